@@ -44,7 +44,8 @@ void describe_flow(const FlowView& flow, Frame& frame) {
                  : series.last()[channel];
     };
     const size_t first = group.members[0];
-    const Vec3 shift = frame.bodies[first].at - flow.obstacles().all()[first].body.at;
+    Vec3 shift = frame.bodies[first].at - flow.obstacles().all()[first].body.at;
+    shift += flow.obstacles().images().shift_home(group.centre + shift);
     frame.forces.push_back({group.centre + shift,
                             {group.bounds.low + shift, group.bounds.high + shift},
                             {value(cd), value(cl), value(cs)}});

@@ -242,7 +242,7 @@ void Boundary::list_bodies(const Obstacles& obstacles) {
   bodies_.clear();
   for (const Obstacle& obstacle : obstacles.all()) {
     const BodyGroup& group = obstacles.groups()[obstacle.group];
-    const Vec3 centre = grid_.coordinates(group.centre);
+    const Vec3 centre = grid_.coordinates(images_.at_home(group.centre));
     bodies_.resize(std::max<size_t>(bodies_.size(), obstacle.id + 1));
     bodies_[obstacle.id] = {{centre.x, centre.y, centre.z}, -group.spin, obstacle.group, {}, 0};
   }

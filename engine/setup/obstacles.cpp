@@ -145,6 +145,8 @@ Obstacles placed_obstacles(const Case& spec, const std::vector<Placement>& place
     const auto placement = std::ranges::find(placements, body.name, &Placement::name);
     if (placement == placements.end()) continue;
     body.at = Vec3(Vec2(placement->at), spec.dimension() == 3 ? placement->at.z : 0);
+    body.at += PeriodicImages(spec).shift_home(
+        body.points.empty() ? body.at : Vec3(BodyFrame(body).to_world(body.points[0]), body.at.z));
     body.angle = placement->angle;
   }
   return {moved, before};

@@ -1,10 +1,11 @@
 #pragma once
 
+#include <cmath>
 #include "engine/scene/grid.hpp"
 
 namespace wakelab {
 
-/// A body that crosses a periodic side comes in again at the opposite one.
+/// A body that crosses a periodic side comes in again at the opposite one, however often.
 class PeriodicImages {
  public:
   PeriodicImages() = default;
@@ -14,13 +15,38 @@ class PeriodicImages {
     extent_ *= Vec3(wraps_);
   }
 
-  /// From what has these bounds to each of its images, itself included.
+  /// The shift by whole periods that brings a point between the periodic sides.
+  [[nodiscard]] Vec3 shift_home(const Vec3& point) const {
+    Vec3 shift(0);
+    for (int axis = 0; axis < 3; ++axis) {
+      if (wraps_[axis] != 0 && std::isfinite(point[axis]))
+        shift[axis] = -extent_[axis] * std::floor(point[axis] / extent_[axis]);
+    }
+    return shift;
+  }
+  [[nodiscard]] Vec3 at_home(const Vec3& point) const { return point + shift_home(point); }
+
+  /// From what has these bounds to each of its images that may touch the domain.
   [[nodiscard]] std::vector<Vec3> shifts_of(const Box& bounds) const {
     const Cell wraps = wraps_ * Cell(1, 1, bounds.size().z == infinity ? 0 : 1);
+    const Vec3 home = shift_home(bounds.centre());
     std::vector<Vec3> shifts;
     CellBox{-wraps, wraps + 1}.for_each(
-        [&](const Cell& n) { shifts.push_back(Vec3(n) * extent_); });
+        [&](const Cell& n) { shifts.push_back(home + Vec3(n) * extent_); });
     return shifts;
+  }
+
+  /// The bounds of the image that is at home, cut off at the sides that are not periodic.
+  [[nodiscard]] Box part_inside(const Box& bounds, const Box& domain) const {
+    const Vec3 home = shift_home(bounds.centre());
+    Box room = domain;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (wraps_[axis] == 0) continue;
+      const double middle = bounds.centre()[axis] + home[axis];
+      room.low[axis] = std::isfinite(middle) ? middle - extent_[axis] / 2 : 0;
+      room.high[axis] = room.low[axis] + extent_[axis];
+    }
+    return Box{bounds.low + home, bounds.high + home} & room;
   }
 
   bool operator==(const PeriodicImages&) const = default;

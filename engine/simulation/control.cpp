@@ -82,7 +82,7 @@ StepInputs Control::next_step(const Setup& setup) {
   }
   inputs.free_stream_gain = as_vector(gain);
   outlets.fill(inputs, gain);
-  movers.step(inputs, setup.grid, units, glide_speed(setup, units));
+  movers.step(inputs, setup, units, glide_speed(setup, units));
   inputs.time_step_ratio = std::exchange(time_step.pending_ratio, 1);
   inputs.seconds = units.seconds;
   inputs.step = static_cast<unsigned>(clock.step++);

@@ -80,11 +80,13 @@ std::shared_ptr<const MovingBody> moving_body(const Setup& setup, const BodyGrou
   }
   const Body& frame = members[0].body;
   const double angle = -glm::radians(frame.angle);
-  // No part that is farther out than this can reach the domain.
-  const Box world = bounds_of(members) & grid.bounds().grown(glm::length(grid.bounds().size()));
+  // Of a huge body, only the part that is nearest to the domain.
+  const Box whole = bounds_of(members);
+  const Vec3 nearest = glm::clamp(grid.bounds().centre(), whole.low, whole.high);
+  const Box world = whole & Box{nearest, nearest}.grown(1.5 * glm::length(grid.bounds().size()));
   Box local =
       mapped(world, [&](const Vec3& p) { return turned(p - frame.at, -angle) / grid.spacing; });
-  if (world.empty()) local = {Vec3(0), Vec3(0)};
+
   if (grid.dimension() == 2 || std::ranges::all_of(members, [](const Obstacle& m) {
         return m.solid->bounds().size().z == infinity;
       })) {
@@ -180,7 +182,8 @@ void Movers::plan(double time, int steps, const Units& units, double glide_speed
   }
 }
 
-void Movers::step(StepInputs& inputs, const Grid& grid, const Units& units, double glide_speed) {
+void Movers::step(StepInputs& inputs, const Setup& setup, const Units& units, double glide_speed) {
+  const Grid& grid = setup.grid;
   for (int m = 0; m < std::ssize(movers_); ++m) {
     Mover& mover = movers_[m];
     const Body& frame = mover.body->first();
@@ -198,7 +201,8 @@ void Movers::step(StepInputs& inputs, const Grid& grid, const Units& units, doub
         turned(mover.body->group.centre - frame.at, glm::radians(frame.angle)) / grid.spacing -
         mover.body->field->low;
     inputs.movers[m] = {
-        as_vector(grid.coordinates(displaced(mover.body->group.centre, frame.at, middle))),
+        as_vector(grid.coordinates(setup.obstacles.images().at_home(
+            displaced(mover.body->group.centre, frame.at, middle)))),
         as_vector(in_field),
         as_vector((velocity + turned(frame.jet, angle) * units.seconds) / grid.spacing),
         std::cos(angle),

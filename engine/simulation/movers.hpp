@@ -31,7 +31,7 @@ class Movers {
   /// Makes the bands hold the bodies for `steps` more steps, and retires those that are at rest.
   void plan(double time, int steps, const Units& units, double glide_speed);
   /// Moves every body by one step and writes its pose.
-  void step(StepInputs& inputs, const Grid& grid, const Units& units, double glide_speed);
+  void step(StepInputs& inputs, const Setup& setup, const Units& units, double glide_speed);
 
   [[nodiscard]] std::vector<Band> bands(const Grid& grid) const;
   [[nodiscard]] bool has_same_bands(const Movers& other) const;

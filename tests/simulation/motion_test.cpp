@@ -111,5 +111,20 @@ TEST(Motion, a_moving_plate_thinner_than_a_cell_pushes_all_the_fluid_before_it) 
   EXPECT_NEAR(simulation.value_at({0.05, 0.1, 0}).velocity.x / (0.4 * std::numbers::pi), 1, 0.02);
 }
 
+TEST(Motion, a_towed_body_wraps_round_periodic_sides_for_ever) {
+  const auto towed = [](const char* start) {
+    return small_tunnel({"sides={left='periodic', right='periodic', bottom='wall', top='wall'}",
+                         "reference.speed=1", "body.post.motion.offset=['-t', 0]", start});
+  };
+  for (const char* start : {"body.post.at=[1, 0.5]", "body.post.at=[7, 0.5]"}) {
+    Simulation simulation(towed(start), test_device());
+    simulation.advance_towards(16);
+    const Series& post = simulation.monitors().bodies()[0];
+    const Statistics drag = statistics_of(post.signal(cd, 12));
+    EXPECT_GT(drag.mean, 2) << start;
+    EXPECT_LT(drag.max - drag.min, 0.1 * drag.mean) << start;
+  }
+}
+
 }  // namespace
 }  // namespace wakelab
