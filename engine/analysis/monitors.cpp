@@ -42,7 +42,9 @@ void Monitors::retarget(const Setup& setup, double time) {
 
   last_loads_.assign(bodies_.size(), std::nullopt);
   centres_.clear();
-  for (const BodyGroup& group : obstacles.groups()) centres_.push_back(group.centre);
+  grid_ = grid;
+  for (const BodyGroup& group : obstacles.groups())
+    centres_.push_back(obstacles.images().at_home(group.centre));
 }
 
 void Monitors::take(const Batch& batch, const Listener& listener) {
@@ -58,6 +60,10 @@ void Monitors::take(const Batch& batch, const Listener& listener) {
   Vec3 lead = batch.velocity_lead;
   for (size_t n = 0; n < inputs.size(); ++n) {
     const double time = batch.time + static_cast<double>(n) * batch.units.seconds;
+    for (int m = 0; m < std::ssize(batch.movers); ++m) {
+      const auto& centre = inputs[n].movers[m].centre;
+      centres_[batch.movers[m]] = grid_.position({centre[0], centre[1], centre[2]});
+    }
     take_loads(time, batch.units, std::span(readings.accumulators).subspan(n * per_step, per_step),
                steps_per_sample);
     for (size_t p = 0; p < probes_.size(); ++p) {

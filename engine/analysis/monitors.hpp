@@ -38,6 +38,7 @@ class Monitors {
     const Units& units;
     Vec3 velocity_lead;
     std::span<const StepInputs> inputs;
+    std::span<const int> movers;  // the group of each pose in the inputs
     const Readings& readings;
     std::span<const std::vector<CellWeight>> probe_weights;
   };
@@ -80,7 +81,8 @@ class Monitors {
 
   Reference reference_;
   Vec3 drag_direction_{1, 0, 0};
-  std::vector<Vec3> centres_;
+  Grid grid_;
+  std::vector<Vec3> centres_;  // where they are now
   std::vector<std::optional<Load>> last_loads_;
 
   std::vector<Series> bodies_;

@@ -239,6 +239,12 @@ MoverFields Movers::fields() const {
   return all;
 }
 
+std::vector<int> Movers::groups() const {
+  std::vector<int> indices(movers_.size());
+  std::ranges::transform(movers_, indices.begin(), [](const Mover& m) { return m.body->index(); });
+  return indices;
+}
+
 std::vector<Placement> Movers::placements(const Obstacles& obstacles) const {
   std::vector<Placement> placed;
   for (const Obstacle& obstacle : obstacles.all()) {
@@ -272,9 +278,7 @@ std::vector<Box> Movers::places_not_in(const Movers& other) const {
 
 void Movers::serialize(const Setup& setup, Archive archive) {
   const std::vector<BodyGroup>& groups = setup.obstacles.groups();
-  std::vector<int> order;
-  order.reserve(movers_.size());
-  for (const Mover& mover : movers_) order.push_back(mover.body->index());
+  std::vector<int> order = this->groups();
   archive("order", order);
   std::vector<Mover> movers;
   for (const int index : order) {

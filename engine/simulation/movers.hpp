@@ -37,6 +37,7 @@ class Movers {
   [[nodiscard]] bool has_same_bands(const Movers& other) const;
   /// In the order of the bands.
   [[nodiscard]] MoverFields fields() const;
+  [[nodiscard]] std::vector<int> groups() const;
   [[nodiscard]] bool has_same_fields(const Movers& other) const;
   /// Where those that do not move in `other` have their place.
   [[nodiscard]] std::vector<Box> places_not_in(const Movers& other) const;

@@ -63,7 +63,8 @@ void Simulation::advance(int64_t steps) {
     inputs_.clear();
     for (int64_t n = 0; n < count; ++n) inputs_.push_back(next.next_step(*setup_));
     solver_->advance(inputs_, readings_);  // stream, apply the boundary conditions, collide
-    monitors_.take({step(), time(), units(), velocity_lead(), inputs_, readings_, probe_weights_},
+    monitors_.take({step(), time(), units(), velocity_lead(), inputs_, control_.movers.groups(),
+                    readings_, probe_weights_},
                    listener_);
     control_ = std::move(next);
     if (step() % control_interval == 0) apply_controls();

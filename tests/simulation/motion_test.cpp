@@ -126,5 +126,16 @@ TEST(Motion, a_towed_body_wraps_round_periodic_sides_for_ever) {
   }
 }
 
+TEST(Motion, the_total_moment_is_of_where_a_body_has_moved_to) {
+  const auto moment = [](const Settings& settings) {
+    Simulation simulation(small_tunnel(settings), test_device());
+    simulation.advance_towards(8);
+    return statistics_of(simulation.monitors().total().signal(mz, 7)).mean;
+  };
+  const double fixed = moment({"body.post.at=[0.6, 0.6]"});
+  EXPECT_NEAR(moment({"body.post.at=[0.6, 0.3]", "body.post.motion.offset=[0, 'min(t, 0.3)']"}),
+              fixed, 0.01 * std::abs(fixed));
+}
+
 }  // namespace
 }  // namespace wakelab
