@@ -9,6 +9,7 @@ bool can_join(const Body& body) {
   return body.shape == ShapeKind::stroke && !keeps_moving(body) && !body.is_jet();
 }
 
+double grain_of(const Grid& grid) { return grid.spacing / (grid.dimension() == 2 ? 16 : 2); }
 Box tail_bounds(const Body& body, const std::vector<Vec2>& path, size_t kept, double width) {
   Rect tail;
   for (size_t i = std::max<size_t>(kept, 1) - 1; i < path.size() && kept < path.size(); ++i)
@@ -128,11 +129,31 @@ std::vector<Box> Obstacles::changes_since(const Obstacles& before) const {
   return boxes;
 }
 
-double Obstacles::volume(const BodyGroup& group, const Grid& grid) const {
-  std::vector<const Solid*> solids;
+Solids Obstacles::solids_of(const BodyGroup& group) const {
+  Solids solids;
   solids.reserve(group.members.size());
   for (const size_t member : group.members) solids.push_back(obstacles_[member].solid.get());
-  return volume_of(solids, grid.bounds(), grid.spacing / (grid.dimension() == 2 ? 16 : 2));
+  return solids;
+}
+
+double Obstacles::volume(const BodyGroup& group, const Grid& grid) const {
+  return bulk_of(solids_of(group), room_for(group, grid), grain_of(grid)).volume;
+}
+
+Box Obstacles::room_for(const BodyGroup& group, const Grid& grid) const {
+  const Box inside = images_.part_inside(group.bounds, grid.bounds());
+  const Vec3 home = images_.shift_home(group.bounds.centre());
+  return {inside.low - home, inside.high - home};
+}
+
+Bulk Obstacles::displaced(const BodyGroup& group, const Grid& grid) const {
+  Solids earlier;
+  for (size_t n = 0; n < group.members[0] && !keeps_moving(first_of(group)); ++n) {
+    const Obstacle& other = obstacles_[n];
+    if (!keeps_moving(other.body) && !(other.solid->bounds() & group.bounds).empty())
+      earlier.push_back(other.solid.get());
+  }
+  return bulk_of(solids_of(group), room_for(group, grid), grain_of(grid), earlier);
 }
 
 Obstacles placed_obstacles(const Case& spec, const std::vector<Placement>& placements,

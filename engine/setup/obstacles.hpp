@@ -44,9 +44,16 @@ class Obstacles {
 
   /// Of a group, inside the grid; an area in 2D.
   [[nodiscard]] double volume(const BodyGroup& group, const Grid& grid) const;
+  /// The fluid that a group displaces. What two fixed groups share counts for the first.
+  [[nodiscard]] Bulk displaced(const BodyGroup& group, const Grid& grid) const;
+  [[nodiscard]] Solids solids_of(const BodyGroup& group) const;
+  [[nodiscard]] const Body& first_of(const BodyGroup& group) const {
+    return obstacles_[group.members[0]].body;
+  }
 
  private:
   [[nodiscard]] const Obstacle* find(const std::string& name) const;
+  [[nodiscard]] Box room_for(const BodyGroup& group, const Grid& grid) const;
   void find_contacts(const Case& spec, const std::vector<bool>& changed);
   void form_groups(const Case& spec);
 

@@ -68,7 +68,17 @@ class Solid {
 /// Whether two solids come within about `grain` of each other inside `within`.
 bool touch(const Solid& a, const Solid& b, const Box& within, double grain);
 
-/// The volume inside `within` (the area, if that is flat), sampled no finer than `grain`.
-double volume_of(const std::vector<const Solid*>& solids, const Box& within, double grain);
+/// A volume, or in 2D an area, with its first moment about the origin.
+struct Bulk {
+  double volume = 0;
+  Vec3 moment{0};
+
+  Bulk operator+(const Bulk& b) const { return {volume + b.volume, moment + b.moment}; }
+  Bulk operator-(const Bulk& b) const { return {volume - b.volume, moment - b.moment}; }
+};
+using Solids = std::vector<const Solid*>;
+
+/// What `solids` fill inside `within` and outside `others`, sampled no finer than `grain`.
+Bulk bulk_of(const Solids& solids, const Box& within, double grain, const Solids& others = {});
 
 }  // namespace wakelab

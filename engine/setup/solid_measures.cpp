@@ -3,24 +3,45 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 
 #include "engine/setup/solid.hpp"
 
 namespace wakelab {
 namespace {
 
-/// By lines along z, since a mesh's distances are slow, and a sheet's would add volume.
-double volume_by_lines(const Solid& solid, const Box& box, double grain) {
-  const glm::ivec2 lines = glm::clamp(Vec2(box.size()) / grain, 128.0, 256.0);
-  std::vector<double> rows(lines.y);
-  tbb::parallel_for(0, lines.y, [&](int y) {
-    for (int x = 0; x < lines.x; ++x) {
-      const Vec2 at = glm::mix(Vec2(box.low), Vec2(box.high), (Vec2(x, y) + 0.5) / Vec2(lines));
-      rows[y] += solid.share_inside({at, box.low.z}, {at, box.high.z});
+/// By lines along an axis, since a mesh's distances are slow, and a sheet's would add volume. The
+/// moment along that axis is left at 0.
+Bulk bulk_by_lines(const Solid& solid, const Box& box, double grain, int axis) {
+  const int across = (axis + 1) % 3;
+  const int up = (axis + 2) % 3;
+  const Cell lines = glm::clamp(box.size() / grain, 128.0, 256.0);
+  const double share = box.size().x * box.size().y * box.size().z / lines[across] / lines[up];
+  std::vector<Bulk> rows(lines[up]);
+  tbb::parallel_for(0, lines[up], [&](int row) {
+    for (int n = 0; n < lines[across]; ++n) {
+      Vec3 at(0);
+      at[across] = std::lerp(box.low[across], box.high[across], (n + 0.5) / lines[across]);
+      at[up] = std::lerp(box.low[up], box.high[up], (row + 0.5) / lines[up]);
+      Box line{at, at};
+      std::tie(line.low[axis], line.high[axis]) = std::pair(box.low[axis], box.high[axis]);
+      const double volume = share * solid.share_inside(line.low, line.high);
+      rows[row] = rows[row] + Bulk{volume, volume * at};
     }
   });
-  return std::reduce(rows.begin(), rows.end()) / lines.x / lines.y * box.size().x * box.size().y *
-         box.size().z;
+  return std::accumulate(rows.begin(), rows.end(), Bulk{});
+}
+
+Box bounds_of_all(const Solids& solids) {
+  Box box;
+  for (const Solid* solid : solids) box = box | solid->bounds();
+  return box;
+}
+
+double distance_to_any(const Solids& solids, const Vec3& point) {
+  double gap = infinity;
+  for (const Solid* solid : solids) gap = std::min(gap, solid->distance(point));
+  return gap;
 }
 
 std::pair<Box, Box> halves(const Box& box) {
@@ -39,18 +60,22 @@ bool touch_in(const Solid& a, const Solid& b, const Box& box, double grain) {
   return touch_in(a, b, first, grain) || touch_in(a, b, second, grain);
 }
 
-double volume_in(const std::vector<const Solid*>& solids, const Box& box, double grain) {
+template <class Distance>
+Bulk bulk_in(const Distance& distance, const Box& box, double grain) {
+  if (box.empty()) return {};
   const Vec3 size = box.size();
   const int axes = size.z > 0 ? 3 : 2;
-  const double whole = size.x * size.y * (axes == 3 ? size.z : 1);
   const double radius = glm::length(size) / 2;
-  double gap = infinity;
-  for (const Solid* solid : solids) gap = std::min(gap, solid->distance(box.centre()));
-  if (std::abs(gap) >= radius) return gap < 0 ? whole : 0;
-  if (radius < grain)
-    return whole * std::clamp(0.5 - gap * axes / (size.x + size.y + size.z), 0.0, 1.0);
-  const auto [first, second] = halves(box);
-  return volume_in(solids, first, grain) + volume_in(solids, second, grain);
+  const double gap = distance(box.centre());
+  if (std::abs(gap) < radius && radius >= grain) {
+    const auto [first, second] = halves(box);
+    return bulk_in(distance, first, grain) + bulk_in(distance, second, grain);
+  }
+  const double share = std::abs(gap) >= radius
+                           ? (gap < 0 ? 1 : 0)
+                           : std::clamp(0.5 - gap * axes / (size.x + size.y + size.z), 0.0, 1.0);
+  const double volume = share * size.x * size.y * (axes == 3 ? size.z : 1);
+  return {volume, volume * box.centre()};
 }
 
 }  // namespace
@@ -60,13 +85,16 @@ bool touch(const Solid& a, const Solid& b, const Box& within, double grain) {
   return !shared.empty() && touch_in(a, b, shared, grain);
 }
 
-double volume_of(const std::vector<const Solid*>& solids, const Box& within, double grain) {
-  Box box;
-  for (const Solid* solid : solids) box = box | solid->bounds();
-  box = box & within;
-  if (box.empty()) return 0;
-  return solids[0]->has_sheets() ? volume_by_lines(*solids[0], box, grain)
-                                 : volume_in(solids, box, grain);
+Bulk bulk_of(const Solids& solids, const Box& within, double grain, const Solids& others) {
+  const Box box = bounds_of_all(solids) & within;
+  if (box.empty()) return {};
+  const auto own = [&](const Vec3& p) { return distance_to_any(solids, p); };
+  const auto shared = [&](const Vec3& p) { return std::max(own(p), distance_to_any(others, p)); };
+  const Bulk overlap = bulk_in(shared, box & bounds_of_all(others), grain);
+  if (solids.size() > 1 || !solids[0]->has_sheets()) return bulk_in(own, box, grain) - overlap;
+  Bulk whole = bulk_by_lines(*solids[0], box, grain, 2);
+  whole.moment.z = bulk_by_lines(*solids[0], box, grain, 0).moment.z;
+  return whole - overlap;
 }
 
 }  // namespace wakelab

@@ -85,7 +85,7 @@ TEST(Airfoil, every_way_of_writing_it_gives_the_same_body) {
     const Scene scene = parse_scene("body = [{ file = 'é foil.dat', chord = 0.5, at = [1, 0.5] }]",
                                     "", {}, {folder.path()});
     const Solid solid(scene.bodies[0], 2);
-    EXPECT_NEAR(volume_of({&solid}, {Vec3(0), scene.domain.size}, 2e-4), 0.08 * 0.25, 1e-4);
+    EXPECT_NEAR(bulk_of({&solid}, {Vec3(0), scene.domain.size}, 2e-4).volume, 0.08 * 0.25, 1e-4);
     EXPECT_LT(glm::distance(Vec2(solid.bounds().low), {0.875, 0.485}), 1e-4);
     EXPECT_LT(glm::distance(Vec2(solid.bounds().high), {1.375, 0.545}), 1e-4);
   }
