@@ -63,8 +63,8 @@ Vec2 AutoRange::range_of(Field field, const Reference& reference, const Frame& f
     case Field::velocity_x: return both_ways * speed_;
     case Field::velocity_y:
     case Field::velocity_z: return both_ways * round_up(0.6 * speed_);
-    case Field::pressure: return both_ways * pressure_;
-    case Field::total_pressure: return {-pressure_ / 2, 1.5 * pressure_};
+    case Field::pressure: return frame.pressure_level + both_ways * pressure_;
+    case Field::total_pressure: return frame.pressure_level + Vec2(-0.5, 1.5) * pressure_;
     case Field::density:
       return frame.density +
              both_ways * round_up(pressure_ / (frame.sound_speed * frame.sound_speed));
@@ -91,7 +91,9 @@ Scales AutoRange::update(const Scene& scene, const Reference& reference, const F
                            ? view.colormap
                            : usual_map(field, view.background),
                        is_chosen && view.range ? *view.range : range_of(field, reference, frame),
-                       field == Field::density ? frame.density : 0};
+                       field == Field::density  ? frame.density
+                       : unit_of(field) == "Pa" ? frame.pressure_level
+                                                : 0};
   };
   Scales scales{scale_of(view.field), scale_of(Field::speed), scale_of(Field::speed)};
   if (view.volume == Haze::vorticity) {

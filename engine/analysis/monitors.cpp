@@ -30,7 +30,7 @@ PointValue value_of(const CellState& state, const Units& units, const Vec3& lead
 }
 
 void Monitors::retarget(const Setup& setup, double time) {
-  const auto& [spec, grid, obstacles, reference, profile, walls] = setup;
+  const auto& [spec, grid, obstacles, reference, profile, ambient, driving, walls] = setup;
   if (reference.speed != reference_.speed)
     energy_.scale(std::pow(reference_.speed / reference.speed, 2));
   reference_ = reference;
@@ -41,10 +41,24 @@ void Monitors::retarget(const Setup& setup, double time) {
   if (recent_only_) keep_only_recent();
 
   last_loads_.assign(bodies_.size(), std::nullopt);
-  centres_.clear();
   grid_ = grid;
-  for (const BodyGroup& group : obstacles.groups())
-    centres_.push_back(obstacles.images().at_home(group.centre));
+  places_.clear();
+  for (const BodyGroup& group : obstacles.groups()) {
+    Bulk bulk = ambient.gradient != Vec3(0) ? obstacles.displaced(group, grid) : Bulk{};
+    bulk.moment -= bulk.volume * group.centre;
+    const BodyFrame frame({Vec3(0), obstacles.first_of(group).angle});
+    bulk.moment = Vec3(frame.to_local(Vec2(bulk.moment)), bulk.moment.z);
+    places_.push_back({obstacles.images().at_home(group.centre), frame.to_world({1, 0}), bulk});
+  }
+  probe_places_.resize(spec.probes.size());
+  std::ranges::transform(spec.probes, probe_places_.begin(), &Probe::at);
+}
+
+Monitors::Load Monitors::Place::buoyancy(const Vec3& gradient) const {
+  const Vec3& own = displaced.moment;
+  const Vec3 moment(turn.x * own.x - turn.y * own.y, turn.y * own.x + turn.x * own.y, own.z);
+  return {-displaced.volume * gradient, -glm::cross(moment, gradient),
+          -displaced.volume * gradient};
 }
 
 void Monitors::take(const Batch& batch, const Listener& listener) {
@@ -61,13 +75,17 @@ void Monitors::take(const Batch& batch, const Listener& listener) {
   for (size_t n = 0; n < inputs.size(); ++n) {
     const double time = batch.time + static_cast<double>(n) * batch.units.seconds;
     for (int m = 0; m < std::ssize(batch.movers); ++m) {
-      const auto& centre = inputs[n].movers[m].centre;
-      centres_[batch.movers[m]] = grid_.position({centre[0], centre[1], centre[2]});
+      const auto& pose = inputs[n].movers[m];
+      Place& place = places_[batch.movers[m]];
+      place.centre = grid_.position({pose.centre[0], pose.centre[1], pose.centre[2]});
+      place.turn = {pose.cosine, pose.sine};
     }
-    take_loads(time, batch.units, std::span(readings.accumulators).subspan(n * per_step, per_step),
-               steps_per_sample);
+
+    take_loads(time, batch.units, batch.ambient[n].gradient,
+               std::span(readings.accumulators).subspan(n * per_step, per_step), steps_per_sample);
     for (size_t p = 0; p < probes_.size(); ++p) {
-      PointValue sum;
+      PointValue sum{Vec3(0),
+                     batch.probe_weights[p].empty() ? 0 : batch.ambient[n].at(probe_places_[p])};
       for (const CellWeight& cell : batch.probe_weights[p])
         sum.add(cell.weight, value_of(*probe_cell++, batch.units, lead));
       probes_[p].add(time, std::array{sum.velocity.x, sum.velocity.y, sum.velocity.z, sum.pressure},
@@ -78,7 +96,7 @@ void Monitors::take(const Batch& batch, const Listener& listener) {
   }
 }
 
-void Monitors::take_loads(double time, const Units& units,
+void Monitors::take_loads(double time, const Units& units, const Vec3& gradient,
                           std::span<const Accumulator> accumulators, int steps_per_sample) {
   double asked = 0;
   double given = 0;
@@ -92,15 +110,16 @@ void Monitors::take_loads(double time, const Units& units,
   Load sum(0);
   for (size_t b = 0; b < bodies_.size(); ++b) {
     const Accumulator& accumulator = accumulators[physics::first_body_accumulator + b];
-    const Load exchanged(vector_at(accumulator, physics::force_at) * units.force(),
-                         vector_at(accumulator, physics::torque_at) * units.torque(),
-                         vector_at(accumulator, physics::pressure_force_at) * units.force());
+    const Load exchanged = places_[b].buoyancy(gradient) +
+                           Load(vector_at(accumulator, physics::force_at) * units.force(),
+                                vector_at(accumulator, physics::torque_at) * units.torque(),
+                                vector_at(accumulator, physics::pressure_force_at) * units.force());
     // Momentum is exchanged between steps, so the load at a step is the mean of that before and
     // that after. This also cancels the flicker from a cell that has just been uncovered.
     const Load load =
         (exchanged + std::exchange(last_loads_[b], exchanged).value_or(exchanged)) / 2.0;
     bodies_[b].add(time, channels_of(load), steps_per_sample);
-    sum += Load(load[0], load[1] + glm::cross(centres_[b], load[0]), load[2]);
+    sum += Load(load[0], load[1] + glm::cross(places_[b].centre, load[0]), load[2]);
   }
   total_.add(time, channels_of(sum), steps_per_sample);
 }

@@ -38,7 +38,8 @@ class Monitors {
     const Units& units;
     Vec3 velocity_lead;
     std::span<const StepInputs> inputs;
-    std::span<const int> movers;  // the group of each pose in the inputs
+    std::span<const AmbientPressure> ambient;  // in each step
+    std::span<const int> movers;               // the group of each pose in the inputs
     const Readings& readings;
     std::span<const std::vector<CellWeight>> probe_weights;
   };
@@ -75,14 +76,24 @@ class Monitors {
   /// Force, torque and the force of pressure, in columns.
   using Load = glm::dmat3;
 
+  /// Where a group is now.
+  struct Place {
+    Vec3 centre;
+    Vec2 turn;       // the cosine and sine of its angle
+    Bulk displaced;  // about its centre and in its own frame; 0 if nothing could buoy it
+
+    [[nodiscard]] Load buoyancy(const Vec3& gradient) const;
+  };
+
   [[nodiscard]] std::array<double, body_quantities.size()> channels_of(const Load& load) const;
-  void take_loads(double time, const Units& units, std::span<const Accumulator> accumulators,
-                  int steps_per_sample);
+  void take_loads(double time, const Units& units, const Vec3& gradient,
+                  std::span<const Accumulator> accumulators, int steps_per_sample);
 
   Reference reference_;
   Vec3 drag_direction_{1, 0, 0};
   Grid grid_;
-  std::vector<Vec3> centres_;  // where they are now
+  std::vector<Place> places_;
+  std::vector<Vec3> probe_places_;
   std::vector<std::optional<Load>> last_loads_;
 
   std::vector<Series> bodies_;

@@ -112,7 +112,8 @@ std::optional<Vec2> loads_at(Sampler& flow, const Body& body, const WallPoint& w
                        : glm::cross(Vec3(0, 0, -body.spin), wall.at - body.at);
   const double rate =
       glm::dot(along, 6.25 * (near->velocity - own) - (far->velocity - own)) / (3.75 * reach);
-  return Vec2(on->pressure, flow.reference.density * flow.reference.viscosity * rate) /
+  return Vec2(on->pressure - flow.view.ambient_pressure().level,
+              flow.reference.density * flow.reference.viscosity * rate) /
          flow.reference.dynamic_pressure();
 }
 

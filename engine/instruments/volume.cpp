@@ -41,10 +41,11 @@ void add_face(Sampler& flow, const Cell& inner, int side, Balance& balance) {
     }
   }
   const double area = std::pow(spacing, flow.grid.dimension() - 1);
+  const double level = flow.view.ambient_pressure().level;
   for (const PointValue& value : {a, b}) {
     balance.carried[side] -= flow.reference.density * area / 2 * glm::dot(value.velocity, outward) *
                              glm::dvec4(value.velocity, 1);
-    balance.pressure -= glm::dvec4(area / 2 * value.pressure * outward, 0);
+    balance.pressure -= glm::dvec4(area / 2 * (value.pressure - level) * outward, 0);
   }
   balance.friction +=
       glm::dvec4(flow.reference.density * flow.reference.viscosity * area * strain, 0);
@@ -64,13 +65,23 @@ Balance balance_of(Sampler& flow, const Instrument& volume) {
   const double size = std::pow(flow.grid.spacing, flow.grid.dimension());
   const glm::dvec4 pull(
       2.0 * flow.view.velocity_lead() * flow.view.units().acceleration() * density * size, 0);
+  const AmbientPressure ambient = flow.view.ambient_pressure();
+  if (ambient.gradient != Vec3(0)) {
+    // The weight that the pressure bears is that of all but the bodies, to less than a cell.
+    Solids solids;
+    for (const Obstacle& obstacle : flow.obstacles.all()) solids.push_back(obstacle.solid.get());
+    const double fluid = size * static_cast<double>(cells.count()) -
+                         bulk_of(solids, balance.box, flow.grid.spacing / 2).volume;
+    balance.body_force = glm::dvec4(fluid * ambient.gradient, 0);
+  }
   for (const CellBox& part : in_portions(cells)) {
     const std::vector<PointValue> values = flow.view.read(part);
     part.for_each([&](const Cell& cell) {
       if (flow.view.boundary().is_solid(cell)) return;
       const PointValue& value = values[part.index(cell)];
-      balance.held += density * size *
-                      glm::dvec4(value.velocity, value.pressure / flow.view.units().pressure());
+      const double squeeze = value.pressure - ambient.at(flow.grid.position(cell));
+      balance.held +=
+          density * size * glm::dvec4(value.velocity, squeeze / flow.view.units().pressure());
       balance.body_force += pull;
     });
   }

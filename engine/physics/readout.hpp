@@ -55,6 +55,8 @@ struct SampleRequest {
   float speed_unit;
   float pressure_unit;  // of one unit of density
   Vector<float> velocity_offset;
+  float first_pressure;          // that is added to the first sample
+  Vector<float> pressure_slope;  // from one sample to the next
 };
 
 /// One vertex of the display buffer: velocity in m/s and pressure in Pa.
@@ -67,10 +69,12 @@ struct alignas(16) Sample {
 constexpr float no_fluid = 1e30F;
 
 template <int Dim, class R>
-Sample sample_of(const Moments<Dim, R>& m, bool solid, const SampleRequest& request) {
+Sample sample_of(const Moments<Dim, R>& m, bool solid, const SampleRequest& request,
+                 const Vector<int>& at) {
   if (solid || !is_sane<Dim>(m)) return {{}, no_fluid};
-  Sample sample{{}, float(m[density_at]) * request.pressure_unit};
+  Sample sample{{}, float(m[density_at]) * request.pressure_unit + request.first_pressure};
   unroll<Dim>([&]<int A>() {
+    sample.pressure += request.pressure_slope[A] * float(at[A]);
     sample.velocity[A] =
         (float(m[velocity_at + A]) + request.velocity_offset[A]) * request.speed_unit;
   });

@@ -65,8 +65,9 @@ struct Frame {
   double time = 0;
   double density = 1;
   double sound_speed = 1;
-  double peak_speed = 0;    // in the whole flow
-  double pressure_rms = 0;  // likewise
+  double pressure_level = 0;  // which the samples leave out
+  double peak_speed = 0;      // in the whole flow
+  double pressure_rms = 0;    // likewise
   std::vector<Placement> bodies;
   std::vector<BodyForce> forces;
 

@@ -33,8 +33,13 @@ void describe_flow(const FlowView& flow, Frame& frame) {
   frame.density = units.density;
   frame.sound_speed = physics::sound_speed * units.speed();
   frame.peak_speed = std::sqrt(all.peak_speed_squared) * units.speed();
+  const AmbientPressure ambient = flow.ambient_pressure();
+  const Box domain = flow.grid().bounds();
+  frame.pressure_level = ambient.level;
   frame.pressure_rms =
-      std::sqrt(all.density_squared_sum / std::max(all.cells, 1.0)) * units.pressure();
+      std::hypot(std::sqrt(all.density_squared_sum / std::max(all.cells, 1.0)) * units.pressure(),
+                 ambient.at(domain.centre()) - ambient.level,
+                 glm::length(ambient.gradient * domain.size()) / std::sqrt(12));
   frame.bodies = flow.placements();
   for (size_t n = 0; const BodyGroup& group : flow.obstacles().groups()) {
     const Series& series = flow.monitors().bodies()[n++];

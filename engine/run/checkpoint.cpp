@@ -52,7 +52,7 @@ void write_files(hdf5::File& file, Scene& scene) {
 
 /// All of a state but its scene, its cells and its sides' means.
 void serialize(RunState& state, Archive archive) {
-  auto& [setup, control, monitors, lattice] = state.flow;
+  auto& [setup, control, monitors, lattice, surplus] = state.flow;
   archive("timeline", state.timed.played_until);
   archive("ranges", lattice.ranges.density, lattice.ranges.velocity, lattice.ranges.stress);
   control.serialize(*setup, archive);
@@ -130,6 +130,10 @@ RunState read_state(const hdf5::File& file, const std::string& path, const Scene
                   {std::make_shared<FileCells>(file, path, scene.scheme()), entries["sides"], {}}}};
   state.flow.monitors.retarget(*setup, 0);
   serialize(state, Archive::to_read(entries));
+  if (const AmbientPressure& ambient = setup->ambient;
+      file.numbers("wakelab_format") == std::vector{1.0} &&
+      (ambient.level != 0 || ambient.gradient != Vec3(0)))
+    state.flow.surplus = ambient;
   return state;
 }
 

@@ -6,7 +6,7 @@
 
 namespace wakelab {
 
-constexpr int checkpoint_format = 1;
+constexpr int checkpoint_format = 2;
 
 /// By its ending or its first bytes.
 bool is_checkpoint(const std::filesystem::path& path);

@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "engine/scene/profile.hpp"
+#include "engine/setup/ambient_pressure.hpp"
 
 namespace wakelab {
 namespace {
@@ -142,7 +143,7 @@ double initial_speed(const Case& spec) {
 /// The mean speed of a plane channel as wide as the domain under this force.
 double forced_speed(const Case& spec, double length) {
   const double drive =
-      glm::length(spec.fluid.acceleration) * spec.domain.size.y * spec.domain.size.y / 12;
+      glm::length(driving_acceleration(spec)) * spec.domain.size.y * spec.domain.size.y / 12;
   if (spec.fluid.viscosity) return drive / *spec.fluid.viscosity;
   return std::sqrt(drive * spec.fluid.reynolds.value_or(default_reynolds) / length);
 }
@@ -161,8 +162,9 @@ Reference reference_of(const Case& spec, const Obstacles& obstacles) {
   reference.speed = spec.reference.speed.value_or(estimate > 0 ? estimate : 1);
 
   const double inflow = given[0] * inflow_share(spec);
-  reference.pacing_speed =
-      std::max({reference.speed, inflow / 2, given[1] / 2, given[2] / 2, given[3] / 2});
+  const double squeezed = std::sqrt(InitialPressure(spec).swing / spec.fluid.density);
+  reference.pacing_speed = std::max(
+      {reference.speed, inflow / 2, given[1] / 2, given[2] / 2, given[3] / 2, squeezed / 2});
   reference.density = spec.fluid.density;
   reference.viscosity = spec.fluid.viscosity.value_or(
       reference.speed * reference.length / spec.fluid.reynolds.value_or(default_reynolds));

@@ -9,7 +9,9 @@ Setup::Setup(const Case& valid, const Obstacles& known)
       grid(grid_of(spec.domain)),
       obstacles(spec, known),
       reference(reference_of(spec, obstacles)),
-      profile(spec) {
+      profile(spec),
+      ambient(ambient_pressure_of(spec)),
+      driving(driving_acceleration(spec)) {
   for (const Side& side : spec.sides) wall_velocities.emplace_back(side.velocity);
 }
 

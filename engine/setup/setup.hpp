@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/scene/profile.hpp"
+#include "engine/setup/ambient_pressure.hpp"
 #include "engine/setup/reference.hpp"
 
 namespace wakelab {
@@ -15,6 +16,8 @@ struct Setup {
   Obstacles obstacles;
   Reference reference;
   InflowProfile profile;
+  AmbientPressure ambient;
+  Vec3 driving;                                  // the acceleration that the lattice is given
   std::vector<VectorEvaluator> wall_velocities;  // by side
 };
 

@@ -63,7 +63,7 @@ StepInputs Control::next_step(const Setup& setup) {
   const Units& units = clock.units;
   const InflowController::Step fed = inflow.step(setup, clock);
   const Vec3 gain = fed.gain / units.speed();
-  last_force = gain + setup.spec.fluid.acceleration / units.acceleration();
+  last_force = gain + setup.driving / units.acceleration();
 
   StepInputs inputs{};
   const double tau = 3 * time_step.viscosity / units.viscosity() + 0.5;

@@ -62,15 +62,16 @@ std::vector<CellState> initial_flow(const Setup& setup, const Boundary& boundary
   // After a collision, stress = -(2/3) (tau - 1) * rate of strain.
   const double stiffness = -2.0 / 3 * (3 * setup.reference.viscosity / units.viscosity() - 0.5);
   const int dimension = setup.grid.dimension();
-  const Vec3 lead = spec.fluid.acceleration / units.acceleration() / 2.0;
+  const Vec3 lead = setup.driving / units.acceleration() / 2.0;
+  const AmbientPressure idle = InitialPressure(spec).idle;
   std::vector<CellState> states(box.count());
   tbb::parallel_for(
       tbb::blocked_range<int64_t>(0, box.count(), 4096),
       [&](const tbb::blocked_range<int64_t>& range) {
         const VectorEvaluator formula(spec.initial.velocity.value_or(VectorFormula{}));
         const Evaluator pressure(spec.initial.pressure);
-        const auto velocity = [&](const Vec3& at) {
-          return formula(setup.grid.position(at)) / units.speed();
+        const auto velocity = [&](const Vec3& cell) {
+          return formula(setup.grid.position(cell)) / units.speed();
         };
         for (int64_t n = range.begin(); n < range.end(); ++n) {
           const int64_t row = n / box.size().x;
@@ -85,7 +86,8 @@ std::vector<CellState> initial_flow(const Setup& setup, const Boundary& boundary
           }
           const Vec3 u = velocity(cell) + (spec.initial.velocity ? lead : Vec3(0));
           const double mean = (slope[0].x + slope[1].y + slope[2].z) / dimension;
-          states[n] = {pressure(setup.grid.position(cell)) / units.pressure(),
+          const Vec3 at = setup.grid.position(cell);
+          states[n] = {(pressure(at) - idle.at(at)) / units.pressure(),
                        u.x,
                        u.y,
                        u.z,
@@ -136,6 +138,17 @@ void resample(const FlowState& from, const FlowView& to, Solver& solver, double 
               state[k] *= k < physics::stress_at(3) ? speed : strain;
             state = within_limits(state);
           });
+    });
+    solver.write(box, states);
+  }
+}
+
+void take_out(const FlowView& flow, Solver& solver, const AmbientPressure& pressure) {
+  for (const CellBox& box : in_portions(flow.grid().cells())) {
+    std::vector<CellState> states = solver.read(box);
+    box.for_each([&](const Cell& cell) {
+      states[box.index(cell)][density_at] -=
+          pressure.at(flow.grid().position(cell)) / flow.units().pressure();
     });
     solver.write(box, states);
   }

@@ -14,6 +14,9 @@ std::vector<CellState> initial_flow(const Setup& setup, const Boundary& boundary
 /// 2D the slice at height `slice` is taken.
 void resample(const FlowState& from, const FlowView& to, Solver& solver, double slice);
 
+/// Subtracts this pressure from every cell.
+void take_out(const FlowView& flow, Solver& solver, const AmbientPressure& pressure);
+
 /// Gives the cells that were solid and no longer are the pressure of the nearest fluid, at rest.
 /// `was_solid` covers `box`.
 void refill(const FlowView& flow, Solver& solver, const CellBox& box,

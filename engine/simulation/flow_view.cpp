@@ -13,9 +13,12 @@ int64_t FlowView::brief_batch() const {
 std::vector<PointValue> FlowView::read(const CellBox& box) const {
   const std::vector<CellState> states = solver_->read(box);
   std::vector<PointValue> values(states.size());
+  const AmbientPressure ambient = ambient_pressure();
   box.for_each([&](const Cell& cell) {
-    if (!boundary_->is_solid(cell))
-      values[box.index(cell)] = value_of(states[box.index(cell)], units(), velocity_lead());
+    if (boundary_->is_solid(cell)) return;
+    PointValue& value = values[box.index(cell)] =
+        value_of(states[box.index(cell)], units(), velocity_lead());
+    value.pressure += ambient.at(grid().position(cell));
   });
   return values;
 }
@@ -29,9 +32,12 @@ PointValue FlowView::value_at(const Vec3& position) const {
 
 bool FlowView::sample(const Cell& first, int stride, const Cell& size,
                       const DisplayTarget& target) const {
+  const AmbientPressure ambient = ambient_pressure();
   return solver_->draw(
       {as_vector(first), stride, as_vector(size), static_cast<float>(units().speed()),
-       static_cast<float>(units().pressure()), as_vector(glm::vec3(-velocity_lead()))},
+       static_cast<float>(units().pressure()), as_vector(glm::vec3(-velocity_lead())),
+       static_cast<float>(ambient.at(grid().position(first)) - ambient.level),
+       as_vector(glm::vec3(ambient.gradient * (stride * grid().spacing)))},
       target);
 }
 

@@ -11,6 +11,8 @@ struct FlowState {
   Control control;
   Monitors monitors;
   LatticeState lattice;
+  /// What the cells hold of the ambient pressure, as only those of checkpoint format 1 do.
+  std::optional<AmbientPressure> surplus = {};
 };
 
 /// What pictures, instruments and files see of a simulation. Nothing here changes the flow.
@@ -39,6 +41,7 @@ class FlowView {
 
   /// Half the last step's force: a stored velocity less this is the velocity of the fluid.
   [[nodiscard]] Vec3 velocity_lead() const { return control_.last_force / 2.0; }
+  [[nodiscard]] AmbientPressure ambient_pressure() const { return setup_->ambient; }
   [[nodiscard]] bool has_arrived() const { return control_.has_arrived(*setup_); }
   [[nodiscard]] bool models_turbulence() const { return control_.models_turbulence(*setup_); }
   [[nodiscard]] std::vector<Placement> placements() const {
@@ -53,7 +56,8 @@ class FlowView {
   [[nodiscard]] std::vector<PointValue> read(const CellBox& box) const;
   /// As a probe there would read it.
   [[nodiscard]] PointValue value_at(const Vec3& position) const;
-  /// Writes every `stride`-th cell. False if the solver cannot reach the target.
+  /// Writes every `stride`-th cell, with its pressure less the ambient level. False if the solver
+  /// cannot reach the target.
   [[nodiscard]] bool sample(const Cell& first, int stride, const Cell& size,
                             const DisplayTarget& target) const;
 

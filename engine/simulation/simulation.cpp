@@ -18,7 +18,8 @@ bool measure_alike(const Setup& a, const Setup& b) {
   const auto measured = [](const Case& c) {
     return std::tie(c.bodies, c.sides, c.inflow, c.fluid, c.probes, c.reference);
   };
-  return measured(a.spec) == measured(b.spec) && !differ_in_reynolds(a.reference, b.reference);
+  return measured(a.spec) == measured(b.spec) && a.ambient == b.ambient &&
+         !differ_in_reynolds(a.reference, b.reference);
 }
 
 /// Just outside each inflow side.
@@ -61,10 +62,11 @@ void Simulation::advance(int64_t steps) {
     const int64_t count = std::min(steps, steps_to_control());
     Control next = control_;
     inputs_.clear();
+    ambient_.assign(count, setup_->ambient);
     for (int64_t n = 0; n < count; ++n) inputs_.push_back(next.next_step(*setup_));
     solver_->advance(inputs_, readings_);  // stream, apply the boundary conditions, collide
-    monitors_.take({step(), time(), units(), velocity_lead(), inputs_, control_.movers.groups(),
-                    readings_, probe_weights_},
+    monitors_.take({step(), time(), units(), velocity_lead(), inputs_, ambient_,
+                    control_.movers.groups(), readings_, probe_weights_},
                    listener_);
     control_ = std::move(next);
     if (step() % control_interval == 0) apply_controls();
@@ -238,7 +240,9 @@ void Simulation::restore(const FlowState& state) {
   solver_->restore(state.lattice);
   monitors_ = state.monitors;
   place_probes();
+  if (state.surplus) take_out(*this, *solver_, *state.surplus);
   check_health();
+  if (state.surplus) control_.closed_density = reduction_.mean_density();
 }
 
 void Simulation::continue_from(const FlowState& state, std::optional<double> slice) {
@@ -252,6 +256,7 @@ void Simulation::continue_from(const FlowState& state, std::optional<double> sli
   commit(setup_, std::move(control));
   fit_ranges({1, 0});
   resample(state, *this, *solver_, slice.value_or(state.setup->spec.domain.size.z / 2));
+  if (state.surplus) take_out(*this, *solver_, *state.surplus);
   monitors_ = state.monitors;
   take_stock();
 }

@@ -59,6 +59,7 @@ class Simulation : public FlowView {
 
   std::vector<std::vector<CellWeight>> probe_weights_;
   std::vector<StepInputs> inputs_;
+  std::vector<AmbientPressure> ambient_;
   Readings readings_;
   Monitors::Listener listener_;
 };

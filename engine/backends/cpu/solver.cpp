@@ -129,7 +129,8 @@ class CpuSolver final : public Solver {
       const uint8_t* solid = &boundary_->solid()[box_.index(first)];
       physics::Sample* samples = target.samples + all.index(row);
       for (ptrdiff_t x = 0; x < all.high.x; ++x)
-        samples[x] = physics::sample_of<3>(moments[x], solid[x * request.stride] != 0, request);
+        samples[x] = physics::sample_of<3>(moments[x], solid[x * request.stride] != 0, request,
+                                           {static_cast<int>(x), row.y, row.z});
     });
     return true;
   }

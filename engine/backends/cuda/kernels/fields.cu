@@ -89,7 +89,7 @@ extern "C" __global__ void draw_samples(const Stored* values,
                 request.first[1] + sample[1] * request.stride,
                 request.first[2] + sample[2] * request.stride};
   samples[thread_index()] = physics::sample_of<dim>(Cells{values, quantisation}.moments(p),
-                                                    solid[index_of(p)] != 0, request);
+                                                    solid[index_of(p)] != 0, request, sample);
 }
 
 }  // namespace wakelab::kernels
