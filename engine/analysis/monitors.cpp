@@ -44,7 +44,9 @@ void Monitors::retarget(const Setup& setup, double time) {
   grid_ = grid;
   places_.clear();
   for (const BodyGroup& group : obstacles.groups()) {
-    Bulk bulk = ambient.gradient != Vec3(0) ? obstacles.displaced(group, grid) : Bulk{};
+    Bulk bulk = ambient.gradient != Vec3(0) || !profile.is_steady()
+                    ? obstacles.displaced(group, grid)
+                    : Bulk{};
     bulk.moment -= bulk.volume * group.centre;
     const BodyFrame frame({Vec3(0), obstacles.first_of(group).angle});
     bulk.moment = Vec3(frame.to_local(Vec2(bulk.moment)), bulk.moment.z);

@@ -63,6 +63,7 @@ StepInputs Control::next_step(const Setup& setup) {
   const Units& units = clock.units;
   const InflowController::Step fed = inflow.step(setup, clock);
   const Vec3 gain = fed.gain / units.speed();
+  gust = fed.gust / units.seconds;
   last_force = gain + setup.driving / units.acceleration();
 
   StepInputs inputs{};
@@ -127,6 +128,12 @@ Ranges Control::ranges_needed(const Setup& setup, const Ranges& now) const {
           fit(now.stress, 0.4 * stress_headroom * speed)};
 }
 
+AmbientPressure Control::ambient_pressure(const Setup& setup) const {
+  AmbientPressure ambient = setup.ambient;
+  ambient.gradient -= setup.spec.fluid.density * gust;
+  return ambient;
+}
+
 bool Control::has_arrived(const Setup& setup) const {
   const bool is_fed = setup.spec.free_stream_direction() != Vec3(0);
   return time_step.viscosity == setup.reference.viscosity &&
@@ -151,6 +158,7 @@ void Control::serialize(const Setup& setup, Archive archive) {
           time_step.ceiling, time_step.pending_ratio);
   archive("drive.flow", time_step.viscosity, inflow.leading_speed, inflow.speed, last_force);
   archive("drive.gusts", inflow.shape_time, inflow.last_mean);
+  archive("drive.gust", gust);
   inflow.take_shape(setup, inflow.shape_time);
   outlets.serialize(archive.under("drive.opening"));
   movers.serialize(setup, archive.under("mover"));

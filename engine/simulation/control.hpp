@@ -28,6 +28,9 @@ struct Control {
 
   /// What half precision needs, if it has these now.
   [[nodiscard]] Ranges ranges_needed(const Setup& setup, const Ranges& now) const;
+  /// In the last step. The force that carries a gust stands for the pressure gradient -rho dU/dt.
+  [[nodiscard]] AmbientPressure ambient_pressure(const Setup& setup) const;
+
   /// Whether speed and viscosity have all but reached their targets.
   [[nodiscard]] bool has_arrived(const Setup& setup) const;
   [[nodiscard]] bool models_turbulence(const Setup& setup) const;
@@ -41,6 +44,7 @@ struct Control {
   Movers movers;
   Jets jets;
   Vec3 last_force{0};            // in lattice units
+  Vec3 gust{0};                  // dU/dt in the last step
   physics::Reduction reduction;  // that the controls act on
   double closed_density = 0;     // the mean that a closed domain keeps
   double stress_headroom = 1;    // of half precision

@@ -41,7 +41,9 @@ class FlowView {
 
   /// Half the last step's force: a stored velocity less this is the velocity of the fluid.
   [[nodiscard]] Vec3 velocity_lead() const { return control_.last_force / 2.0; }
-  [[nodiscard]] AmbientPressure ambient_pressure() const { return setup_->ambient; }
+  [[nodiscard]] AmbientPressure ambient_pressure() const {
+    return control_.ambient_pressure(*setup_);
+  }
   [[nodiscard]] bool has_arrived() const { return control_.has_arrived(*setup_); }
   [[nodiscard]] bool models_turbulence() const { return control_.models_turbulence(*setup_); }
   [[nodiscard]] std::vector<Placement> placements() const {

@@ -55,7 +55,8 @@ InflowController::Step InflowController::step(const Setup& setup, const Clock& c
   const Vec3 carried =
       has_way_out ? direction * (shape.empty() ? setup.profile.mean() : 1) : Vec3(0);
   return {speed * fit.scale, speed * fit.mean * direction,
-          carried * ((speed - before) * mean_before + speed * (fit.mean - mean_before))};
+          carried * ((speed - before) * mean_before + speed * (fit.mean - mean_before)),
+          carried * speed * (fit.mean - mean_before)};
 }
 
 void InflowController::take_shape(const Setup& setup, double time) {

@@ -22,6 +22,7 @@ struct InflowController {
     double inlet_speed;  // by which the links' shape is multiplied
     Vec3 free_stream;
     Vec3 gain;  // of all the fluid, so that a change of inflow sends no wave
+    Vec3 gust;  // the part of that which the profile makes
   };
   Step step(const Setup& setup, const Clock& clock);
 

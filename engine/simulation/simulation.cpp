@@ -62,8 +62,11 @@ void Simulation::advance(int64_t steps) {
     const int64_t count = std::min(steps, steps_to_control());
     Control next = control_;
     inputs_.clear();
-    ambient_.assign(count, setup_->ambient);
-    for (int64_t n = 0; n < count; ++n) inputs_.push_back(next.next_step(*setup_));
+    ambient_.clear();
+    for (int64_t n = 0; n < count; ++n) {
+      inputs_.push_back(next.next_step(*setup_));
+      ambient_.push_back(next.ambient_pressure(*setup_));
+    }
     solver_->advance(inputs_, readings_);  // stream, apply the boundary conditions, collide
     monitors_.take({step(), time(), units(), velocity_lead(), inputs_, ambient_,
                     control_.movers.groups(), readings_, probe_weights_},

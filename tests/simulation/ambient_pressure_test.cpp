@@ -76,5 +76,23 @@ TEST(AmbientPressure, is_balanced_in_a_control_volume) {
   EXPECT_LT(instruments.read(simulation, scene).at(0).terms.at(0).value, 0.01);
 }
 
+TEST(AmbientPressure, a_gust_pushes_a_body_as_shaking_it_would_and_by_the_fluid_it_displaces) {
+  const Settings channel{
+      "domain={size=[3, 2], cells=80}", "sides.top=slip",        "sides.bottom=slip",
+      "body.post.at=[1.5, 1]",          "fluid.viscosity=0.002", "reference.speed=1"};
+  const auto push = [&](const Settings& settings) {
+    Simulation simulation(small_tunnel(channel + settings), test_device());
+    simulation.advance_towards(8);
+    const Signal force = simulation.monitors().total().signal(fx, 4);
+    Signal in_phase = force;
+    for (size_t n = 0; n < force.times.size(); ++n)
+      in_phase.values[n] *= 2 * std::cos(std::numbers::pi * force.times[n]);
+    return statistics_of(in_phase).mean / (0.02 * std::numbers::pi) / (std::numbers::pi * 0.0225);
+  };
+  EXPECT_NEAR(push({"inflow.profile=0.02*sin(pi*t)"}) -
+                  push({"inflow.speed=0", "body.post.motion.offset=['0.02/pi*cos(pi*t)', 0]"}),
+              1, 0.1);
+}
+
 }  // namespace
 }  // namespace wakelab
