@@ -145,6 +145,9 @@ struct Body : BodyShape, Pose, BodyMotion, BodySurface {
   bool operator==(const Body&) const = default;
 };
 
+/// A whole circle or sphere.
+bool is_round(const Body& body);
+
 /// Whether the space that the body fills changes with time. That of a spinning circle does not.
 bool keeps_moving(const Body& body);
 

@@ -47,10 +47,13 @@ Vec3 inward_normal(int side) {
   return normal;
 }
 
+bool is_round(const Body& body) {
+  return (body.shape == ShapeKind::circle || body.shape == ShapeKind::sphere) &&
+         body.erased.empty();
+}
+
 bool keeps_moving(const Body& body) {
-  const bool is_round =
-      (body.shape == ShapeKind::circle || body.shape == ShapeKind::sphere) && body.erased.empty();
-  return body.oscillation.is_on() || body.motion.is_on() || (body.spin != 0 && !is_round);
+  return body.oscillation.is_on() || body.motion.is_on() || (body.spin != 0 && !is_round(body));
 }
 
 }  // namespace wakelab

@@ -5,8 +5,8 @@
 #include <glm/trigonometric.hpp>
 #include <numbers>
 
-#include "engine/scene/profile.hpp"
 #include "engine/setup/ambient_pressure.hpp"
+#include "engine/setup/imposed.hpp"
 
 namespace wakelab {
 namespace {
@@ -54,79 +54,6 @@ void measure_frontal_size(const Case& spec, const Obstacles& obstacles, Referenc
       spec.dimension() == 2 ? reference.length : spec.reference.area.value_or(reference.area);
 }
 
-/// Calls `sample(n)` up to `count`, or until a formula has no value. The run may end before then.
-template <class Sample>
-void while_finite(int count, Sample sample) try {
-  for (int n = 0; n < count && sample(n); ++n) {
-  }
-} catch (const InputError&) {
-  return;
-}
-
-/// A formula in t is sampled over many decades, since its period is unknown.
-double peak_over_time(const VectorFormula& formula) {
-  const VectorEvaluator velocity(formula);
-  double peak = glm::length(velocity(Vec3(0), 0));
-  while_finite(std::ranges::all_of(formula, &std::string::empty, &Formula::text) ? 0 : 400,
-               [&](int n) {
-                 peak = std::max(peak, glm::length(velocity(Vec3(0), 1e-4 * std::pow(1.035, n))));
-                 return true;
-               });
-  return peak;
-}
-
-double wall_speed(const Case& spec) {
-  double speed = 0;
-  for (int side = 0; side < 2 * spec.dimension(); ++side)
-    speed = std::max(speed, peak_over_time(spec.sides[side].velocity));
-  return speed;
-}
-
-/// Over many decades of time too, for as long as the body is near the domain.
-double motion_speed(const Motion& motion, double reach, double room) {
-  const VectorEvaluator offset(motion.offset);
-  const Evaluator angle(motion.angle);
-  double peak = 0;
-  while_finite(motion.is_on() ? 400 : 0, [&](int n) {
-    const double t = 1e-4 * std::pow(1.035, n);
-    const double dt = 1e-7 * (1 + t);
-    if (n > 0 && (glm::length(offset({}, t)) > room || std::abs(angle({}, t)) > 720)) return false;
-    peak = std::max(peak, (glm::distance(offset({}, t), offset({}, t + dt)) +
-                           reach * glm::radians(std::abs(angle({}, t) - angle({}, t + dt)))) /
-                              dt);
-    return true;
-  });
-  return peak;
-}
-
-/// Of a profile that changes, in the time that the free stream takes to cross a few times.
-double inflow_share(const Case& spec) {
-  const InflowProfile profile(spec);
-  double peak = std::abs(profile.mean());
-  while_finite(!profile.is_steady() && spec.inflow.speed > 0 ? 100 : 0, [&](int n) {
-    for (const double value : profile.sample(0.0317 * n * spec.domain.size.x / spec.inflow.speed))
-      peak = std::max(peak, std::abs(value));
-    return true;
-  });
-  return peak;
-}
-
-double body_speed(const Case& spec, const Obstacles& obstacles) {
-  double fastest = 0;
-  for (const auto& obstacle : obstacles.all()) {
-    const Oscillation& swing = obstacle.body.oscillation;
-    const double reach = obstacle.solid->reach();
-    const double stroke =
-        glm::length(swing.amplitude) + reach * glm::radians(std::abs(swing.angle));
-    fastest = std::max(
-        fastest, std::abs(obstacle.body.spin) * reach +
-                     2 * std::numbers::pi * swing.frequency * stroke +
-                     glm::length(obstacle.body.jet) + std::abs(obstacle.body.blowing) +
-                     motion_speed(obstacle.body.motion, reach, glm::length(spec.domain.size)));
-  }
-  return fastest;
-}
-
 double initial_speed(const Case& spec) {
   if (!spec.initial.velocity) return 0;
   const VectorEvaluator velocity(*spec.initial.velocity);
@@ -148,23 +75,56 @@ double forced_speed(const Case& spec, double length) {
   return std::sqrt(drive * spec.fluid.reynolds.value_or(default_reynolds) / length);
 }
 
+/// The longest way that sound goes to and fro between two sides that reflect it; 0 if none do.
+double echo_length(const Case& spec) {
+  double length = 0;
+  for (int axis = 0; axis < spec.dimension(); ++axis) {
+    const auto reflects = [&](int end) {
+      const SideKind kind = spec.sides[2L * axis + end].kind;
+      return kind != SideKind::outflow && kind != SideKind::free_stream;
+    };
+    if (reflects(0) && reflects(1)) length = std::max(length, spec.domain.size[axis]);
+  }
+  return length;
+}
+
+/// For Reference::signal_speed, of something with this frequency that pushes the fluid round a
+/// body.
+double signal_speed(const Case& spec, double frequency, const Box& bounds) {
+  const Vec3 size = glm::min(bounds.size(), spec.domain.size);
+  return frequency / 2 * std::max({size.x, size.y, echo_length(spec) / (2 * std::numbers::pi)});
+}
+
 }  // namespace
 
 Reference reference_of(const Case& spec, const Obstacles& obstacles) {
   Reference reference;
   measure_frontal_size(spec, obstacles, reference);
 
-  const bool fed = spec.is_fed();
-  const std::array given{fed ? spec.inflow.speed : 0, wall_speed(spec), body_speed(spec, obstacles),
+  const Imposed inflow = imposed_by_inflow(spec);
+  const Imposed walls = imposed_by_walls(spec);
+  double body_speed = 0;
+  reference.frequency = std::max(inflow.frequency, walls.frequency);
+  for (const Obstacle& obstacle : obstacles.all()) {
+    const Imposed own = imposed_by(obstacle, spec);
+    body_speed = std::max(body_speed, own.speed);
+    reference.frequency = std::max(reference.frequency, own.frequency);
+    reference.signal_speed = std::max(
+        reference.signal_speed,
+        signal_speed(spec, std::max(own.frequency, inflow.frequency), obstacle.solid->bounds()));
+  }
+  reference.signal_speed =
+      std::max(reference.signal_speed, reference.frequency * grid_of(spec.domain).spacing);
+  const std::array given{spec.is_fed() ? spec.inflow.speed : 0, walls.speed, body_speed,
                          initial_speed(spec)};
+
   const auto* first = std::ranges::find_if(given, [](double speed) { return speed > 0; });
   const double estimate = first != given.end() ? *first : forced_speed(spec, reference.length);
   reference.speed = spec.reference.speed.value_or(estimate > 0 ? estimate : 1);
 
-  const double inflow = given[0] * inflow_share(spec);
   const double squeezed = std::sqrt(InitialPressure(spec).swing / spec.fluid.density);
   reference.pacing_speed = std::max(
-      {reference.speed, inflow / 2, given[1] / 2, given[2] / 2, given[3] / 2, squeezed / 2});
+      {reference.speed, inflow.speed / 2, given[1] / 2, given[2] / 2, given[3] / 2, squeezed / 2});
   reference.density = spec.fluid.density;
   reference.viscosity = spec.fluid.viscosity.value_or(
       reference.speed * reference.length / spec.fluid.reynolds.value_or(default_reynolds));

@@ -16,6 +16,12 @@ struct Reference {
   /// The speed that the time step must allow for: the reference speed, or more if something in
   /// the scene is much faster.
   double pacing_speed = 1;
+  /// The highest that the scene imposes, in radians a second.
+  double frequency = 0;
+  /// The time step must allow for this speed too, so that sound crosses each body and the tank many
+  /// times in a period. With the body's size D, the tank's L and the cell's dx, it is the greatest
+  /// of omega D / 2, omega L / 4 pi and omega dx.
+  double signal_speed = 0;
 
   [[nodiscard]] double reynolds() const { return speed * length / viscosity; }
   [[nodiscard]] double dynamic_pressure() const { return 0.5 * density * speed * speed; }

@@ -29,7 +29,8 @@ struct Clock {
   }
 };
 
-/// dt = min(lattice_speed dx / U, dx^2 / 6 nu). The second keeps the relaxation time at most 1.
+/// dt = min(lattice_speed dx / U, dx^2 / 6 nu), with U the pacing or the signal speed, whichever is
+/// higher. The second term keeps the relaxation time at most 1.
 double usual_time_step(const Case& spec, const Reference& reference);
 
 /// Moves the time step and the viscosity towards their targets, slowly enough to make no shock.

@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <numbers>
 #include <utility>
 
@@ -135,6 +136,42 @@ TEST(Motion, the_total_moment_is_of_where_a_body_has_moved_to) {
   const double fixed = moment({"body.post.at=[0.6, 0.6]"});
   EXPECT_NEAR(moment({"body.post.at=[0.6, 0.3]", "body.post.motion.offset=[0, 'min(t, 0.3)']"}),
               fixed, 0.01 * std::abs(fixed));
+}
+
+TEST(Motion, added_mass_does_not_depend_on_how_small_the_swing_is) {
+  const auto added_mass = [](double amplitude, const std::string& motion) {
+    Simulation simulation(
+        small_tunnel({"domain={size=[2, 2], cells=80}", "fluid.viscosity=0.004",
+                      "body.post.at=[1, 1]",
+                      "sides={left='slip', right='slip', bottom='slip', top='slip'}",
+                      fmt::format(fmt::runtime(motion), amplitude)}),
+        test_device());
+    simulation.advance_towards(5);
+    Signal force = simulation.monitors().total().signal(fx, 3);
+    for (size_t n = 0; n < force.times.size(); ++n)
+      force.values[n] *= 2 * std::sin(2 * std::numbers::pi * force.times[n]);
+    return statistics_of(force).mean / (amplitude * 4 * std::pow(std::numbers::pi, 3) * 0.0225);
+  };
+  // Stokes gives 1.48 in open fluid, and the tank adds about 5 %.
+  for (const double amplitude : {1e-2, 1e-4}) {
+    EXPECT_NEAR(added_mass(amplitude, "body.post.motion.offset=['{}*sin(2*pi*t)', 0]"), 1.56, 0.1);
+    EXPECT_NEAR(added_mass(amplitude, "body.post.oscillation.amplitude=[{}, 0]"), 1.56, 0.1);
+  }
+}
+
+TEST(Motion, every_imposed_period_takes_many_steps) {
+  for (const char* slight :
+       {"sides.top={kind='wall', velocity=['0.01*sin(500*t)', 0]}",
+        "inflow.profile=1 + 0.05*sin(500*t)", "body.post.motion.angle=0.01*cos(500*t)",
+        "body.post.motion.offset=['0.3*t + 1e-4*sin(500*t)', 0]"}) {
+    const Simulation simulation(small_tunnel({slight}), test_device());
+    EXPECT_GT(2 * std::numbers::pi / 500 / simulation.units().seconds, 100) << slight;
+  }
+  for (const char* gentle :
+       {"body.post.motion.offset=['0.1*t', 0]", "body.post.motion.offset=[0, 'min(t, 0.2)']",
+        "sides.top={kind='wall', velocity=['sin(t)', 0]}"})
+    EXPECT_DOUBLE_EQ(Simulation(small_tunnel({gentle}), test_device()).units().seconds, 0.05 / 24)
+        << gentle;
 }
 
 }  // namespace

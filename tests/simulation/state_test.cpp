@@ -138,7 +138,7 @@ TEST(State, a_formula_that_runs_out_leaves_the_clock_with_the_flow) {
   const Scene scene = busy_scene(
       {}, {"sides.bottom.velocity=['sqrt(0.1 - t)', 0]", "body.box.motion.angle=sqrt(0.1 - t)"});
   Simulation stopped(scene, test_device());
-  EXPECT_THROW(stopped.advance(1000), InputError);
+  EXPECT_THROW(stopped.advance_towards(1), InputError);
   Simulation whole(scene, test_device());
   whole.advance(stopped.step());
   EXPECT_GT(stopped.step(), 0);

@@ -1,0 +1,126 @@
+#include "engine/setup/imposed.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <glm/trigonometric.hpp>
+#include <numbers>
+
+#include "engine/scene/profile.hpp"
+
+namespace wakelab {
+namespace {
+
+/// A velocity, and then the speed of a rim. Nothing once it has ceased to matter.
+using VelocityAt = std::function<std::optional<glm::dvec4>(double time)>;
+
+double speed_of(const glm::dvec4& velocity) {
+  return glm::length(Vec3(velocity)) + std::abs(velocity.w);
+}
+
+/// Over many decades of time, since a formula's period is unknown.
+std::vector<double> decades() {
+  std::vector<double> times(400);
+  for (size_t n = 0; n < times.size(); ++n) times[n] = 1e-4 * std::pow(1.035, n);
+  return times;
+}
+
+/// Up to the first time with no value, since the run may end before then.
+Imposed sampled(const VelocityAt& velocity, const std::vector<double>& times) {
+  Imposed found;
+  Bounds<glm::dvec4> range;
+  std::vector<double> changes(2);
+  try {
+    for (const double time : times) {
+      const double pause = 1e-4 * (time + 0.01);
+      const auto now = velocity(time);
+      if (!now) break;
+      range.include(*now);
+      if (speed_of(*now) > found.speed) found = {speed_of(*now), 0, Vec3(*now)};
+      changes.push_back(speed_of(velocity(time + pause).value_or(*now) - *now) / pause);
+    }
+  } catch (const InputError&) {
+    changes.push_back(0);
+  }
+  if (found.speed == 0) return found;
+  // The largest may be of a sample that fell on a kink. A faint ripple counts for less.
+  std::ranges::nth_element(changes, changes.begin() + 1, std::greater());
+  found.frequency = changes[1] / std::max(speed_of(range.size()) / 2, 0.02 * found.speed);
+  return found;
+}
+
+Imposed both(const Imposed& a, const Imposed& b) {
+  return {a.speed + b.speed, std::max(a.frequency, b.frequency),
+          glm::length(a.direction) > glm::length(b.direction) ? a.direction : b.direction};
+}
+
+/// For as long as the body is within `room` of its place, and has turned at most twice.
+Imposed imposed_by_formulas(const Motion& motion, double reach, double room) {
+  if (!motion.is_on()) return {};
+  const VectorEvaluator offset(motion.offset);
+  const Evaluator angle(motion.angle);
+  const auto pose = [&](double t) {
+    return glm::dvec4(offset({}, t), reach * glm::radians(angle({}, t)));
+  };
+  return sampled(
+      [&](double t) -> std::optional<glm::dvec4> {
+        const double dt = 1e-7 * (1 + t);
+        if (t > 1e-4 && (glm::length(offset({}, t)) > room || std::abs(angle({}, t)) > 720))
+          return std::nullopt;
+        return (pose(t + dt) - pose(t)) / dt;
+      },
+      decades());
+}
+
+}  // namespace
+
+Imposed imposed_by_walls(const Case& spec) {
+  Imposed most;
+  for (int side = 0; side < 2 * spec.dimension(); ++side) {
+    const VectorFormula& formula = spec.sides[side].velocity;
+    const VectorEvaluator velocity(formula);
+    std::vector<double> times{0};
+    if (!std::ranges::all_of(formula, &std::string::empty, &Formula::text))
+      std::ranges::copy(decades(), std::back_inserter(times));
+    const Imposed own = sampled([&](double t) { return glm::dvec4(velocity({}, t), 0); }, times);
+    most = {std::max(most.speed, own.speed), std::max(most.frequency, own.frequency)};
+  }
+  return most;
+}
+
+Imposed imposed_by_inflow(const Case& spec) {
+  if (!spec.is_fed()) return {};
+  const InflowProfile profile(spec);
+  const double steady = spec.inflow.speed * std::abs(profile.mean());
+  if (profile.is_steady() || spec.inflow.speed == 0) return {steady};
+  // In the time that the free stream takes to cross a few times.
+  std::vector<double> times(100);
+  for (size_t n = 0; n < times.size(); ++n)
+    times[n] = 0.0317 * static_cast<double>(n) * spec.domain.size.x / spec.inflow.speed;
+  const Imposed found = sampled(
+      [&](double t) {
+        const double peak =
+            std::ranges::max(profile.sample(t), {}, [](double v) { return std::abs(v); });
+        return glm::dvec4(spec.inflow.speed * peak, 0, 0, 0);
+      },
+      times);
+  return {std::max(steady, found.speed), found.frequency};
+}
+
+Imposed imposed_by(const Obstacle& obstacle, const Case& spec) {
+  const Body& body = obstacle.body;
+  const double reach = obstacle.solid->reach();
+  const Oscillation& swing = body.oscillation;
+  const double rate = swing.is_on() ? 2 * std::numbers::pi * swing.frequency : 0;
+  const Imposed swinging{
+      rate * (glm::length(swing.amplitude) + reach * glm::radians(std::abs(swing.angle))), rate,
+      rate * swing.amplitude};
+  // A plate that spins looks the same twice in each turn.
+  const Imposed spinning{
+      std::abs(body.spin) * reach + glm::length(body.jet) + std::abs(body.blowing),
+      is_round(body) ? 0 : 2 * std::abs(body.spin)};
+  return both(both(swinging, spinning),
+              imposed_by_formulas(body.motion, reach, glm::length(spec.domain.size)));
+}
+
+}  // namespace wakelab
