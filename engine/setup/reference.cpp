@@ -27,22 +27,38 @@ double frontal_share(const Solid& solid, const Body& body, const Box& box, int a
   return std::max(1, blocked) / static_cast<double>(lines.count());
 }
 
+/// A body that spins is measured across the circle that it sweeps, and one that swings about its
+/// axis or is an airfoil along its length. Any other is measured across the axis `along`.
+double length_of(const Obstacle& first, const Box& box, int along) {
+  const Body& body = first.body;
+  if (body.spin != 0 && !is_round(body)) return 2 * first.solid->reach();
+  if (body.shape == ShapeKind::airfoil) return body.chord;
+  if (body.motion.angle.is_zero() && (!body.oscillation.is_on() || body.oscillation.angle == 0))
+    return box.size()[1 - along];
+  Body level = body;
+  level.angle = 0;
+  const Vec3 size = Solid(level, box.size().z > 0 ? 3 : 2).bounds().size();
+  return std::max(size.x, size.y);
+}
+
 void measure_frontal_size(const Case& spec, const Obstacles& obstacles, Reference& reference) {
   const Box domain{Vec3(0), spec.domain.size};
-  const Vec3 downstream = glm::abs(spec.free_stream_direction());
-  const int across = downstream.y > downstream.x ? 0 : 1;
   reference.length = 0;
   const bool has_plain_body = !std::ranges::all_of(spec.bodies, &Body::is_jet);
   for (const auto& group : obstacles.groups()) {
-    const Box box = group.bounds & domain;
-    const Body& body = obstacles.all()[group.members.front()].body;
-    const double length = body.shape == ShapeKind::airfoil ? body.chord : box.size()[across];
-    if (box.empty() || length <= reference.length || (body.is_jet() && has_plain_body)) continue;
+    const Box box = obstacles.images().part_inside(group.bounds, domain);
+    const Obstacle& first = obstacles.all()[group.members.front()];
+    if (box.empty() || (first.body.is_jet() && has_plain_body)) continue;
+    const Vec3 way =
+        glm::abs(spec.is_fed() ? spec.free_stream_direction() : imposed_by(first, spec).direction);
+    const int along = way.y > way.x ? 1 : 0;
+    const double length = length_of(first, box, along);
+    if (length <= reference.length) continue;
     reference.length = length;
-    reference.area =
-        length * box.size().z *
-        frontal_share(*obstacles.all()[group.members.front()].solid, body, box, 1 - across);
+    reference.area = length * box.size().z *
+                     frontal_share(*first.solid, first.body, group.bounds & domain, along);
   }
+
   if (reference.length == 0) {
     reference.length = domain.high.y;
     reference.area = domain.high.y * domain.high.z;

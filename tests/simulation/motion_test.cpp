@@ -174,5 +174,20 @@ TEST(Motion, every_imposed_period_takes_many_steps) {
         << gentle;
 }
 
+TEST(Motion, a_plate_is_measured_by_what_meets_the_fluid) {
+  const auto length = [](const Settings& settings) {
+    const Scene scene = small_tunnel(
+        Settings{"body.post={shape='box', size=[0.2, 0.016], at=[1, 0.5]}"} + settings);
+    return reference_of(scene, Obstacles(scene)).length;
+  };
+  EXPECT_NEAR(length({}), 0.016, 1e-9);
+  EXPECT_NEAR(length({"body.post.spin=5"}), 0.2, 1e-3);
+  EXPECT_NEAR(length({"body.post.oscillation.angle=20", "body.post.angle=30"}), 0.2, 1e-9);
+  EXPECT_NEAR(length({"body.post.motion.angle=10*t"}), 0.2, 1e-9);
+  EXPECT_NEAR(length({"body.post.oscillation.amplitude=[0, 0.1]",
+                      "sides={left='wall', right='wall', bottom='wall', top='wall'}"}),
+              0.2, 1e-9);
+}
+
 }  // namespace
 }  // namespace wakelab
