@@ -1,6 +1,7 @@
 #include "engine/analysis/monitors.hpp"
 
 #include <cmath>
+#include <numbers>
 #include <utility>
 
 namespace wakelab {
@@ -66,11 +67,13 @@ Monitors::Load Monitors::Place::buoyancy(const Vec3& gradient) const {
 void Monitors::take(const Batch& batch, const Listener& listener) {
   const Readings& readings = batch.readings;
   const std::span inputs = batch.inputs;
-  // About 40 samples while the free stream passes a body. An even count hides any flicker between
-  // steps.
+  // About 40 samples while the free stream passes a body, and in an imposed period. An even count
+  // hides any flicker between steps.
+  const double seconds = std::min(reference_.passing_time(),
+                                  2 * std::numbers::pi / std::max(reference_.frequency, 1e-300));
   const int steps_per_sample =
-      2 *
-      static_cast<int>(std::clamp(reference_.passing_time() / batch.units.seconds / 80, 1.0, 8.0));
+      2 * static_cast<int>(std::clamp(seconds / batch.units.seconds / 80, 1.0, 8.0));
+
   const size_t per_step = physics::first_body_accumulator + bodies_.size();
   auto probe_cell = readings.probe_cells.begin();
   Vec3 lead = batch.velocity_lead;

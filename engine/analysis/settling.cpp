@@ -113,14 +113,16 @@ double renewal_time(const Case& spec, const Reference& reference) {
   const double watched =
       spec.bodies.empty() ? 3 * swept : std::max(swept, 30 * reference.passing_time());
   const double diffused = spec.domain.size.y * spec.domain.size.y / reference.viscosity / 10;
-  return std::min(watched, diffused);
+  // A flow that only goes to and fro repeats within a few periods, however slowly it moves.
+  return std::min({watched, diffused, 3 * reference.period.value_or(infinity)});
 }
 
 double longest_wait(const Case& spec, const Reference& reference) {
   // Nothing is swept out of a closed box, so only viscosity settles it.
   const double diffusing = spec.domain.size.y * spec.domain.size.y / reference.viscosity;
-  return std::max(25 * renewal_time(spec, reference),
-                  std::min(diffusing, 400 * reference.passing_time()));
+  const double turnover =
+      std::min(reference.passing_time(), reference.period.value_or(infinity) / 4);
+  return std::max(25 * renewal_time(spec, reference), std::min(diffusing, 400 * turnover));
 }
 
 }  // namespace wakelab

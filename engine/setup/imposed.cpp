@@ -46,12 +46,14 @@ Imposed sampled(const VelocityAt& velocity, const std::vector<double>& times) {
   // The largest may be of a sample that fell on a kink. A faint ripple counts for less.
   std::ranges::nth_element(changes, changes.begin() + 1, std::greater());
   found.frequency = changes[1] / std::max(speed_of(range.size()) / 2, 0.02 * found.speed);
+  found.drift = speed_of(range.centre());
   return found;
 }
 
 Imposed both(const Imposed& a, const Imposed& b) {
   return {a.speed + b.speed, std::max(a.frequency, b.frequency),
-          glm::length(a.direction) > glm::length(b.direction) ? a.direction : b.direction};
+          glm::length(a.direction) > glm::length(b.direction) ? a.direction : b.direction,
+          a.drift + b.drift};
 }
 
 /// For as long as the body is within `room` of its place, and has turned at most twice.
@@ -83,7 +85,8 @@ Imposed imposed_by_walls(const Case& spec) {
     if (!std::ranges::all_of(formula, &std::string::empty, &Formula::text))
       std::ranges::copy(decades(), std::back_inserter(times));
     const Imposed own = sampled([&](double t) { return glm::dvec4(velocity({}, t), 0); }, times);
-    most = {std::max(most.speed, own.speed), std::max(most.frequency, own.frequency)};
+    most = {std::max(most.speed, own.speed), std::max(most.frequency, own.frequency), Vec3(0),
+            std::max(most.drift, own.drift)};
   }
   return most;
 }
@@ -92,7 +95,7 @@ Imposed imposed_by_inflow(const Case& spec) {
   if (!spec.is_fed()) return {};
   const InflowProfile profile(spec);
   const double steady = spec.inflow.speed * std::abs(profile.mean());
-  if (profile.is_steady() || spec.inflow.speed == 0) return {steady};
+  if (profile.is_steady() || spec.inflow.speed == 0) return {steady, 0, Vec3(0), steady};
   // In the time that the free stream takes to cross a few times.
   std::vector<double> times(100);
   for (size_t n = 0; n < times.size(); ++n)
@@ -104,7 +107,7 @@ Imposed imposed_by_inflow(const Case& spec) {
         return glm::dvec4(spec.inflow.speed * peak, 0, 0, 0);
       },
       times);
-  return {std::max(steady, found.speed), found.frequency};
+  return {std::max(steady, found.speed), found.frequency, Vec3(0), found.drift};
 }
 
 Imposed imposed_by(const Obstacle& obstacle, const Case& spec) {
@@ -116,9 +119,10 @@ Imposed imposed_by(const Obstacle& obstacle, const Case& spec) {
       rate * (glm::length(swing.amplitude) + reach * glm::radians(std::abs(swing.angle))), rate,
       rate * swing.amplitude};
   // A plate that spins looks the same twice in each turn.
-  const Imposed spinning{
-      std::abs(body.spin) * reach + glm::length(body.jet) + std::abs(body.blowing),
-      is_round(body) ? 0 : 2 * std::abs(body.spin)};
+  const double steady =
+      std::abs(body.spin) * reach + glm::length(body.jet) + std::abs(body.blowing);
+  const Imposed spinning{steady, is_round(body) ? 0 : 2 * std::abs(body.spin), Vec3(0), steady};
+
   return both(both(swinging, spinning),
               imposed_by_formulas(body.motion, reach, glm::length(spec.domain.size)));
 }

@@ -11,6 +11,7 @@ struct Imposed {
   /// range of the velocity, which is exact for a sine and gives a ramp or a pulse a time scale too.
   double frequency = 0;
   Vec3 direction{0};  // of a body's travel, at its fastest
+  double drift = 0;   // the speed in the middle of its range
 };
 
 Imposed imposed_by_walls(const Case& spec);

@@ -104,11 +104,32 @@ double echo_length(const Case& spec) {
   return length;
 }
 
-/// For Reference::signal_speed, of something with this frequency that pushes the fluid round a
-/// body.
-double signal_speed(const Case& spec, double frequency, const Box& bounds) {
-  const Vec3 size = glm::min(bounds.size(), spec.domain.size);
-  return frequency / 2 * std::max({size.x, size.y, echo_length(spec) / (2 * std::numbers::pi)});
+/// `all` is what the inflow imposes, then the walls, then each body.
+void set_time_scales(const Case& spec, const Obstacles& obstacles, const std::vector<Imposed>& all,
+                     Reference& reference) {
+  constexpr double turn = 2 * std::numbers::pi;
+  const double spacing = grid_of(spec.domain).spacing;
+  reference.frequency = std::ranges::max(all, {}, &Imposed::frequency).frequency;
+  reference.signal_speed = reference.frequency * spacing;
+  for (size_t n = 0; n < obstacles.all().size(); ++n) {
+    const Vec3 size = glm::min(obstacles.all()[n].solid->bounds().size(), spec.domain.size);
+    reference.signal_speed =
+        std::max(reference.signal_speed, std::max(all[0].frequency, all[n + 2].frequency) / 2 *
+                                             std::max({size.x, size.y, echo_length(spec) / turn}));
+  }
+  const auto drifts = [](const Imposed& one) { return one.drift > 0.1 * one.speed; };
+  if (std::ranges::none_of(all, drifts) && driving_acceleration(spec) == Vec3(0) &&
+      !spec.initial.velocity) {
+    for (const Imposed& one : all) {
+      if (one.frequency > 0)
+        reference.period = std::max(reference.period.value_or(0), turn / one.frequency);
+    }
+  }
+  reference.fastest_swing =
+      std::max(reference.pacing_speed / (8 * spacing), 2.5 * reference.frequency / turn);
+  const double sound = std::max(reference.pacing_speed, reference.signal_speed) /
+                       spec.solver.lattice_speed / std::numbers::sqrt3;
+  reference.deepest_note = sound / (4 * spec.domain.size[longest_axis(spec.domain.size)]);
 }
 
 }  // namespace
@@ -117,21 +138,11 @@ Reference reference_of(const Case& spec, const Obstacles& obstacles) {
   Reference reference;
   measure_frontal_size(spec, obstacles, reference);
 
-  const Imposed inflow = imposed_by_inflow(spec);
-  const Imposed walls = imposed_by_walls(spec);
+  std::vector<Imposed> all{imposed_by_inflow(spec), imposed_by_walls(spec)};
   double body_speed = 0;
-  reference.frequency = std::max(inflow.frequency, walls.frequency);
-  for (const Obstacle& obstacle : obstacles.all()) {
-    const Imposed own = imposed_by(obstacle, spec);
-    body_speed = std::max(body_speed, own.speed);
-    reference.frequency = std::max(reference.frequency, own.frequency);
-    reference.signal_speed = std::max(
-        reference.signal_speed,
-        signal_speed(spec, std::max(own.frequency, inflow.frequency), obstacle.solid->bounds()));
-  }
-  reference.signal_speed =
-      std::max(reference.signal_speed, reference.frequency * grid_of(spec.domain).spacing);
-  const std::array given{spec.is_fed() ? spec.inflow.speed : 0, walls.speed, body_speed,
+  for (const Obstacle& obstacle : obstacles.all())
+    body_speed = std::max(body_speed, all.emplace_back(imposed_by(obstacle, spec)).speed);
+  const std::array given{spec.is_fed() ? spec.inflow.speed : 0, all[1].speed, body_speed,
                          initial_speed(spec)};
 
   const auto* first = std::ranges::find_if(given, [](double speed) { return speed > 0; });
@@ -140,7 +151,8 @@ Reference reference_of(const Case& spec, const Obstacles& obstacles) {
 
   const double squeezed = std::sqrt(InitialPressure(spec).swing / spec.fluid.density);
   reference.pacing_speed = std::max(
-      {reference.speed, inflow.speed / 2, given[1] / 2, given[2] / 2, given[3] / 2, squeezed / 2});
+      {reference.speed, all[0].speed / 2, given[1] / 2, given[2] / 2, given[3] / 2, squeezed / 2});
+  set_time_scales(spec, obstacles, all, reference);
   reference.density = spec.fluid.density;
   reference.viscosity = spec.fluid.viscosity.value_or(
       reference.speed * reference.length / spec.fluid.reynolds.value_or(default_reynolds));

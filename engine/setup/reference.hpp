@@ -22,6 +22,12 @@ struct Reference {
   /// times in a period. With the body's size D, the tank's L and the cell's dx, it is the greatest
   /// of omega D / 2, omega L / 4 pi and omega dx.
   double signal_speed = 0;
+  /// The longest period, if all that drives the flow only goes to and fro.
+  std::optional<double> period;
+  /// In hertz. Eddies that passed more often would be under 8 cells apart.
+  double fastest_swing = infinity;
+  /// In hertz: the lowest note of sound in the domain, at the usual time step or above.
+  double deepest_note = infinity;
 
   [[nodiscard]] double reynolds() const { return speed * length / viscosity; }
   [[nodiscard]] double dynamic_pressure() const { return 0.5 * density * speed * speed; }
