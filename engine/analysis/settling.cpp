@@ -11,6 +11,7 @@ constexpr int parts = 4;
 constexpr double drift_allowed = 2e-3;  // of the scale, over the whole signal
 constexpr double visible_swing = 2e-3;  // r.m.s., of the scale
 constexpr double faintest_swing = 1e-9;
+constexpr double loudest_echo = 5e-3;
 
 /// The statistics of four stretches in a row, of whole periods if the signal has a period.
 std::array<Statistics, parts> in_parts(const Signal& signal, std::optional<double> frequency) {
@@ -25,10 +26,23 @@ std::array<Statistics, parts> in_parts(const Signal& signal, std::optional<doubl
   return found;
 }
 
+/// A body that feels only a moment has forces on it too, which cancel.
 double force_scale(const Series& body, double start) {
-  const Statistics lift = statistics_of(body.signal(cl, start));
-  return std::max(
-      {std::abs(statistics_of(body.signal(cd, start)).mean), std::abs(lift.mean), lift.rms, 1e-3});
+  double scale = 1e-3;
+  for (const auto& [channel, weight] : {std::pair(cd, 1), {cl, 1}, {cs, 1}, {cm, 2}}) {
+    const Statistics found = statistics_of(body.signal(channel, start));
+    scale = std::max({scale, weight * std::abs(found.mean), weight * found.rms});
+  }
+  return scale;
+}
+
+/// In hertz. A swing is not the flow's if the grid cannot hold its eddies, as when a moving body
+/// crosses cells, or if it is faint and may be an echo.
+std::optional<double> frequency_of(const Signal& signal, double scale, const Reference& reference) {
+  const auto frequency = dominant_frequency(signal, visible_swing * scale);
+  const bool is_sound =
+      frequency > 0.9 * reference.deepest_note && statistics_of(signal).rms < loudest_echo * scale;
+  return is_sound || frequency > reference.fastest_swing ? std::nullopt : frequency;
 }
 
 }  // namespace
@@ -60,8 +74,9 @@ std::optional<double> strouhal_number(const Series& body, double start,
   const Signal lift = body.signal(cl, start);
   const Signal side = body.signal(cs, start);
   const auto frequency =
-      dominant_frequency(statistics_of(side).rms > statistics_of(lift).rms ? side : lift,
-                         visible_swing * force_scale(body, start));
+      frequency_of(statistics_of(side).rms > statistics_of(lift).rms ? side : lift,
+                   force_scale(body, start), reference);
+
   return frequency ? std::optional(*frequency * reference.passing_time()) : std::nullopt;
 }
 
@@ -71,10 +86,17 @@ std::optional<double> period_of(const Monitors& monitors, double start,
     if (const auto strouhal = strouhal_number(body, start, reference))
       return reference.passing_time() / *strouhal;
   }
+  for (const Series& body : monitors.bodies()) {
+    for (const auto channel : {cm, cd}) {
+      if (const auto frequency =
+              frequency_of(body.signal(channel, start), force_scale(body, start), reference))
+        return 1 / *frequency;
+    }
+  }
   for (const Series& probe : monitors.probes()) {
     for (const auto channel : {probe_v, probe_u}) {
       if (const auto frequency =
-              dominant_frequency(probe.signal(channel, start), visible_swing * reference.speed))
+              frequency_of(probe.signal(channel, start), reference.speed, reference))
         return 1 / *frequency;
     }
   }

@@ -2,6 +2,7 @@
 #include <numbers>
 #include <utility>
 
+#include "engine/analysis/settling.hpp"
 #include "engine/analysis/statistics.hpp"
 #include "tests/support/flows.hpp"
 
@@ -187,6 +188,27 @@ TEST(Motion, a_plate_is_measured_by_what_meets_the_fluid) {
   EXPECT_NEAR(length({"body.post.oscillation.amplitude=[0, 0.1]",
                       "sides={left='wall', right='wall', bottom='wall', top='wall'}"}),
               0.2, 1e-9);
+}
+
+TEST(Motion, noise_from_the_grid_or_from_sound_has_no_strouhal_number) {
+  const auto strouhal = [](const Settings& settings, double end) {
+    Simulation simulation(small_tunnel(settings), test_device());
+    simulation.advance_towards(end);
+    return strouhal_number(simulation.monitors().bodies()[0], end / 2, simulation.reference());
+  };
+  for (const char* cells : {"domain.cells=48", "domain.cells=72"}) {
+    const auto found = strouhal(
+        {"domain.size=[3, 3]", cells, "fluid.reynolds=250",
+         "sides={left='slip', right='slip', top='slip', bottom='slip'}",
+         "body.post={shape='box', size=[0.1, 1], at=[1.5, 1.6], motion={angle='45*cos(t)'}}"},
+        60);
+    EXPECT_LT(found.value_or(0), 0.82) << cells;
+  }
+  EXPECT_FALSE(strouhal(
+      {"domain={size=[1, 1], cells=64}", "fluid.viscosity=0.02",
+       "sides={left='wall', right='wall', bottom='wall', top={kind='wall', velocity=[1, 0]}}",
+       "body.post={shape='box', size=[0.3, 0.3], at=[0.5, 0.15]}"},
+      10));
 }
 
 }  // namespace
