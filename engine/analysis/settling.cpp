@@ -12,6 +12,8 @@ constexpr double drift_allowed = 2e-3;  // of the scale, over the whole signal
 constexpr double visible_swing = 2e-3;  // r.m.s., of the scale
 constexpr double faintest_swing = 1e-9;
 constexpr double loudest_echo = 5e-3;
+/// Half precision keeps mass only on average, so the pressure in a sealed pocket wanders.
+constexpr double dither_noise = 1e-2;
 
 /// The statistics of four stretches in a row, of whole periods if the signal has a period.
 std::array<Statistics, parts> in_parts(const Signal& signal, std::optional<double> frequency) {
@@ -47,7 +49,7 @@ std::optional<double> frequency_of(const Signal& signal, double scale, const Ref
 
 }  // namespace
 
-bool is_settled(const Signal& signal, double scale) {
+bool is_settled(const Signal& signal, double scale, double noise) {
   if (signal.values.size() < 4UL * parts) return false;
   const auto frequency = dominant_frequency(signal, faintest_swing * scale);
   const auto part = in_parts(signal, frequency);
@@ -59,12 +61,13 @@ bool is_settled(const Signal& signal, double scale) {
   };
 
   // The means of a chaotic flow scatter; only a run in one direction is held to the tight limit.
-  const double scatter = calmest.rms * (runs_one_way(&Statistics::mean) ? 0.05 : 0.6);
+  const double scatter =
+      runs_one_way(&Statistics::mean) ? 0.05 * calmest.rms : 0.6 * calmest.rms + noise * scale;
   if (highest.mean - lowest.mean > drift_allowed * scale + scatter) return false;
 
   const bool grows =
       std::ranges::is_sorted(part, {}, &Statistics::rms) && wildest.rms > 1.03 * calmest.rms;
-  if (wildest.rms < visible_swing * scale) return !(grows && frequency);
+  if (wildest.rms < std::max(visible_swing, noise) * scale) return !(grows && frequency);
   return wildest.rms <= calmest.rms * (runs_one_way(&Statistics::rms) ? 1.03 : 1.6);
 }
 
@@ -115,17 +118,18 @@ bool is_settled(const Monitors& monitors, double start, const Case& spec,
   const Signal energy = monitors.energy().signal(0, start);
   if (start < monitors.unchanged_since() || energy.duration() < renewal_time(spec, reference))
     return false;
-  if (!is_settled(energy, std::max(statistics_of(energy).mean, 1e-3))) return false;
+  const double noise = spec.solver.precision == Precision::half ? dither_noise : 0;
+  if (!is_settled(energy, std::max(statistics_of(energy).mean, 1e-3), noise)) return false;
   for (const Series& body : monitors.bodies()) {
     const double scale = force_scale(body, start);
-    if (!std::ranges::all_of(std::array{cd, cl, cs}, [&](auto channel) {
-          return is_settled(body.signal(channel, start), scale);
+    if (!std::ranges::all_of(std::array{cd, cl, cs, cm}, [&](auto channel) {
+          return is_settled(body.signal(channel, start), scale, noise);
         }))
       return false;
   }
   return std::ranges::all_of(monitors.probes(), [&](const Series& probe) {
-    return is_settled(probe.signal(probe_u, start), reference.speed) &&
-           is_settled(probe.signal(probe_v, start), reference.speed);
+    return is_settled(probe.signal(probe_u, start), reference.speed, noise) &&
+           is_settled(probe.signal(probe_v, start), reference.speed, noise);
   });
 }
 

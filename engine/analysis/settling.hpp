@@ -7,7 +7,8 @@ namespace wakelab {
 
 /// Whether a signal is steady, periodic or statistically steady from end to end. Changes are
 /// judged against `scale`. An oscillation that grows is not settled, however small it still is.
-bool is_settled(const Signal& signal, double scale);
+/// It may also wander to and fro by the share `noise` of the scale.
+bool is_settled(const Signal& signal, double scale, double noise = 0);
 
 /// The shedding frequency as a Strouhal number, from the lift after `start`.
 std::optional<double> strouhal_number(const Series& body, double start, const Reference& reference);

@@ -5,11 +5,30 @@
 
 namespace wakelab {
 
-/// Where averages start unless the user says: half way from the last event, or the start, to now.
+/// When the flow was last edited or stirred.
+inline double last_change(const Run& run) {
+  double last = run.flow().monitors().unchanged_since();
+  for (const Event& event : run.scene().events) {
+    if (event.stir.from != event.stir.to && event.time <= run.flow().time())
+      last = std::max(last, event.time);
+  }
+  return last;
+}
+
+/// Where averages start unless the user says: half way from the last change, or the start, to now.
+/// A change so late that it leaves nothing to average, as in a take, is averaged over instead.
 inline double usual_average_from(const Run& run) {
-  const FlowView& flow = run.flow();
-  const double end = timeline_end(run.scene());
-  return ((end < flow.time() ? end : 0) + flow.time()) / 2;
+  const double now = run.flow().time();
+  const double last = last_change(run);
+  const bool is_late =
+      now - last < std::min(now / 10, renewal_time(run.scene(), run.flow().reference()));
+  return ((is_late ? 0 : last) + now) / 2;
+}
+
+/// `start`, moved on so that the averages are of whole periods if the flow repeats.
+inline double whole_periods_from(const FlowView& flow, double start) {
+  const auto period = period_of(flow.monitors(), start, flow.reference());
+  return period ? flow.time() - std::floor((flow.time() - start) / *period) * *period : start;
 }
 
 /// Runs on until the flow has settled since `start` and the last event. `run_to` takes it to a
