@@ -44,8 +44,10 @@ void print_row(std::string_view name, const Comparison& c) {
       relative
           ? fmt::format("{:g} %", 100 * c.tolerance)
           : fmt::format("{:g}", c.kind == Comparison::Kind::at_least ? -c.tolerance : c.tolerance),
-      c.passes() ? "ok" : "MISS");
-  if (!c.passes() && !c.remark.empty()) fmt::print("  {}\n", c.remark);
+      !c.is_judged() ? "not judged"
+      : c.passes()   ? "ok"
+                     : "MISS");
+  if (!c.is_judged()) fmt::print("  {}\n", c.remark);
 }
 
 }  // namespace
@@ -58,6 +60,7 @@ int validate_command(const CommonOptions& common, const ValidateOptions& options
                "measured", "published", "error", "allowed");
   Json rows = Json::array();
   int misses = 0;
+  int passes = 0;
   for (const ValidationCase& one : cases) {
     if (one.cost == Cost::gpu_only && !bench.device.is_gpu) {
       fmt::print(stderr, "{} is skipped: it needs a GPU.\n", one.name);
@@ -65,7 +68,7 @@ int validate_command(const CommonOptions& common, const ValidateOptions& options
     }
     const Stopwatch watch;
     for (const Comparison& c : one.run(bench)) {
-      misses += c.passes() ? 0 : 1;
+      if (c.is_judged()) ++(c.passes() ? passes : misses);
       rows.push_back({{"case", one.name},
                       {"quantity", c.quantity},
                       {"measured", c.measured},
@@ -74,6 +77,7 @@ int validate_command(const CommonOptions& common, const ValidateOptions& options
                       {"tolerance", c.tolerance},
                       {"relative", c.kind == Comparison::Kind::relative},
                       {"passed", c.passes()},
+                      {"judged", c.is_judged()},
                       {"source", one.source},
                       {"remark", c.remark},
                       {"seconds", watch.seconds()}});
@@ -82,8 +86,7 @@ int validate_command(const CommonOptions& common, const ValidateOptions& options
     std::fflush(stdout);
   }
   fmt::print("{}", common.json ? text_of(rows)
-                               : fmt::format("{} within tolerance, {} missed\n",
-                                             std::ssize(rows) - misses, misses));
+                               : fmt::format("{} within tolerance, {} missed\n", passes, misses));
   return misses > 0 ? exit_failed : exit_done;
 }
 

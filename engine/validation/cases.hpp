@@ -17,7 +17,9 @@ struct Comparison {
   double published;
   double tolerance;
   Kind kind = Kind::relative;
-  std::string remark = {};  // shown if it misses
+  std::string remark = {};  // why it is only shown, and not judged
+
+  [[nodiscard]] bool is_judged() const { return remark.empty(); }
 
   /// As a share of the published value if the comparison is relative.
   [[nodiscard]] double error() const {

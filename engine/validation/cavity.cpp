@@ -24,12 +24,45 @@ struct Extrema {
 constexpr Extrema botella_100{-0.2140424, 0.1795728, -0.2538030};
 constexpr Extrema botella_1000{-0.3885698, 0.3769447, -0.5270771};
 
+// Erturk, Corke and Gökçöl (2005), Int. J. Numer. Meth. Fluids 48, 747, tables VI and VII, at
+// Re 2500 on 601 x 601 points: u on x = 0.5 against y, and v on y = 0.5 against x.
+using Table = std::array<std::array<double, 2>, 21>;
+constexpr Table erturk_u{{{0.99, 0.7704},  {0.98, 0.5924},  {0.97, 0.4971},  {0.96, 0.4607},
+                          {0.95, 0.4506},  {0.94, 0.4470},  {0.93, 0.4424},  {0.92, 0.4353},
+                          {0.91, 0.4256},  {0.9, 0.4141},   {0.5, -0.0403},  {0.2, -0.3228},
+                          {0.18, -0.3439}, {0.16, -0.3688}, {0.14, -0.3965}, {0.12, -0.4200},
+                          {0.1, -0.4250},  {0.08, -0.3979}, {0.06, -0.3372}, {0.04, -0.2547},
+                          {0.02, -0.1517}}};
+constexpr Table erturk_v{{{0.985, -0.1675}, {0.97, -0.3725}, {0.955, -0.5192}, {0.94, -0.5603},
+                          {0.925, -0.5268}, {0.91, -0.4741}, {0.895, -0.4321}, {0.88, -0.4042},
+                          {0.865, -0.3843}, {0.85, -0.3671}, {0.5, 0.0160},    {0.15, 0.3918},
+                          {0.135, 0.4078},  {0.12, 0.4187},  {0.105, 0.4217},  {0.09, 0.4142},
+                          {0.075, 0.3950},  {0.06, 0.3649},  {0.045, 0.3238},  {0.03, 0.2633},
+                          {0.015, 0.1607}}};
+
+std::unique_ptr<Simulation> developed_cavity(const Bench& bench, double reynolds, int cells,
+                                             double end) {
+  const Scene scene = load_built_in_scene(
+      "cavity", {fmt::format("fluid.reynolds={}", reynolds), fmt::format("domain.cells={}", cells),
+                 "solver.lattice_speed=0.1"});
+  return develop(scene, bench.device, 0.6 * end, end);
+}
+
+Comparisons converged_cavity(const Bench& bench) {
+  const auto simulation = developed_cavity(bench, 2500, 384, 400);
+  Vec2 gaps(0);
+  for (const auto& [y, u] : erturk_u)
+    gaps.x = std::max(gaps.x, std::abs(simulation->value_at({0.5, y, 0}).velocity.x - u));
+  for (const auto& [x, v] : erturk_v)
+    gaps.y = std::max(gaps.y, std::abs(simulation->value_at({x, 0.5, 0}).velocity.y - v));
+  return {{"largest gap in u", gaps.x, 0, 0.01, Comparison::Kind::absolute},
+          {"largest gap in v", gaps.y, 0, 0.01, Comparison::Kind::absolute}};
+}
+
 Comparisons cavity(const Bench& bench, const Profiles& table, const std::optional<Extrema>& extrema,
                    int cells, double end) {
-  const Scene scene = load_built_in_scene(
-      "cavity", {fmt::format("fluid.reynolds={}", table.reynolds),
-                 fmt::format("domain.cells={}", cells), "solver.lattice_speed=0.1"});
-  const auto simulation = develop(scene, bench.device, 0.6 * end, end);
+  const auto simulation = developed_cavity(bench, table.reynolds, cells, end);
+
   const auto u = [&](double y) { return simulation->value_at({0.5, y, 0}).velocity.x; };
   const auto v = [&](double x) { return simulation->value_at({x, 0.5, 0}).velocity.y; };
 
@@ -77,6 +110,7 @@ std::vector<ValidationCase> cavity_cases() {
            [](const Bench& b) { return cavity(b, ghia[1], {}, b.quick ? 64 : 192, 80); }},
           {"cavity-1000", both, full,
            [](const Bench& b) { return cavity(b, ghia[2], botella_1000, 256, 160); }},
+          {"cavity-2500", "Erturk, Corke and Gökçöl 2005", full, converged_cavity},
           {"cavity-3200", profiles, full,
            [](const Bench& b) { return cavity(b, ghia[3], {}, 256, 450); }}};
 }
