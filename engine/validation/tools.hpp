@@ -11,6 +11,7 @@ namespace wakelab::validation {
 std::vector<ValidationCase> exact_cases();
 std::vector<ValidationCase> cavity_cases();
 std::vector<ValidationCase> body_cases();
+std::vector<ValidationCase> load_cases();
 std::vector<ValidationCase> transition_cases();
 
 /// Runs until `end`. Up to `refine_at` it uses half as many cells each way, which passes the
