@@ -110,7 +110,9 @@ void set_time_scales(const Case& spec, const Obstacles& obstacles, const std::ve
   constexpr double turn = 2 * std::numbers::pi;
   const double spacing = grid_of(spec.domain).spacing;
   reference.frequency = std::ranges::max(all, {}, &Imposed::frequency).frequency;
-  reference.signal_speed = reference.frequency * spacing;
+  const double tunnel = glm::dot(glm::abs(spec.free_stream_direction()), spec.domain.size);
+  reference.signal_speed =
+      std::max(reference.frequency * spacing, all[0].frequency * tunnel / (2 * turn));
   for (size_t n = 0; n < obstacles.all().size(); ++n) {
     const Vec3 size = glm::min(obstacles.all()[n].solid->bounds().size(), spec.domain.size);
     reference.signal_speed =
