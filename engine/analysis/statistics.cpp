@@ -67,6 +67,18 @@ Statistics statistics_of(const Signal& signal) {
   return {mean, min, max, std::sqrt(average([&](double x) { return (x - mean) * (x - mean); }))};
 }
 
+Statistics tapered_statistics_of(const Signal& signal) {
+  if (signal.times.size() < 8) return statistics_of(signal);
+  // Each interval is stretched by its weight, so the plain means of the result are the tapered
+  // ones.
+  Signal warped = signal;
+  for (double& time : warped.times) {
+    const double phase = 2 * std::numbers::pi * (time - signal.times.front()) / signal.duration();
+    time = phase - std::sin(phase);
+  }
+  return statistics_of(warped);
+}
+
 double uncertainty_of(const Signal& signal, std::optional<double> period) {
   constexpr int batches = 4;
   constexpr double students_t = 3.182;

@@ -16,6 +16,9 @@ struct Statistics {
 /// Weighted by time, since the time step may change.
 Statistics statistics_of(const Signal& signal);
 
+/// The same with the weights of a Hann window, which leaves almost nothing of a period cut short.
+Statistics tapered_statistics_of(const Signal& signal);
+
 /// Half the width of the 95 % interval of the mean, from the means of four parts of whole periods.
 double uncertainty_of(const Signal& signal, std::optional<double> period);
 
