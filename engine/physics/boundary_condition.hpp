@@ -77,6 +77,7 @@ Populations<L, R> apply_boundary_conditions(const BoundaryNode& node, const Link
     if (link.owner() != side) correction = sides.pressure_correction(side = link.owner(), streamed);
     f[link.direction()] += L::template w<R>(link.direction()) * correction;
   }
+  if (node.outlets != 0 && inputs.fluid.tau < R(least_open_tau)) sides.damp_stress(streamed, f);
   return f;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/physics/accumulator.hpp"
+#include "engine/physics/hermite.hpp"
 #include "engine/physics/links.hpp"
 
 namespace wakelab::physics {
@@ -9,6 +10,10 @@ namespace wakelab::physics {
 /// The inlet is a fan: it stalls between these densities, so a blocked tunnel cannot burst.
 constexpr double fan_stall_start = 0.05;
 constexpr double fan_stall_end = 0.10;
+
+/// Copied populations give an open side a wrong stress, from which ripples would grow in a fluid of
+/// lower viscosity than this relaxation time stands for.
+constexpr double least_open_tau = 0.55;
 
 template <class L, class R>
 struct SideConditions {
@@ -97,6 +102,16 @@ struct SideConditions {
                      (speed - mean_of(side)) * R(1 / sound_speed) -
                      R(1.5) * entering(side) * entering(side);
     return 6 * (wanted - streamed[density_at]) / (R(1 + 1 / sound_speed) + outside.resistance);
+  }
+
+  /// Takes as much from the stress as makes the collision's (1 - omega) S that of `least_open_tau`.
+  void damp_stress(const Moments<L::dim, R>& streamed, Populations<L, R>& f) const {
+    const R taken = R(1 - 1 / least_open_tau) / inputs.fluid.one_minus_omega - 1;
+    Moments<L::dim, R> change{};
+    unroll<moment_count(L::dim) - stress_at(L::dim)>(
+        [&]<int K>() { change[stress_at(L::dim) + K] = taken * streamed[stress_at(L::dim) + K]; });
+    const Populations<L, R> added = populations<L, 2>(change);
+    unroll<L::q>([&]<int I>() { f[I] += added[I]; });
   }
 
  private:

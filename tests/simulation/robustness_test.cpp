@@ -150,5 +150,15 @@ TEST(Trust, a_resolved_and_settled_flow_has_no_warning_and_a_coarse_one_names_ea
   }
 }
 
+TEST(OpenSides, grow_no_ripple_at_a_short_time_step) {
+  Simulation simulation(
+      small_tunnel({"domain={size=[4, 3, 3], cells=18}", "fluid.viscosity=0.008",
+                    "solver.lattice_speed=0.01",
+                    "body.post={shape='sphere', diameter=1, at=[1.5, 1.5, 1.5]}"}),
+      test_device());
+  simulation.advance(8000);
+  EXPECT_LT(std::sqrt(simulation.reduction().peak_speed_squared) * simulation.units().speed(), 1.4);
+}
+
 }  // namespace
 }  // namespace wakelab
