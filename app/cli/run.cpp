@@ -99,8 +99,10 @@ class Session {
           "The run ended before --average-from, so the means are those of the last step.");
     const std::vector<Reading> readings = instruments_.read(flow_, run_.scene());
     finish_outputs(readings);
-    const double start =
-        std::min(options_.average_from.value_or(usual_average_from(run_)), flow_.time());
+    const double usual = usual_average_from(run_);
+    const double start = std::min(
+        options_.average_from.value_or(end_ < infinity ? usual : flow_.whole_periods_since(usual)),
+        flow_.time());
     const std::vector<Finding> findings = assess(flow_, start, run_.scene().lesson.area);
     std::ranges::move(warnings_from(findings), std::back_inserter(warnings_));
     return {flow_,

@@ -85,17 +85,17 @@ std::optional<double> strouhal_number(const Series& body, double start,
 
 std::optional<double> period_of(const Monitors& monitors, double start,
                                 const Reference& reference) {
+  // Drag swings twice for each swing of lift, or the other way round, so the slowest counts.
+  std::optional<double> period;
   for (const Series& body : monitors.bodies()) {
-    if (const auto strouhal = strouhal_number(body, start, reference))
-      return reference.passing_time() / *strouhal;
-  }
-  for (const Series& body : monitors.bodies()) {
-    for (const auto channel : {cm, cd}) {
-      if (const auto frequency =
-              frequency_of(body.signal(channel, start), force_scale(body, start), reference))
-        return 1 / *frequency;
+    const double scale = force_scale(body, start);
+    for (const auto channel : {cd, cl, cs, cm}) {
+      if (const auto frequency = frequency_of(body.signal(channel, start), scale, reference))
+        period = std::max(period.value_or(0), 1 / *frequency);
     }
+    if (period) return period;
   }
+
   for (const Series& probe : monitors.probes()) {
     for (const auto channel : {probe_v, probe_u}) {
       if (const auto frequency =
@@ -106,11 +106,8 @@ std::optional<double> period_of(const Monitors& monitors, double start,
   return std::nullopt;
 }
 
-double whole_periods_from(double start, double end, std::optional<double> strouhal,
-                          const Reference& reference) {
-  if (!strouhal) return start;
-  const double period = reference.passing_time() / *strouhal;
-  return end - std::floor((end - start) / period) * period;
+double whole_periods_from(double start, double end, std::optional<double> period) {
+  return period ? end - std::floor((end - start) / *period) * *period : start;
 }
 
 bool is_settled(const Monitors& monitors, double start, const Case& spec,
@@ -140,7 +137,7 @@ double renewal_time(const Case& spec, const Reference& reference) {
       spec.bodies.empty() ? 3 * swept : std::max(swept, 30 * reference.passing_time());
   const double diffused = spec.domain.size.y * spec.domain.size.y / reference.viscosity / 10;
   // A flow that only goes to and fro repeats within a few periods, however slowly it moves.
-  return std::min({watched, diffused, 3 * reference.period.value_or(infinity)});
+  return std::min({watched, diffused, 4 * reference.period.value_or(infinity)});
 }
 
 double longest_wait(const Case& spec, const Reference& reference) {

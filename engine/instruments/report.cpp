@@ -98,8 +98,7 @@ Report report_on(const FlowView& flow, const View& view, std::vector<Reading> re
   // Over a shorter time, only the sound from an edit can show several periods.
   if (report.source.has_forces() && flow.time() - report.average_from > 4 * report.passing_time)
     report.strouhal = strouhal_number(*series[chosen], report.average_from, flow.reference());
-  report.average_from =
-      whole_periods_from(report.average_from, flow.time(), report.strouhal, flow.reference());
+  report.average_from = flow.whole_periods_since(report.average_from);
   const double first = std::max(monitors.unchanged_since(), flow.time() - longest_window(flow));
   report.scale_from = std::min(report.average_from, std::lerp(first, flow.time(), 0.25));
   return report;

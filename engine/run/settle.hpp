@@ -25,12 +25,6 @@ inline double usual_average_from(const Run& run) {
   return ((is_late ? 0 : last) + now) / 2;
 }
 
-/// `start`, moved on so that the averages are of whole periods if the flow repeats.
-inline double whole_periods_from(const FlowView& flow, double start) {
-  const auto period = period_of(flow.monitors(), start, flow.reference());
-  return period ? flow.time() - std::floor((flow.time() - start) / *period) * *period : start;
-}
-
 /// Runs on until the flow has settled since `start` and the last event. `run_to` takes it to a
 /// time, or returns false to give up. False also if it has waited as long as is worth it.
 template <class RunTo>
@@ -43,7 +37,8 @@ bool run_until_settled(const Run& run, double start, RunTo run_to) {
            std::max(8, static_cast<int>(std::clamp(4 * (flow.time() - start) / renewal, 0.0, 1e6)));
        quarters * renewal / 4 <= cap; ++quarters) {
     if (!run_to(start + quarters * renewal / 4)) return false;
-    if (is_settled(flow.monitors(), std::max(start, usual_average_from(run)), run.scene(),
+    if (is_settled(flow.monitors(),
+                   flow.whole_periods_since(std::max(start, usual_average_from(run))), run.scene(),
                    flow.reference()))
       return true;
   }

@@ -1,5 +1,6 @@
 #include "engine/simulation/flow_view.hpp"
 
+#include "engine/analysis/settling.hpp"
 #include "engine/solver/convert.hpp"
 
 namespace wakelab {
@@ -8,6 +9,10 @@ int64_t FlowView::brief_batch() const {
   const int64_t steps = std::clamp<int64_t>(50'000'000 / grid().cells().count(), 1, 1024);
   const int pass = build_report().variant.steps;
   return device().is_gpu ? steps * control_interval : ceil_div(steps, pass) * pass;
+}
+
+double FlowView::whole_periods_since(double start) const {
+  return whole_periods_from(start, time(), period_of(monitors_, start, reference()));
 }
 
 std::vector<PointValue> FlowView::read(const CellBox& box) const {

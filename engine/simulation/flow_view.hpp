@@ -50,6 +50,9 @@ class FlowView {
     return control_.movers.placements(obstacles());
   }
   [[nodiscard]] const Monitors& monitors() const { return monitors_; }
+  /// `start`, moved on so that whole periods lie between it and now, if the flow repeats.
+  [[nodiscard]] double whole_periods_since(double start) const;
+
   /// These two are of the last check of the flow's health.
   [[nodiscard]] const physics::Reduction& reduction() const { return reduction_; }
   [[nodiscard]] int64_t healthy_step() const { return healthy_step_; }

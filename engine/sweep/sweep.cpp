@@ -89,7 +89,7 @@ std::optional<SweepPoint> Sweep::measure(SweepPoint point, const Device& device,
   const Series& total = flow.monitors().total();
   const double half = usual_average_from(run);
   point.strouhal = strouhal_number(total, half, reference);
-  const double start = whole_periods_from(half, flow.time(), point.strouhal, reference);
+  const double start = flow.whole_periods_since(half);
   point.reynolds = reference.reynolds();
   point.reference_length = reference.length;
   point.cd = statistics_of(total.signal(cd, start)).mean;
@@ -99,7 +99,7 @@ std::optional<SweepPoint> Sweep::measure(SweepPoint point, const Device& device,
   point.cells = scene.domain.cells;
   point.cells_per_length = reference.length / flow.grid().spacing;
   point.time = flow.time();
-  point.warnings = warnings_from(assess(flow, half, scene.lesson.area));
+  point.warnings = warnings_from(assess(flow, start, scene.lesson.area));
   return point;
 } catch (const std::exception& error) {
   return SweepPoint{point.value, point.is_finer, error.what()};

@@ -24,7 +24,7 @@ TEST(Settling, a_slight_swing_settles_in_a_few_periods) {
   EXPECT_LT(time_to_settle(small_tunnel(
                 {"sides={left='wall', right='wall', bottom='wall', top='wall'}",
                  "fluid.viscosity=0.002", "body.post.oscillation.amplitude=[1e-4, 0]"})),
-            15);
+            25);
 }
 
 TEST(Settling, means_start_after_the_last_change_to_the_flow_if_that_leaves_any_time) {
