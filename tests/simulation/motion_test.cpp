@@ -114,17 +114,21 @@ TEST(Motion, a_moving_plate_thinner_than_a_cell_pushes_all_the_fluid_before_it) 
 }
 
 TEST(Motion, a_towed_body_wraps_round_periodic_sides_for_ever) {
-  const auto towed = [](const char* start) {
-    return small_tunnel({"sides={left='periodic', right='periodic', bottom='wall', top='wall'}",
-                         "reference.speed=1", "body.post.motion.offset=['-t', 0]", start});
-  };
-  for (const char* start : {"body.post.at=[1, 0.5]", "body.post.at=[7, 0.5]"}) {
-    Simulation simulation(towed(start), test_device());
+  const auto drag_of = [](const Settings& settings) {
+    Simulation simulation(
+        small_tunnel(
+            Settings{"sides={left='periodic', right='periodic', bottom='wall', top='wall'}",
+                     "reference.speed=1"} +
+            settings),
+        test_device());
     simulation.advance_towards(16);
-    const Series& post = simulation.monitors().bodies()[0];
-    const Statistics drag = statistics_of(post.signal(cd, 12));
-    EXPECT_GT(drag.mean, 2) << start;
-    EXPECT_LT(drag.max - drag.min, 0.1 * drag.mean) << start;
+    return statistics_of(simulation.monitors().bodies()[0].signal(cd, 12));
+  };
+  const double fixed = drag_of({"sides.bottom.velocity=[1, 0]", "sides.top.velocity=[1, 0]"}).mean;
+  for (const char* start : {"body.post.at=[1, 0.5]", "body.post.at=[7, 0.5]"}) {
+    const Statistics towed = drag_of({start, "body.post.motion.offset=['-t', 0]"});
+    EXPECT_NEAR(towed.mean, fixed, 0.03 * fixed) << start;
+    EXPECT_LT(towed.max - towed.min, 0.15 * fixed) << start;
   }
 }
 
@@ -142,13 +146,13 @@ TEST(Motion, the_total_moment_is_of_where_a_body_has_moved_to) {
 TEST(Motion, added_mass_does_not_depend_on_how_small_the_swing_is) {
   const auto added_mass = [](double amplitude, const std::string& motion) {
     Simulation simulation(
-        small_tunnel({"domain={size=[2, 2], cells=80}", "fluid.viscosity=0.004",
+        small_tunnel({"domain={size=[2, 2], cells=160}", "fluid.viscosity=0.004",
                       "body.post.at=[1, 1]",
                       "sides={left='slip', right='slip', bottom='slip', top='slip'}",
                       fmt::format(fmt::runtime(motion), amplitude)}),
         test_device());
-    simulation.advance_towards(5);
-    Signal force = simulation.monitors().total().signal(fx, 3);
+    simulation.advance_towards(3);
+    Signal force = simulation.monitors().total().signal(fx, 1);
     for (size_t n = 0; n < force.times.size(); ++n)
       force.values[n] *= 2 * std::sin(2 * std::numbers::pi * force.times[n]);
     return statistics_of(force).mean / (amplitude * 4 * std::pow(std::numbers::pi, 3) * 0.0225);
