@@ -1,6 +1,8 @@
 #include "engine/setup/obstacles.hpp"
 
 #include <algorithm>
+#include <glm/trigonometric.hpp>
+#include <numbers>
 
 namespace wakelab {
 namespace {
@@ -154,6 +156,15 @@ Bulk Obstacles::displaced(const BodyGroup& group, const Grid& grid) const {
       earlier.push_back(other.solid.get());
   }
   return bulk_of(solids_of(group), room_for(group, grid), grain_of(grid), earlier);
+}
+
+Placement prescribed_placement(const Body& body, double time) {
+  const Oscillation& swing = body.oscillation;
+  const double share = std::sin(2 * std::numbers::pi * swing.frequency * time);
+  return {body.name,
+          body.at + share * swing.amplitude + VectorEvaluator(body.motion.offset)({}, time),
+          body.angle + share * swing.angle + glm::degrees(body.spin * time) +
+              Evaluator(body.motion.angle)({}, time)};
 }
 
 Obstacles placed_obstacles(const Case& spec, const std::vector<Placement>& placements,

@@ -46,6 +46,9 @@ class Obstacles {
   [[nodiscard]] double volume(const BodyGroup& group, const Grid& grid) const;
   /// The fluid that a group displaces. What two fixed groups share counts for the first.
   [[nodiscard]] Bulk displaced(const BodyGroup& group, const Grid& grid) const;
+  /// Its bounds, cut off at the sides that are not periodic.
+  [[nodiscard]] Box room_for(const BodyGroup& group, const Grid& grid) const;
+
   [[nodiscard]] Solids solids_of(const BodyGroup& group) const;
   [[nodiscard]] const Body& first_of(const BodyGroup& group) const {
     return obstacles_[group.members[0]].body;
@@ -53,7 +56,7 @@ class Obstacles {
 
  private:
   [[nodiscard]] const Obstacle* find(const std::string& name) const;
-  [[nodiscard]] Box room_for(const BodyGroup& group, const Grid& grid) const;
+
   void find_contacts(const Case& spec, const std::vector<bool>& changed);
   void form_groups(const Case& spec);
 
@@ -69,6 +72,9 @@ struct Placement {
   Vec3 at;
   double angle;
 };
+
+/// Where its motion puts it at that time, once it has eased in. Throws InputError.
+Placement prescribed_placement(const Body& body, double time);
 
 /// The scene's shapes at these places. Work done for `before` is kept.
 Obstacles placed_obstacles(const Case& spec, const std::vector<Placement>& placements,

@@ -78,6 +78,7 @@ struct Bulk {
 };
 using Solids = std::vector<const Solid*>;
 
+double distance_to_any(const Solids& solids, const Vec3& point);
 /// What `solids` fill inside `within` and outside `others`, sampled no finer than `grain`.
 Bulk bulk_of(const Solids& solids, const Box& within, double grain, const Solids& others = {});
 

@@ -38,12 +38,6 @@ Box bounds_of_all(const Solids& solids) {
   return box;
 }
 
-double distance_to_any(const Solids& solids, const Vec3& point) {
-  double gap = infinity;
-  for (const Solid* solid : solids) gap = std::min(gap, solid->distance(point));
-  return gap;
-}
-
 std::pair<Box, Box> halves(const Box& box) {
   const int axis = longest_axis(box.size());
   std::pair parts(box, box);
@@ -79,6 +73,12 @@ Bulk bulk_in(const Distance& distance, const Box& box, double grain) {
 }
 
 }  // namespace
+
+double distance_to_any(const Solids& solids, const Vec3& point) {
+  double gap = infinity;
+  for (const Solid* solid : solids) gap = std::min(gap, solid->distance(point));
+  return gap;
+}
 
 bool touch(const Solid& a, const Solid& b, const Box& within, double grain) {
   const Box shared = a.bounds().grown(grain) & b.bounds().grown(grain) & within;
