@@ -1,6 +1,7 @@
 #include "engine/analysis/published_curves.hpp"
 
 #include "engine/analysis/published.hpp"
+#include "engine/setup/blockage.hpp"
 #include "engine/setup/reference.hpp"
 
 namespace wakelab {

@@ -4,6 +4,7 @@
 #include "engine/analysis/published.hpp"
 #include "engine/instruments/instruments.hpp"
 #include "engine/instruments/theory.hpp"
+#include "engine/setup/blockage.hpp"
 
 namespace wakelab {
 namespace {

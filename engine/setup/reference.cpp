@@ -24,7 +24,9 @@ double frontal_share(const Solid& solid, const Body& body, const Box& box, int a
     to[axis] = box.high[axis] + box.size().y;
     blocked += solid.first_entry(from, to) ? 1 : 0;
   });
-  return std::max(1, blocked) / static_cast<double>(lines.count());
+  // Sheets that are seen edge-on, as the wall of a tube is, block nothing to base a coefficient on.
+  const double share = blocked / static_cast<double>(lines.count());
+  return share < 0.02 ? 1 : share;
 }
 
 /// A body that spins is measured across the circle that it sweeps, and one that swings about its
@@ -91,19 +93,6 @@ double forced_speed(const Case& spec, double length) {
   return std::sqrt(drive * spec.fluid.reynolds.value_or(default_reynolds) / length);
 }
 
-/// The longest way that sound goes to and fro between two sides that reflect it; 0 if none do.
-double echo_length(const Case& spec) {
-  double length = 0;
-  for (int axis = 0; axis < spec.dimension(); ++axis) {
-    const auto reflects = [&](int end) {
-      const SideKind kind = spec.sides[2L * axis + end].kind;
-      return kind != SideKind::outflow && kind != SideKind::free_stream;
-    };
-    if (reflects(0) && reflects(1)) length = std::max(length, spec.domain.size[axis]);
-  }
-  return length;
-}
-
 /// `all` is what the inflow imposes, then the walls, then each body.
 void set_time_scales(const Case& spec, const Obstacles& obstacles, const std::vector<Imposed>& all,
                      Reference& reference) {
@@ -112,11 +101,11 @@ void set_time_scales(const Case& spec, const Obstacles& obstacles, const std::ve
   reference.frequency = std::ranges::max(all, {}, &Imposed::frequency).frequency;
   const double tunnel = glm::dot(glm::abs(spec.free_stream_direction()), spec.domain.size);
   reference.signal_speed =
-      std::max(reference.frequency * spacing, all[0].frequency * tunnel / (2 * turn));
+      std::max(reference.frequency * spacing, all[0].frequency * tunnel / (1.5 * turn));
   for (size_t n = 0; n < obstacles.all().size(); ++n) {
     const Vec3 size = glm::min(obstacles.all()[n].solid->bounds().size(), spec.domain.size);
     reference.signal_speed =
-        std::max(reference.signal_speed, std::max(all[0].frequency, all[n + 2].frequency) / 2 *
+        std::max(reference.signal_speed, std::max(all[0].frequency, all[n + 2].frequency) / 1.5 *
                                              std::max({size.x, size.y, echo_length(spec) / turn}));
   }
   const auto drifts = [](const Imposed& one) { return one.drift > 0.1 * one.speed; };
@@ -161,20 +150,16 @@ Reference reference_of(const Case& spec, const Obstacles& obstacles) {
   return reference;
 }
 
-double blockage_of(const Case& spec, const Obstacles& obstacles) {
-  const Vec3 downstream = glm::abs(spec.free_stream_direction());
-  const Box domain = grid_of(spec.domain).bounds();
-  const int across = downstream.y > downstream.x ? 0 : 1;
-  double blockage = 0;
-  for (const BodyGroup& group : obstacles.groups()) {
-    const Box box = group.bounds & domain;
-    if (box.empty() || downstream == Vec3(0)) continue;
-    const bool is_sphere = obstacles.all()[group.members[0]].body.shape == ShapeKind::sphere;
-    const double depth =
-        domain.size().z > 0 ? box.size().z / domain.size().z * (is_sphere ? std::atan(1.0) : 1) : 1;
-    blockage = std::max(blockage, box.size()[across] / domain.size()[across] * depth);
+double echo_length(const Case& spec) {
+  double length = 0;
+  for (int axis = 0; axis < spec.dimension(); ++axis) {
+    const auto reflects = [&](int end) {
+      const SideKind kind = spec.sides[2L * axis + end].kind;
+      return kind != SideKind::outflow && kind != SideKind::free_stream;
+    };
+    if (reflects(0) && reflects(1)) length = std::max(length, spec.domain.size[axis]);
   }
-  return blockage;
+  return length;
 }
 
 double pace_of(const Scene& scene, const Reference& reference) {

@@ -20,7 +20,7 @@ struct Reference {
   double frequency = 0;
   /// The time step must allow for this speed too, so that sound crosses each body and the tank many
   /// times in a period. With the body's size D, the tank's L and the cell's dx, it is the greatest
-  /// of omega D / 2, omega L / 4 pi and omega dx.
+  /// of omega D / 1.5, omega L / 3 pi and omega dx.
   double signal_speed = 0;
   /// The longest period, if all that drives the flow only goes to and fro.
   std::optional<double> period;
@@ -36,10 +36,8 @@ struct Reference {
 
 Reference reference_of(const Case& spec, const Obstacles& obstacles);
 
-/// The share of the tunnel's section that the largest body fills; 0 if no stream passes it.
-double blockage_of(const Case& spec, const Obstacles& obstacles);
-/// Up to this, a flow can be compared with tables of open flow.
-constexpr double open_flow_blockage = 0.0505;
+/// The longest way that sound goes to and fro between two sides that reflect it; 0 if none do.
+double echo_length(const Case& spec);
 
 /// Simulated seconds in a second of playback: the scene's, or one that suits its speed.
 double pace_of(const Scene& scene, const Reference& reference);
