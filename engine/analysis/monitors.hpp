@@ -64,6 +64,11 @@ class Monitors {
   /// One channel: the mean of the speed squared, over the reference speed squared.
   [[nodiscard]] const Series& energy() const { return energy_; }
 
+  /// By a group; 0 if nothing could buoy it.
+  [[nodiscard]] double displaced_volume(size_t group) const {
+    return places_[group].displaced.volume;
+  }
+
   /// The share of the inflow that the fan gets in.
   [[nodiscard]] double inflow_delivered() const { return inflow_delivered_; }
 
