@@ -5,8 +5,10 @@
 #include <cmath>
 
 #include "engine/analysis/settling.hpp"
+#include "engine/instruments/force_error.hpp"
 #include "engine/physics/boundary_condition.hpp"
 #include "engine/physics/moment_schemes.hpp"
+#include "engine/setup/blockage.hpp"
 
 namespace wakelab {
 namespace {
@@ -20,16 +22,27 @@ Finding graded(double value, double rough, double poor, std::string fact, std::s
   return {level, std::move(fact), level == Trust::good ? "" : std::move(advice)};
 }
 
-void assess_grid(const FlowView& flow, std::vector<Finding>& findings) {
+Finding cells_across(double cells, double enough, const std::string& what) {
+  return graded(
+      cells, enough - 0.5, 7.5,
+      fmt::format("{:.{}f} cells across {}", cells, cells < 3 ? 1 : 0, what),
+      fmt::format("The shape is only roughly resolved. Raise the resolution to give it {} or more.",
+                  enough));
+}
+
+void assess_grid(const FlowView& flow, const ForceError& error, std::vector<Finding>& findings) {
   const Reference& reference = flow.reference();
   const double cells = reference.length / flow.grid().spacing;
-  findings.push_back(
-      graded(cells, 15.5, 7.5,
-             fmt::format("{:.0f} cells across the {}", cells,
-                         flow.spec().bodies.empty() ? "reference length" : "body"),
-             "The shape is only roughly resolved. Raise the resolution to give it 16 or more."));
-  const double layer = cells / std::sqrt(std::max(1.0, reference.reynolds()));
+  findings.push_back(error.smallest.empty() ? cells_across(cells, 16, "the reference length")
+                                            : cells_across(error.fewest_cells, 12, error.smallest));
   if (flow.spec().bodies.empty() && !flow.spec().has_side(SideKind::wall)) return;
+  // A thin plate along the stream has a layer that goes by its length, not by its thickness.
+  const double length = error.smallest.empty()
+                            ? reference.length
+                            : std::max(reference.length, error.fewest_cells * flow.grid().spacing);
+  const double rate = std::max(reference.speed / length, reference.frequency / 2);
+  const double layer =
+      std::min(length, std::sqrt(reference.viscosity / rate)) / flow.grid().spacing;
   findings.push_back(
       graded(layer, 1.5, 0.7,
              fmt::format("{:.{}f} cells across the boundary layer", layer, layer < 1 ? 2 : 1),
@@ -37,15 +50,22 @@ void assess_grid(const FlowView& flow, std::vector<Finding>& findings) {
              "Reynolds number."));
 }
 
-void assess_blockage(const FlowView& flow, const std::optional<Rect>& area,
-                     std::vector<Finding>& findings) {
-  const auto is_outside = [&](const BodyGroup& group) {
-    return (group.bounds & flow.grid().bounds()).empty();
-  };
-  if (std::ranges::any_of(flow.obstacles().groups(), is_outside))
+void assess_places(const FlowView& flow, std::span<const Obstacles> places,
+                   const std::optional<Rect>& area, std::vector<Finding>& findings) {
+  for (size_t n = 0; n < flow.obstacles().groups().size(); ++n) {
+    const BodyGroup& group = flow.obstacles().groups()[n];
+    const auto is_outside = [&](const Obstacles& placed) {
+      return placed.room_for(placed.groups()[n], flow.grid()).empty();
+    };
+    if (std::ranges::none_of(places, is_outside)) continue;
     findings.push_back(
-        {Trust::poor, "A body is outside the tunnel", "It feels no force there. Move it inside."});
-
+        keeps_moving(flow.obstacles().first_of(group))
+            ? Finding{Trust::poor, fmt::format("The body {} has left the tunnel", group.name),
+                      "It feels no force outside. End the run sooner, or make the sides periodic."}
+            : Finding{Trust::poor, "A body is outside the tunnel",
+                      "It feels no force there. Move it inside."});
+    break;
+  }
   for (const BodyGroup& group : flow.obstacles().groups()) {
     const Rect own{group.bounds.low, group.bounds.high};
     if (!area || (own & area->grown(flow.grid().spacing)) == own) continue;
@@ -53,12 +73,62 @@ void assess_blockage(const FlowView& flow, const std::optional<Rect>& area,
         {Trust::poor, "A body leaves the drawing area", "Keep it inside the marked box."});
     break;
   }
-  const double blockage = blockage_of(flow.spec(), flow.obstacles());
+}
+
+void assess_sides(const FlowView& flow, const Obstacles& placed, std::vector<Finding>& findings) {
+  const Case& spec = flow.spec();
+  const Vec3 driving = driving_acceleration(spec);
+  bool stands_for_open_flow = false;
+  bool leaks = false;
+  for (int side = 0; side < 2 * spec.dimension(); ++side) {
+    const SideKind kind = spec.sides[side].kind;
+    const bool is_open = kind == SideKind::free_stream || kind == SideKind::outflow;
+    const bool is_along =
+        side < 4 && glm::dot(inward_normal(side), spec.free_stream_direction()) == 0;
+    stands_for_open_flow = stands_for_open_flow ||
+                           (is_along && (kind == SideKind::free_stream || kind == SideKind::slip));
+    for (int axis = 0; axis < spec.dimension(); ++axis)
+      leaks = leaks || (is_open && axis != side / 2 && driving[axis] != 0 &&
+                        spec.sides[2L * axis].kind != SideKind::periodic);
+  }
+  if (leaks)
+    findings.push_back({Trust::rough, "The fluid's weight drives it through an open side",
+                        "Such a side has one pressure at every height. Close it, or leave "
+                        "fluid.acceleration out."});
+
+  const double blockage = blockage_of(spec, placed);
   if (blockage == 0) return;
-  findings.push_back(graded(blockage, open_flow_blockage, 0.5,
-                            fmt::format("{:.3g} % blockage", 100 * blockage),
-                            "The tunnel raises the forces above those in open flow. To match "
-                            "tables, make it 20 or more times as wide as the body."));
+  const std::string fact = fmt::format("{:.3g} % blockage", 100 * blockage);
+  if (stands_for_open_flow) {
+    findings.push_back(graded(blockage, open_flow_blockage, 0.5, fact,
+                              "The tunnel raises the forces above those in open flow. To match "
+                              "tables, make it 20 or more times as wide as the body."));
+  } else {
+    findings.push_back(
+        {Trust::good, fact,
+         blockage > open_flow_blockage
+             ? "The forces are those in this channel, and above those in tables of open flow."
+             : ""});
+  }
+}
+
+/// The estimate, and if it is too large the terms that make it so.
+void assess_forces(const ForceError& error, std::vector<Finding>& findings) {
+  if (error.smallest.empty()) return;
+  const double percent = 100 * error.total;
+  const double passing = error.terms.empty() ? 0 : error.terms.back().share;
+  findings.push_back(graded(
+      error.total, promised_error, 0.6 + passing,
+      error.total <= promised_error
+          ? fmt::format("Forces within about {:.1f} %", std::max(percent, 0.1))
+      : percent < 100 ? fmt::format("Forces may be {:.{}f} % off", percent, percent < 10 ? 1 : 0)
+                      : "Forces may be far off",
+      "To be quoted, they must be within 3 % of the converged answer."));
+  for (const ErrorTerm& term : error.terms) {
+    if (error.total > promised_error && error.fewest_cells > 7.5 &&
+        term.share > std::min(0.25 * error.total, promised_error))
+      findings.push_back({Trust::rough, term.fact, term.advice});
+  }
 }
 
 void assess_limiters(const FlowView& flow, std::vector<Finding>& findings) {
@@ -103,8 +173,12 @@ std::vector<Finding> assess(const FlowView& flow, double average_from,
   std::vector<Finding> findings{
       graded(mach, 0.3, 0.5, fmt::format("Mach {:.2f} on the lattice", mach),
              "The fluid is no longer nearly incompressible. Lower solver.lattice_speed.")};
-  assess_grid(flow, findings);
-  assess_blockage(flow, area, findings);
+  const std::vector<Obstacles> places = places_since(flow, average_from);
+  const ForceError error(flow, average_from, places);
+  assess_forces(error, findings);
+  assess_grid(flow, error, findings);
+  assess_places(flow, places, area, findings);
+  assess_sides(flow, places[0], findings);
   if (is_settled(flow.monitors(), average_from, flow.spec(), flow.reference())) {
     findings.push_back({Trust::good, "The averages have settled", ""});
   } else {
@@ -132,7 +206,7 @@ std::string_view verdict(Trust level) {
 std::vector<std::string> warnings_from(const std::vector<Finding>& findings) {
   std::vector<std::string> warnings;
   for (const Finding& finding : findings) {
-    if (finding.level != Trust::good) warnings.push_back(finding.fact + ". " + finding.advice);
+    if (!finding.advice.empty()) warnings.push_back(finding.fact + ". " + finding.advice);
   }
   return warnings;
 }

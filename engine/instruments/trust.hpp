@@ -5,6 +5,9 @@
 
 namespace wakelab {
 
+/// `good` promises that each body's mean force is within this share of the converged answer.
+constexpr double promised_error = 0.03;
+
 enum class Trust { good, rough, poor };
 
 constexpr auto names(Trust /*tag*/) {
@@ -15,7 +18,7 @@ constexpr auto names(Trust /*tag*/) {
 struct Finding {
   Trust level;
   std::string fact;    // a few words, with the figure
-  std::string advice;  // what it means and what would help; empty if it is good
+  std::string advice;  // what it means and what would help; empty if there is no more to say
 };
 
 /// Averages are taken to start at `average_from`. A lesson may have an `area` for the bodies.
@@ -27,7 +30,7 @@ Trust overall(const std::vector<Finding>& findings);
 /// One sentence for the whole.
 std::string_view verdict(Trust level);
 
-/// A line for each finding that is not good.
+/// A line for each finding that has advice.
 std::vector<std::string> warnings_from(const std::vector<Finding>& findings);
 
 }  // namespace wakelab
