@@ -1,0 +1,16 @@
+// Seeded scenes of every kind that the promise of `good` covers.
+#pragma once
+
+#include <string>
+
+namespace wakelab {
+
+struct TrialScene {
+  std::string family;
+  std::string text;
+};
+
+/// The families take turns. Bodies are about 1 m across, and speeds about 1 m/s.
+TrialScene trial_scene(int seed, int number);
+
+}  // namespace wakelab
