@@ -1,5 +1,6 @@
 #include "engine/import/figures.hpp"
 
+#include "engine/base/files.hpp"
 #include "engine/scene/check.hpp"
 
 namespace wakelab {
@@ -57,7 +58,8 @@ void load_figures(Scene& scene, const fs::path& folder, const PackedFiles& packe
 }
 
 std::string body_name_for(const fs::path& path) {
-  const std::string stem = plain_name(path.stem().string());
+  const std::string stem =
+      plain_name((extension_of(path) == ".gz" ? path.stem() : path).stem().string());
   return stem.find_first_not_of('_') == std::string::npos
              ? std::string(name_of(shape_for_file(path)))
              : stem;

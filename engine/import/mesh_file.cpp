@@ -16,6 +16,7 @@
 #include "engine/base/files.hpp"
 #include "engine/base/names.hpp"
 #include "engine/base/system.hpp"
+#include "engine/scene/figure.hpp"
 
 namespace wakelab {
 namespace {
@@ -196,7 +197,7 @@ int run_mesh_reader() {
 }
 
 Triangles read_mesh(const std::string& name, std::string_view bytes, const PartReader& read_part) {
-  const std::string ending = extension_of(name);
+  const std::string ending = shape_ending_of(name);
   if (bytes.starts_with("\uFEFF")) bytes.remove_prefix(3);
   if (bytes.empty()) throw InputError("it is empty.");
   // The count of triangles ends in a small byte, which text does not have.

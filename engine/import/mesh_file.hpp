@@ -13,7 +13,7 @@ constexpr size_t max_triangles = 20'000'000;
 /// Throws InputError.
 using PartReader = std::function<std::string_view(const std::string& name)>;
 
-/// Of STL, OBJ, PLY or glTF. Throws InputError.
+/// Of STL, 3MF, OBJ, PLY or glTF. Throws InputError.
 Triangles read_mesh(const std::string& name, std::string_view bytes, const PartReader& read_part);
 
 /// Assimp runs in another process of this program. Started with this flag alone, `main` must only

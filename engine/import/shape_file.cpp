@@ -8,6 +8,7 @@
 
 #include "engine/base/files.hpp"
 #include "engine/import/airfoil_text.hpp"
+#include "engine/import/file_formats.hpp"
 #include "engine/import/image.hpp"
 #include "engine/import/mesh_file.hpp"
 
@@ -76,18 +77,25 @@ std::shared_ptr<const ShapeFile> read_shape_file(const fs::path& path, ShapeKind
                                                  const FileSet* packed) {
   const auto file =
       std::make_shared<ShapeFile>(ShapeFile{path, packed != nullptr ? *packed : FileSet{}});
+  if (const auto refusal = foreign_format(path, ""); refusal && shape != ShapeKind::image)
+    throw InputError(fmt::format("{}: {}", path.string(), *refusal));
+
   const PartReader read = [&](const std::string& name) -> std::string_view {
     if (packed == nullptr && !file->bytes.contains(name))
       file->bytes[name] = read_file(path.parent_path() / name, largest_file(shape));
     return file->bytes[name];
   };
-  const std::string_view bytes = read(path.filename().string());
+  std::string_view bytes = read(path.filename().string());
   try {
+    const std::optional<std::string> unpacked = gunzipped(bytes, largest_file(shape));
+    if (unpacked) bytes = *unpacked;
+    if (const auto refusal = foreign_format(path, bytes); refusal && shape != ShapeKind::image)
+      throw InputError(*refusal);
     if (shape == ShapeKind::image) {
       file->bitmap = read_image(bytes);
     } else if (shape == ShapeKind::mesh) {
       if (shape_for_file(path) != shape)
-        throw InputError("a mesh's name ends with .stl, .obj, .ply, .gltf or .glb.");
+        throw InputError("a mesh's name ends with .stl, .3mf, .obj, .ply, .gltf or .glb.");
       const PartReader read_beside = [&](const std::string& name) {
         if (const fs::path part = fs::path(name).lexically_normal();
             part.is_absolute() || part.empty() || *part.begin() == "..")

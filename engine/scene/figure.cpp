@@ -4,12 +4,17 @@
 
 namespace wakelab {
 
+std::string shape_ending_of(const std::filesystem::path& path) {
+  const std::string ending = extension_of(path);
+  return ending == ".gz" ? extension_of(path.stem()) : ending == ".svgz" ? ".svg" : ending;
+}
+
 ShapeKind shape_for_file(const std::filesystem::path& path) {
   const auto ends_with_one_of =
-      [ending = extension_of(path)](std::initializer_list<std::string_view> endings) {
+      [ending = shape_ending_of(path)](std::initializer_list<std::string_view> endings) {
         return std::ranges::count(endings, ending) > 0;
       };
-  if (ends_with_one_of({".stl", ".obj", ".ply", ".gltf", ".glb"})) return ShapeKind::mesh;
+  if (ends_with_one_of({".stl", ".obj", ".ply", ".gltf", ".glb", ".3mf"})) return ShapeKind::mesh;
   return ends_with_one_of({".png", ".jpg", ".jpeg", ".bmp", ".heic"}) ? ShapeKind::image
                                                                       : ShapeKind::airfoil;
 }

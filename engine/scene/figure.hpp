@@ -43,6 +43,9 @@ struct Figure {
   Box bounds = {};
 };
 
+/// In lower case, and without a last .gz.
+std::string shape_ending_of(const std::filesystem::path& path);
+
 /// By its ending. A file that is neither an image nor a mesh is taken for an airfoil's.
 ShapeKind shape_for_file(const std::filesystem::path& path);
 

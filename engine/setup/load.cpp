@@ -8,6 +8,7 @@
 
 #include "engine/base/files.hpp"
 #include "engine/import/airfoil_text.hpp"
+#include "engine/import/file_formats.hpp"
 #include "engine/scene/check.hpp"
 #include "engine/scene/edit.hpp"
 #include "engine/scene/write.hpp"
@@ -69,14 +70,16 @@ bool names_a_file(const std::string& name) {
 }
 
 bool holds_a_shape(const std::string& name) {
-  const std::string ending = extension_of(name);
-  if (shape_for_file(name) != ShapeKind::airfoil || ending == ".dat" || ending == ".csv")
+  const std::string ending = shape_ending_of(name);
+  if (shape_for_file(name) != ShapeKind::airfoil || ending == ".dat" || ending == ".csv" ||
+      extension_of(name) == ".gz" || foreign_format(name, ""))
     return true;
   if (std::error_code absent; ending == ".toml" || !std::filesystem::is_regular_file(name, absent))
     return false;
   try {
     const std::string text = read_file(name, largest_scene_file);
-    return std::ranges::count(text, '=') < 3 && !parse_airfoil(text).sections.empty();
+    return foreign_format(name, text) ||
+           (std::ranges::count(text, '=') < 3 && !parse_airfoil(text).sections.empty());
   } catch (const InputError&) {
     return false;
   }

@@ -1,0 +1,95 @@
+// Files as other programs write them.
+#include <fmt/format.h>
+
+#include <numbers>
+
+#include "engine/import/airfoil_text.hpp"
+#include "engine/instruments/trust.hpp"
+#include "tests/support/complaint.hpp"
+#include "tests/support/flows.hpp"
+#include "tests/support/programs.hpp"
+
+namespace wakelab {
+namespace {
+
+using testing::HasSubstr;
+
+constexpr std::string_view brick_faces =
+    "f 1 3 4 2\nf 5 6 8 7\nf 1 2 6 5\nf 2 4 8 6\nf 4 3 7 8\nf 3 1 5 7\n";
+
+/// Rows of `form` for the corners of a box, x fastest.
+std::string box_corners(const char* form, const Vec3& low, const Vec3& size = {2.5, 1.5, 0.5}) {
+  std::string text;
+  CellBox{Cell(0), Cell(2)}.for_each([&](const Cell& n) {
+    const Vec3 at = low + Vec3(n) * size;
+    text += fmt::format(fmt::runtime(form), at.x, at.y, at.z);
+  });
+  return text;
+}
+
+std::string box_obj(const Vec3& low, const Vec3& size = {2.5, 1.5, 0.5}) {
+  return box_corners("v {:.3f} {:.3f} {:.3f}\n", low, size) + std::string(brick_faces);
+}
+
+nlohmann::json facts_of(const TemporaryFolder& folder, const std::string& name) {
+  const Outcome outcome = folder.wakelab({"shape", name, "--json"});
+  EXPECT_EQ(outcome.status, 0) << name << ": " << outcome.err;
+  return outcome.status == 0 ? nlohmann::json::parse(outcome.out) : nlohmann::json::object();
+}
+
+TEST(Formats, a_mesh_may_be_gzipped_or_3mf) {
+  const TemporaryFolder folder;
+  folder.write("brick.obj", box_obj(Vec3(0)));
+  ASSERT_EQ(folder.run({"gzip", "brick.obj"}).status, 0);
+  EXPECT_NEAR(facts_of(folder, "brick.obj.gz").value("volume", 0.0), 1.875, 1e-5);
+  EXPECT_EQ(load_scene(folder / "brick.obj.gz").bodies.at(0).name, "brick");
+  folder.write("short.obj.gz", folder.read("brick.obj.gz").substr(0, 50));
+  EXPECT_THAT(complaint_of([&] { load_scene(folder / "short.obj.gz"); }), HasSubstr("cut short"));
+
+  std::string triangles;
+  for (const auto& [a, b, c, d] : {std::array{0, 2, 3, 1},
+                                   {4, 5, 7, 6},
+                                   {0, 1, 5, 4},
+                                   {1, 3, 7, 5},
+                                   {3, 2, 6, 7},
+                                   {2, 0, 4, 6}})
+    triangles += fmt::format(
+        R"(<triangle v1="{0}" v2="{1}" v3="{2}"/><triangle v1="{0}" v2="{2}" v3="{3}"/>)", a, b, c,
+        d);
+  std::filesystem::create_directories(folder / "_rels");
+  std::filesystem::create_directories(folder / "3D");
+  folder.write(
+      "_rels/.rels",
+      R"(<Relationships><Relationship Target="/3D/3dmodel.model" Id="r" Type="http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"/></Relationships>)");
+  folder.write(
+      "3D/3dmodel.model",
+      R"(<model><resources><object id="1" type="model"><mesh><vertices>)" +
+          box_corners(R"(<vertex x="{}" y="{}" z="{}"/>)", Vec3(0)) + "</vertices><triangles>" +
+          triangles +
+          R"(</triangles></mesh></object></resources><build><item objectid="1"/></build></model>)");
+  ASSERT_EQ(folder
+                .run({"cmake", "-E", "tar", "cf", "brick.3mf", "--format=zip", "_rels/.rels",
+                      "3D/3dmodel.model"})
+                .status,
+            0);
+  EXPECT_NEAR(facts_of(folder, "brick.3mf").value("volume", 0.0), 1.875, 1e-5);
+}
+
+TEST(Formats, one_that_is_not_read_is_named_with_what_to_export) {
+  const TemporaryFolder folder;
+  for (const auto& [name, start, words] :
+       {std::tuple("part.STEP", "ISO-10303-21;",
+                   "STEP file, which Wakelab does not read. Export it as STL"),
+        {"part.txt", "ISO-10303-21;\n#1=A;\n#2=B;\n#3=C;", "STEP file"},
+        {"plan.dxf", "  0\nSECTION\n  2\nHEADER\n",
+         "DXF drawing, which Wakelab does not read. Export it as SVG"},
+        {"wing.xlsx", "PK\3\4", "as CSV"}}) {
+    folder.write(name, start);
+    for (const Words& words_typed :
+         {Words{"shape", name}, {"run", name}, {"run", "--import", name}})
+      EXPECT_THAT(folder.wakelab(words_typed).err, HasSubstr(words)) << name;
+  }
+}
+
+}  // namespace
+}  // namespace wakelab
