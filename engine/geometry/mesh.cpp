@@ -114,6 +114,7 @@ Mesh::Mesh(Triangles triangles)
   if (!(length > 0)) throw InputError("its triangles have no extent.");
   for (glm::vec3& vertex : triangles.vertices)
     vertex = (Vec3(vertex) - file_bounds_.centre()) / length;
+  file_bounds_ = {file_bounds_.low + triangles.origin, file_bounds_.high + triangles.origin};
   surface_ = repaired(welded(triangles, 1e-6));
   const auto& [vertices, faces] = surface_.triangles;
   if (!(surface_.area > 1e-12)) throw InputError("its triangles have no area.");

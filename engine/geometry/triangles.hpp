@@ -10,6 +10,7 @@ namespace wakelab {
 struct Triangles {
   std::vector<glm::vec3> vertices;
   std::vector<glm::uvec3> faces;
+  Vec3 origin{0};  // that the vertices are measured from
 
   [[nodiscard]] Box bounds() const;
   [[nodiscard]] std::array<Vec3, 3> corners(size_t face) const {

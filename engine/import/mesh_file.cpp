@@ -16,6 +16,7 @@
 #include "engine/base/files.hpp"
 #include "engine/base/names.hpp"
 #include "engine/base/system.hpp"
+#include "engine/import/mesh_source.hpp"
 #include "engine/scene/figure.hpp"
 
 namespace wakelab {
@@ -57,8 +58,7 @@ void check_whole(const std::string& ending, std::string_view bytes) {
   if (ending == ".stl" && bytes.find("facet") != std::string_view::npos &&
       tail.find("solid", last_word) == std::string_view::npos)
     throw InputError("it is cut short: the last line of an STL text is endsolid.");
-  if (ending == ".glb" && bytes.starts_with("glTF") && word_at(bytes, 8) > bytes.size())
-    throw InputError("it is cut short.");
+
   if (ending != ".ply" || !bytes.starts_with("ply")) return;
   const size_t header = bytes.find("end_header");
   if (header == std::string_view::npos)
@@ -67,13 +67,6 @@ void check_whole(const std::string& ending, std::string_view bytes) {
   size_t rows = 0;
   size_t least_bytes = 0;
   size_t count = 0;
-  const auto size_of = [](const std::string& type) -> size_t {
-    const auto has = [&](const char* part) { return type.find(part) != std::string::npos; };
-    return has("char") || has("8")      ? 1
-           : has("short") || has("16")  ? 2
-           : has("double") || has("64") ? 8
-                                        : 4;
-  };
   for (std::string word, name; words >> word;) {
     if (word == "element" && words >> name >> count) {
       check_count(count / 3);
@@ -82,8 +75,8 @@ void check_whole(const std::string& ending, std::string_view bytes) {
     if (word != "property" || !(words >> word)) continue;
     std::string item;
     if (word == "list") words >> word >> item;
-    least_bytes +=
-        count * (size_of(word) + (name == "face" && !item.empty() ? 3 * size_of(item) : 0));
+    least_bytes += count * (ply_type_size(word) +
+                            (name == "face" && !item.empty() ? 3 * ply_type_size(item) : 0));
   }
   const std::string_view body = bytes.substr(header);
   const bool is_text = bytes.substr(0, header).find("format ascii") != std::string_view::npos;
@@ -137,36 +130,18 @@ std::string corners_by_assimp(const std::string& name,
   return corners;
 }
 
-std::string unescaped(std::string uri) {
-  for (size_t at = 0; (at = uri.find('%', at)) != std::string::npos && at + 2 < uri.size(); ++at)
-    uri.replace(at, 3, 1,
-                static_cast<char>(std::strtol(uri.substr(at + 1, 2).c_str(), nullptr, 16)));
-  return uri;
-}
-
-Corners read_by_assimp(const std::string& ending, std::string_view bytes,
-                       const PartReader& read_part) {
+Triangles read_by_assimp(const std::string& ending, std::string_view bytes,
+                         const PartReader& read_part) {
   // Some programs write STL's words in capitals, which Assimp does not know.
   const std::string lowered = ending == ".stl" ? lower_case(bytes) : "";
   if (ending == ".stl") bytes = lowered;
   check_whole(ending, bytes);
-  const std::string name = "mesh" + ending;
-  std::map<std::string, std::string_view> files{{name, bytes}};
-  if (ending == ".gltf") {
-    const auto json = nlohmann::json::parse(bytes, nullptr, false);
-    if (!json.is_object()) throw InputError("it is damaged or cut short: a glTF file is JSON.");
-    for (const auto& buffer : json.value("buffers", nlohmann::json())) {
-      const std::string uri =
-          buffer.is_object() && buffer.value("uri", nlohmann::json()).is_string()
-              ? buffer["uri"].get<std::string>()
-              : "data:";
-      if (!uri.starts_with("data:"))
-        files[Files::plain(uri)] = files[Files::plain(unescaped(uri))] = read_part(unescaped(uri));
-    }
-  }
+  const MeshSource source = ending == ".gltf" || ending == ".glb" ? gltf_source(bytes, read_part)
+                                                                  : plain_source(ending, bytes);
+
   // Some damaged files make Assimp crash or never end, which must not cost the user a running flow.
-  nlohmann::json job{{"name", name}};
-  for (const auto& [path, part] : files) job["files"][path] = part;
+  nlohmann::json job{{"name", source.name}};
+  for (const auto& [path, part] : source.files) job["files"][path] = part;
   system::ChildProcess reader({system::this_program(), std::string(mesh_reader_flag)});
   const bool has_read = reader.write(nlohmann::json::to_cbor(job)) && !reader.finish();
   const std::string found = has_read ? reader.output() : "!its reader gave up";
@@ -176,7 +151,7 @@ Corners read_by_assimp(const std::string& ending, std::string_view bytes,
   Corners corners((found.size() - 1) / sizeof(glm::vec3));
   check_count(corners.size() / 3);
   if (!corners.empty()) std::memcpy(corners.data(), &found[1], found.size() - 1);
-  return corners;
+  return {std::move(corners), {}, source.origin};
 }
 
 }  // namespace
@@ -203,8 +178,8 @@ Triangles read_mesh(const std::string& name, std::string_view bytes, const PartR
   // The count of triangles ends in a small byte, which text does not have.
   const bool is_binary_stl =
       ending == ".stl" && bytes.size() >= 84 && static_cast<unsigned char>(bytes[83]) < 8;
-  Triangles triangles{
-      is_binary_stl ? read_binary_stl(bytes) : read_by_assimp(ending, bytes, read_part), {}};
+  Triangles triangles = is_binary_stl ? Triangles{read_binary_stl(bytes), {}}
+                                      : read_by_assimp(ending, bytes, read_part);
   for (unsigned n = 0; n < triangles.vertices.size(); ++n) {
     if (!(glm::length(triangles.vertices[n]) < 1e18F))
       throw InputError(fmt::format(

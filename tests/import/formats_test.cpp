@@ -91,5 +91,63 @@ TEST(Formats, one_that_is_not_read_is_named_with_what_to_export) {
   }
 }
 
+TEST(Formats, a_mesh_far_from_the_origin_keeps_its_shape) {
+  const TemporaryFolder folder;
+  const Vec3 far(500000.2, 5400000.2, 0);
+  const auto ply = [](const char* format) {
+    return fmt::format(
+        "ply\nformat {} 1.0\nelement vertex 8\nproperty double x\nproperty double y\nproperty "
+        "double z\n"
+        "element face 6\nproperty list uchar uchar vertex_indices\nend_header\n",
+        format);
+  };
+  std::string binary = ply("binary_little_endian");
+  CellBox{Cell(0), Cell(2)}.for_each([&](const Cell& n) {
+    const Vec3 at = far + Vec3(n) * Vec3(2.5, 1.5, 0.5);
+    binary.append(reinterpret_cast<const char*>(&at), sizeof at);
+  });
+  const std::string faces = "4 0 2 3 1\n4 4 5 7 6\n4 0 1 5 4\n4 1 3 7 5\n4 3 2 6 7\n4 2 0 4 6\n";
+  for (const char digit : faces)
+    binary.append(digit >= '0' ? 1 : 0, static_cast<char>(digit - '0'));
+  folder.write("map.obj", box_obj(far));
+  folder.write("text.ply", ply("ascii") + box_corners("{:.3f} {:.3f} {:.3f}\n", far) + faces);
+  folder.write("binary.ply", binary);
+  for (const char* name : {"map.obj", "text.ply", "binary.ply"}) {
+    const nlohmann::json facts = facts_of(folder, name);
+    EXPECT_NEAR(facts.value("volume", 0.0), 1.875, 1e-5) << name;
+    EXPECT_NEAR(facts["low"][1], far.y, 1e-3) << name;
+  }
+}
+
+TEST(Formats, what_other_readers_take_gives_the_same_brick) {
+  const TemporaryFolder folder;
+  folder.write("line.obj", box_obj(Vec3(0)) + "f 1 2\nf 3\n");
+  std::vector<uint16_t> numbers{0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6, 0, 1, 5, 0, 5, 4,
+                                1, 3, 7, 1, 7, 5, 3, 2, 6, 3, 6, 7, 2, 0, 4, 2, 4, 6};
+  CellBox{Cell(0), Cell(2)}.for_each([&](const Cell& n) {
+    for (const int whole : {n.x * 5000, n.y * 3000, n.z * 1000, 0}) numbers.push_back(whole);
+  });
+  // Quantised, on a map, and with JSON of any length.
+  for (const size_t padding : {0, 1, 2, 3}) {
+    const std::string json =
+        R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "scene": 0,
+        "nodes": [{"mesh": 0, "scale": [5e-4, 5e-4, 5e-4], "translation": [5e6, 0.3, 0]}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 1}, "indices": 0}]}], "buffers": [{"byteLength": 136}],
+        "bufferViews": [{"buffer": 0, "byteLength": 72}, {"buffer": 0, "byteOffset": 72, "byteLength": 64, "byteStride": 8}],
+        "accessors": [{"bufferView": 0, "componentType": 5123, "count": 36, "type": "SCALAR"},
+                      {"bufferView": 1, "componentType": 5123, "count": 8, "type": "VEC3"}],
+        "extensionsRequired": ["KHR_mesh_quantization"]})" +
+        std::string(padding, ' ');
+    const auto word = [](size_t value) {
+      return std::string(reinterpret_cast<const char*>(&value), 4);
+    };
+    folder.write("packed.glb", "glTF" + word(2) + word(json.size() + 164) + word(json.size()) +
+                                   "JSON" + json + word(136) + std::string("BIN\0", 4) +
+                                   std::string(reinterpret_cast<const char*>(numbers.data()), 136));
+    EXPECT_NEAR(facts_of(folder, "packed.glb").value("volume", 0.0), 1.875, 1e-5);
+  }
+  EXPECT_NEAR(facts_of(folder, "line.obj").value("volume", 0.0), 1.875, 1e-5);
+}
+
 }  // namespace
 }  // namespace wakelab
