@@ -82,9 +82,13 @@ Json mesh_facts(const Mesh& mesh) {
   const Box& box = mesh.file_bounds();
   const double unit = box.size()[longest_axis(box.size())];
   const Repaired& surface = mesh.surface();
-  return {{"triangles", mesh.file_faces()},       {"low", json_of(box.low, 3)},
-          {"high", json_of(box.high, 3)},         {"open_edges", surface.open_edges},
-          {"parts", parts_in(surface.triangles)}, {"volume", surface.volume * unit * unit * unit},
+  return {{"triangles", mesh.file_faces()},
+          {"low", json_of(box.low, 3)},
+          {"high", json_of(box.high, 3)},
+          {"open_edges", surface.open_edges},
+          {"holes", surface.lids},
+          {"parts", parts_in(surface.triangles)},
+          {"volume", surface.volume * unit * unit * unit},
           {"area", surface.area * unit * unit}};
 }
 

@@ -3,7 +3,7 @@
 namespace wakelab {
 
 void MeshPass::draw(const Body& body, const Vec3& paint, const Camera& camera) {
-  const std::shared_ptr<const Mesh>& mesh = body.figure->file->mesh;
+  const std::shared_ptr<const Mesh>& mesh = body.figure->mesh;
   const auto [entry, is_new] = models_.try_emplace(mesh);
   Model& model = entry->second;
   if (is_new) {

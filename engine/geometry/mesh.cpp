@@ -116,7 +116,22 @@ Mesh::Mesh(Triangles triangles)
     vertex = (Vec3(vertex) - file_bounds_.centre()) / length;
   file_bounds_ = {file_bounds_.low + triangles.origin, file_bounds_.high + triangles.origin};
   surface_ = repaired(welded(triangles, 1e-6));
-  const auto& [vertices, faces] = surface_.triangles;
+  plant_tree();
+}
+
+Mesh::Mesh(const Mesh& closed, Lids wanted)
+    : file_bounds_(closed.file_bounds_), file_faces_(closed.file_faces_) {
+  Triangles bare = closed.surface_.triangles;
+  bare.vertices.resize(closed.surface_.first_lid_vertex);
+  std::erase_if(bare.faces, [&](const glm::uvec3& face) {
+    return std::max({face.x, face.y, face.z}) >= bare.vertices.size();
+  });
+  surface_ = repaired(std::move(bare), wanted);
+  plant_tree();
+}
+
+void Mesh::plant_tree() {
+  const auto& [vertices, faces, origin] = surface_.triangles;
   if (!(surface_.area > 1e-12)) throw InputError("its triangles have no area.");
   bounds_ = surface_.triangles.bounds();
 

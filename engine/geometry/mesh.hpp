@@ -14,6 +14,8 @@ class Mesh {
  public:
   /// Throws InputError if it has no extent.
   explicit Mesh(Triangles triangles);
+  /// The same with fewer lids.
+  Mesh(const Mesh& closed, Lids wanted);
 
   [[nodiscard]] const Repaired& surface() const { return surface_; }
   [[nodiscard]] const Box& file_bounds() const { return file_bounds_; }
@@ -25,6 +27,7 @@ class Mesh {
   [[nodiscard]] std::optional<double> first_crossing(const Vec3& a, const Vec3& b) const;
 
  private:
+  void plant_tree();
   [[nodiscard]] bool encloses(const Vec3& p) const;
 
   Box file_bounds_;

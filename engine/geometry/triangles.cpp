@@ -124,6 +124,47 @@ Vec2 measure(const std::vector<glm::vec3>& vertices, const std::vector<glm::uvec
   return sums;
 }
 
+/// The normals of a part's large holes if it is a tube, and else none. A tube's wall turns away
+/// from its mouth all round, where the faces beside a missing patch mostly go on as its lid does.
+std::vector<Vec3> mouths_of(const std::vector<glm::vec3>& vertices,
+                            const std::vector<glm::uvec3>& faces,
+                            const std::vector<glm::uvec3>& lids, double volume) {
+  if (lids.empty()) return {};
+  const auto area_of = [&](const glm::uvec3& face) {
+    const Vec3 last = vertices[face.z];
+    return glm::cross(Vec3(vertices[face.x]) - last, Vec3(vertices[face.y]) - last) / 2.0;
+  };
+  std::map<std::pair<unsigned, unsigned>, Vec3> walls;
+  for (const glm::uvec3& lid : lids) walls.emplace(std::pair(lid.y, lid.x), 0);
+  for (const glm::uvec3& face : faces) {
+    for (int k = 0; k < 3; ++k) {
+      if (const auto rim = walls.find({face[k], face[(k + 1) % 3]}); rim != walls.end())
+        rim->second = area_of(face);
+    }
+  }
+  std::map<unsigned, std::pair<Vec3, double>> holes;  // all of its area, and what lies flush
+  for (const glm::uvec3& lid : lids) {
+    const Vec3 own = area_of(lid);
+    const Vec3& wall = walls.at({lid.y, lid.x});
+    auto& [area, flush] = holes.try_emplace(lid.z, Vec3(0), 0).first->second;
+    area += own;
+    if (glm::dot(own, wall) > 0.9 * glm::length(own) * glm::length(wall)) flush += glm::length(own);
+  }
+
+  Box bounds;
+  for (const glm::uvec3& face : faces) bounds.include(vertices[face.x]);
+  const double section = volume / bounds.size()[longest_axis(bounds.size())];
+  std::vector<Vec3> mouths;
+  double widest = 0;
+  for (const auto& [middle, hole] : holes) {
+    const auto& [area, flush] = hole;
+    if (glm::length(area) < section / 20 || flush >= glm::length(area) / 4) continue;
+    mouths.push_back(glm::normalize(area));
+    widest = std::max(widest, glm::length(area));
+  }
+  return mouths.size() > 1 && widest > section / 3 ? mouths : std::vector<Vec3>();
+}
+
 }  // namespace
 
 Box Triangles::bounds() const {
@@ -169,25 +210,31 @@ Triangles welded(const Triangles& triangles, double tolerance) {
   return joined;
 }
 
-Repaired repaired(Triangles triangles) {
+Repaired repaired(Triangles triangles, Lids wanted) {
   const std::vector<unsigned> twins = twins_of(triangles.faces);
   Repaired mesh{{std::move(triangles.vertices), {}}};
   std::vector<glm::vec3>& vertices = mesh.triangles.vertices;
+  mesh.first_lid_vertex = vertices.size();
   std::vector<glm::uvec3> sheets;
   std::vector<signed char> turns(triangles.faces.size());
   for (unsigned first = 0; first < turns.size(); ++first) {
     if (turns[first] != 0) continue;
     Part part(first, triangles.faces, twins, turns);
+    const size_t before = vertices.size();
     const std::vector<glm::uvec3> lids = part.lids(vertices);
     const Vec2 own = measure(vertices, part.faces);
     const Vec2 lid = measure(vertices, lids);
     mesh.open_edges += lids.size();
     mesh.area += own.x;
-    if (lid.x > 0.4 * own.x) {
+    const std::vector<Vec3> mouths = mouths_of(vertices, part.faces, lids, std::abs(own.y + lid.y));
+    if (lid.x > 0.4 * own.x || (wanted == Lids::none && !lids.empty()) ||
+        (wanted == Lids::but_on_tubes && !mouths.empty())) {
       sheets.insert(sheets.end(), part.faces.begin(), part.faces.end());
       continue;
     }
     mesh.volume += std::abs(own.y + lid.y);
+    mesh.lids += vertices.size() - before;
+    mesh.mouths.insert(mesh.mouths.end(), mouths.begin(), mouths.end());
     part.faces.insert(part.faces.end(), lids.begin(), lids.end());
     for (const glm::uvec3& face : part.faces)
       mesh.triangles.faces.push_back(own.y + lid.y > 0 ? face : glm::uvec3(face.x, face.z, face.y));

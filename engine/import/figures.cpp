@@ -1,5 +1,6 @@
 #include "engine/import/figures.hpp"
 
+#include <fmt/format.h>
 #include "engine/base/files.hpp"
 #include "engine/scene/check.hpp"
 
@@ -46,8 +47,8 @@ void load_figures(Scene& scene, const fs::path& folder, const PackedFiles& packe
                                found != packed.end() ? &found->second : nullptr);
       const Figure* old = body.figure.get();
       if (old == nullptr || old->file != file || old->options != body.options ||
-          old->dimension != scene.dimension())
-        body.figure = {figure_of(file, body, scene.dimension())};
+          old->dimension != scene.dimension() || old->lids != lids_for(*file, body, scene))
+        body.figure = {figure_of(file, body, scene)};
     } catch (const InputError& error) {
       throw KeyError("body." + body.name + ".file", error.what());
     }
@@ -55,6 +56,14 @@ void load_figures(Scene& scene, const fs::path& folder, const PackedFiles& packe
     if (body.shape != ShapeKind::airfoil && body.length == 0)
       body.length = length_to_fit(scene, *body.figure);
   }
+}
+
+std::string repairs_to(const Body& body) {
+  const size_t lids = body.figure && body.figure->mesh ? body.figure->mesh->surface().lids : 0;
+  return lids == 0 ? ""
+                   : fmt::format("{} in {} {} closed",
+                                 lids == 1 ? "A hole" : fmt::format("{} holes", lids), body.name,
+                                 lids == 1 ? "was" : "were");
 }
 
 std::string body_name_for(const fs::path& path) {
@@ -70,8 +79,7 @@ Body body_from_file(const Scene& scene, const fs::path& path) {
   body.name = unused_name(body_name_for(path), scene.bodies);
   body.naca.clear();
   body.file = fs::absolute(path).lexically_normal().string();
-  body.figure = {
-      figure_of(read_shape_file(body.file, body.shape, nullptr), body, scene.dimension())};
+  body.figure = {figure_of(read_shape_file(body.file, body.shape, nullptr), body, scene)};
   if (body.shape != ShapeKind::airfoil) body.length = length_to_fit(scene, *body.figure);
   return body;
 }

@@ -14,6 +14,9 @@ using PackedFiles = std::map<std::string, FileSet>;
 void load_figures(Scene& scene, const std::filesystem::path& folder,
                   const PackedFiles& packed = {});
 
+/// "2 holes in car were closed", or nothing.
+std::string repairs_to(const Body& body);
+
 /// A name is typed in settings and shown in columns, so it keeps only what is plain of the file's.
 std::string body_name_for(const std::filesystem::path& path);
 

@@ -53,13 +53,19 @@ void draw_image(Figure& figure) {
   fit(figure, all.centre(), std::max(all.size().x, all.size().y));
 }
 
-void draw_mesh(Figure& figure) {
-  const Mesh& mesh = *figure.file->mesh;
+glm::dmat3 turn_of(const FileOptions& options) {
   const std::array<glm::dmat3, 3> upright{glm::dmat3(0, 1, 0, -1, 0, 0, 0, 0, 1), glm::dmat3(1),
                                           glm::dmat3(1, 0, 0, 0, 0, -1, 0, 1, 0)};
-  figure.turn =
-      glm::dmat3(glm::rotate(glm::dmat4(1), glm::radians(figure.options.yaw), Vec3(0, 1, 0))) *
-      upright[static_cast<size_t>(figure.options.up)];
+  return glm::dmat3(glm::rotate(glm::dmat4(1), glm::radians(options.yaw), Vec3(0, 1, 0))) *
+         upright[static_cast<size_t>(options.up)];
+}
+
+void draw_mesh(Figure& figure) {
+  const std::shared_ptr<const Mesh>& closed = figure.file->mesh;
+  figure.mesh = figure.lids == Lids::all ? closed : std::make_shared<Mesh>(*closed, figure.lids);
+  const Mesh& mesh = *figure.mesh;
+  figure.turn = turn_of(figure.options);
+
   for (const glm::vec3& vertex : mesh.surface().triangles.vertices)
     figure.bounds.include(figure.turn * Vec3(vertex));
   if (figure.dimension == 3) return;
@@ -118,10 +124,27 @@ std::shared_ptr<const ShapeFile> read_shape_file(const fs::path& path, ShapeKind
   return file;
 }
 
+Lids lids_for(const ShapeFile& file, const Body& body, const Case& spec) {
+  if (!file.mesh || file.mesh->surface().lids == 0 || body.options.holes == Holes::closed)
+    return Lids::all;
+  if (body.options.holes == Holes::open) return Lids::none;
+  // A wing whose ends were left open is a tube too, but one that lies across the stream.
+  const glm::dmat3 turn =
+      glm::dmat3(glm::rotate(glm::dmat4(1), -glm::radians(body.angle), Vec3(0, 0, 1))) *
+      turn_of(body.options);
+  const auto faces_the_stream = [&](const Vec3& mouth) {
+    return std::abs(glm::dot(turn * mouth,
+                             spec.is_fed() ? spec.free_stream_direction() : Vec3(1, 0, 0))) > 0.25;
+  };
+  return std::ranges::any_of(file.mesh->surface().mouths, faces_the_stream) ? Lids::but_on_tubes
+                                                                            : Lids::all;
+}
+
 std::shared_ptr<const Figure> figure_of(std::shared_ptr<const ShapeFile> file, const Body& body,
-                                        int dimension) {
+                                        const Case& spec) {
   const auto figure =
-      std::make_shared<Figure>(Figure{std::move(file), body.shape, body.options, dimension});
+      std::make_shared<Figure>(Figure{std::move(file), body.shape, body.options, spec.dimension()});
+  figure->lids = lids_for(*figure->file, body, spec);
   try {
     (body.shape == ShapeKind::image  ? draw_image
      : body.shape == ShapeKind::mesh ? draw_mesh

@@ -1,6 +1,7 @@
 // Reading a shape's file, and making a figure of it. Both throw InputError.
 #pragma once
 
+#include "engine/scene/case.hpp"
 #include "engine/scene/figure.hpp"
 
 namespace wakelab {
@@ -10,6 +11,7 @@ std::shared_ptr<const ShapeFile> read_shape_file(const std::filesystem::path& pa
                                                  const FileSet* packed);
 
 std::shared_ptr<const Figure> figure_of(std::shared_ptr<const ShapeFile> file, const Body& body,
-                                        int dimension);
+                                        const Case& spec);
+Lids lids_for(const ShapeFile& file, const Body& body, const Case& spec);
 
 }  // namespace wakelab

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "engine/analysis/settling.hpp"
+#include "engine/import/figures.hpp"
 #include "engine/instruments/force_error.hpp"
 #include "engine/physics/boundary_condition.hpp"
 #include "engine/physics/moment_schemes.hpp"
@@ -179,6 +180,11 @@ std::vector<Finding> assess(const FlowView& flow, double average_from,
   assess_grid(flow, error, findings);
   assess_places(flow, places, area, findings);
   assess_sides(flow, places[0], findings);
+  for (const Body& body : flow.spec().bodies) {
+    if (const std::string repairs = repairs_to(body);
+        !repairs.empty() && body.options.holes == Holes::automatic)
+      findings.push_back({Trust::good, repairs, R"(To let the flow in, set its holes to "open".)"});
+  }
   if (is_settled(flow.monitors(), average_from, flow.spec(), flow.reference())) {
     findings.push_back({Trust::good, "The averages have settled", ""});
   } else {

@@ -13,6 +13,7 @@ namespace wakelab {
 enum class ShapeKind { circle, sphere, ellipse, box, polygon, stroke, airfoil, image, mesh };
 enum class Axis { x, y, z };
 enum class Solidity { automatic, dark, opaque };
+enum class Holes { automatic, closed, open };
 
 constexpr auto names(ShapeKind /*tag*/) {
   using enum ShapeKind;
@@ -34,6 +35,11 @@ constexpr auto names(Axis /*tag*/) {
 constexpr auto names(Solidity /*tag*/) {
   using enum Solidity;
   return std::to_array<Named<Solidity>>({{automatic, "auto"}, {dark, "dark"}, {opaque, "opaque"}});
+}
+
+constexpr auto names(Holes /*tag*/) {
+  using enum Holes;
+  return std::to_array<Named<Holes>>({{automatic, "auto"}, {closed, "closed"}, {open, "open"}});
 }
 
 /// A stroke taken out of a body, in the body's own frame, so that the two move together.
@@ -72,8 +78,9 @@ struct FileOptions {
   Solidity solid = Solidity::automatic;  // image
   std::optional<double> threshold;
   bool invert = false;
-  Axis up = Axis::y;  // mesh
-  double yaw = 0;     // degrees about the up axis
+  Axis up = Axis::y;               // mesh
+  double yaw = 0;                  // degrees about the up axis
+  Holes holes = Holes::automatic;  // on auto they are closed, unless the stream can pass through
   bool operator==(const FileOptions&) const = default;
 };
 

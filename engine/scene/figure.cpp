@@ -21,7 +21,7 @@ ShapeKind shape_for_file(const std::filesystem::path& path) {
 
 bool FigureHandle::operator==(const FigureHandle& other) const {
   const auto key = [](const Figure& figure) {
-    return std::tie(figure.file->hash, figure.shape, figure.options, figure.dimension);
+    return std::tie(figure.file->hash, figure.shape, figure.options, figure.dimension, figure.lids);
   };
   return get() == other.get() ||
          (get() != nullptr && other.get() != nullptr && key(**this) == key(*other));

@@ -38,8 +38,10 @@ struct Figure {
   FileOptions options;
   int dimension;
 
-  std::vector<Path> loops = {};  // none for a mesh in 3D
-  glm::dmat3 turn{1};            // of a mesh
+  std::vector<Path> loops = {};           // none for a mesh in 3D
+  std::shared_ptr<const Mesh> mesh = {};  // the file's, with only these lids
+  Lids lids = Lids::all;
+  glm::dmat3 turn{1};  // of a mesh
   Box bounds = {};
 };
 

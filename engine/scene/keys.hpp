@@ -159,6 +159,7 @@ void list_keys(Keys& keys, Body& body) {
     case ShapeKind::mesh:
       keys("up", body.options.up);
       keys("yaw", body.options.yaw);
+      keys("holes", body.options.holes);
       break;
   }
   if (body.shape == ShapeKind::image || body.shape == ShapeKind::mesh) {

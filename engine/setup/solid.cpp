@@ -47,7 +47,7 @@ std::unique_ptr<Shape> shape_of(const Body& body, int dimension) {
           body.has_file() ? body.figure->loops : std::vector<Path>{naca_outline(body.naca)},
           Vec2(body.chord));
     case ShapeKind::mesh:
-      if (dimension == 3) return make_mesh(body.figure->file->mesh, mesh_to_world(body));
+      if (dimension == 3) return make_mesh(body.figure->mesh, mesh_to_world(body));
       [[fallthrough]];
     case ShapeKind::image: break;
   }

@@ -149,5 +149,29 @@ TEST(Formats, what_other_readers_take_gives_the_same_brick) {
   EXPECT_NEAR(facts_of(folder, "line.obj").value("volume", 0.0), 1.875, 1e-5);
 }
 
+TEST(Formats, a_tube_lets_the_stream_through_and_other_holes_are_closed_with_a_word) {
+  const TemporaryFolder folder;
+  const std::string corners = box_corners("v {} {} {}\n", Vec3(0), {4, 1, 1});
+  folder.write("tube.obj", corners + "f 1 3 4 2\nf 5 6 8 7\nf 1 2 6 5\nf 4 3 7 8\n");
+  folder.write("cup.obj", corners + "f 1 3 4 2\nf 5 6 8 7\nf 1 2 6 5\nf 4 3 7 8\nf 2 4 8 6\n");
+  const auto look = [&](const std::string& body) {
+    Simulation simulation(parse_scene("domain = { size = [2, 1, 1], cells = 20 }\nbody = [{ name = "
+                                      "'it', length = 0.8, at = [1, 0.5, 0.5], " +
+                                          body + " }]",
+                                      "", {}, {folder.path()}),
+                          test_device());
+    return std::pair(simulation.boundary().is_solid({20, 10, 10}),
+                     fmt::format("{}", fmt::join(warnings_from(assess(simulation, 0)), " ")));
+  };
+  using testing::Not;
+  using testing::Pair;
+  EXPECT_THAT(look("file = 'tube.obj'"), Pair(false, Not(HasSubstr("closed"))));
+  EXPECT_THAT(look("file = 'tube.obj', yaw = 90"),
+              Pair(true, HasSubstr("2 holes in it were closed")));
+  EXPECT_THAT(look("file = 'tube.obj', holes = 'closed'"), Pair(true, Not(HasSubstr("closed"))));
+  EXPECT_THAT(look("file = 'cup.obj'"), Pair(true, HasSubstr("A hole in it was closed")));
+  EXPECT_THAT(look("file = 'cup.obj', holes = 'open'"), Pair(false, Not(HasSubstr("closed"))));
+}
+
 }  // namespace
 }  // namespace wakelab

@@ -31,6 +31,10 @@ void file_rows(Controls& controls, Body& body) {
                     "The file's axis that points up. CAD programs mostly use z.");
     controls.number("Yaw (°)", options.yaw, {-180, 180, false, true},
                     "Turns it about that axis, to face the wind.");
+    if (body.figure && body.figure->file->mesh->surface().lids > 0)
+      controls.choice(
+          "Holes", options.holes,
+          "On auto they are closed, but for the ends of a tube that the wind can blow through.");
   }
 }
 
