@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include "engine/base/files.hpp"
+#include "engine/import/assembly.hpp"
 #include "engine/scene/check.hpp"
 
 namespace wakelab {
@@ -26,7 +27,9 @@ fs::path path_from(std::string name, const fs::path& folder) {
 
 }  // namespace
 
-void load_figures(Scene& scene, const fs::path& folder, const PackedFiles& packed) {
+std::map<std::string, std::string> load_figures(Scene& scene, const fs::path& folder,
+                                                const PackedFiles& packed) {
+  std::map<std::string, std::string> assembled;
   std::map<std::pair<std::string, ShapeKind>, std::shared_ptr<const ShapeFile>> files;
   for (const Body& body : scene.bodies) {
     if (body.figure)
@@ -55,7 +58,15 @@ void load_figures(Scene& scene, const fs::path& folder, const PackedFiles& packe
     body.naca.clear();
     if (body.shape != ShapeKind::airfoil && body.length == 0)
       body.length = length_to_fit(scene, *body.figure);
+    if (body.frame.empty()) continue;
+    if (const Body* whole = frame_of(scene, body)) {
+      assemble(body, *whole);
+      body.figure = {figure_of(body.figure->file, body, scene)};
+      assembled[body.name] = assembled.contains(whole->name) ? assembled[whole->name] : whole->name;
+    }
+    body.frame.clear();
   }
+  return assembled;
 }
 
 std::string repairs_to(const Body& body) {
@@ -78,6 +89,7 @@ Body body_from_file(const Scene& scene, const fs::path& path) {
   Body body = new_body(scene, shape_for_file(path));
   body.name = unused_name(body_name_for(path), scene.bodies);
   body.naca.clear();
+  if (body.shape == ShapeKind::mesh) body.options.up = usual_up_axis(path);
   body.file = fs::absolute(path).lexically_normal().string();
   body.figure = {figure_of(read_shape_file(body.file, body.shape, nullptr), body, scene)};
   if (body.shape != ShapeKind::airfoil) body.length = length_to_fit(scene, *body.figure);

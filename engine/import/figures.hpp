@@ -10,9 +10,10 @@ using PackedFiles = std::map<std::string, FileSet>;
 
 /// Gives each body that names a file a figure that suits its options and the scene's dimension,
 /// and a length that fits if it has none. A file that a body already has is not read again.
-/// Throws KeyError.
-void load_figures(Scene& scene, const std::filesystem::path& folder,
-                  const PackedFiles& packed = {});
+/// Returns the names of those that it has placed by their `frame`, each with that of its model's
+/// first part. Throws KeyError.
+std::map<std::string, std::string> load_figures(Scene& scene, const std::filesystem::path& folder,
+                                                const PackedFiles& packed = {});
 
 /// "2 holes in car were closed", or nothing.
 std::string repairs_to(const Body& body);

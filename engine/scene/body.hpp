@@ -106,6 +106,9 @@ struct BodyShape {
   FileOptions options;
   FigureHandle figure;
   double length = 0;  // image, mesh: the longest side
+  /// mesh: another whose file has the same coordinates, or "auto" for any that seems to. Loading
+  /// gives this one the place, size and turn that go with that, and then empties this.
+  std::string frame;
   std::vector<Erasure> erased;
 
   [[nodiscard]] bool is_extruded() const {

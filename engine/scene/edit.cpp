@@ -96,7 +96,7 @@ void drop_rivals(Value& table, std::string_view key, std::span<const Edit> edits
   const bool stays_round = text == "circle" || text == "sphere";
   for (const std::string own :
        {"diameter", "size", "points", "width", "naca", "chord", "file", "length", "section",
-        "solid", "threshold", "invert", "up", "yaw", "holes"}) {
+        "solid", "threshold", "invert", "up", "yaw", "holes", "frame"}) {
     const std::string own_key = full_key.substr(0, full_key.size() - key.size()) + own;
     if (std::ranges::count(edits, own_key, &Edit::key) == 0 && !(stays_round && own == "diameter"))
       table.erase(own);

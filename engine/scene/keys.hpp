@@ -160,6 +160,7 @@ void list_keys(Keys& keys, Body& body) {
       keys("up", body.options.up);
       keys("yaw", body.options.yaw);
       keys("holes", body.options.holes);
+      keys("frame", body.frame);
       break;
   }
   if (body.shape == ShapeKind::image || body.shape == ShapeKind::mesh) {

@@ -108,7 +108,7 @@ class Lister {
     Value::List list;
     for (Part& part : parts) {
       Value own = table_of(part, dimension_, defaults_);
-      leave_out(own, {{"file", {""}}});
+      leave_out(own, {{"file", {""}}, {"frame", {""}}});
       list.push_back(defaults_ == Defaults::left_out ? in_brief(std::move(own)) : std::move(own));
     }
     if (!list.empty()) table_.find_or_add(key, {std::move(list)});

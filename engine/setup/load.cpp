@@ -8,6 +8,7 @@
 
 #include "engine/base/files.hpp"
 #include "engine/import/airfoil_text.hpp"
+#include "engine/import/assembly.hpp"
 #include "engine/import/file_formats.hpp"
 #include "engine/scene/check.hpp"
 #include "engine/scene/edit.hpp"
@@ -37,7 +38,8 @@ std::string place_of(const std::string& key, const Value& table, const std::stri
 }
 
 /// Returns the names of the new bodies.
-std::vector<std::string> add_imports(Value& table, const std::vector<std::string>& imports) {
+std::vector<std::string> add_imports(Value& table, const std::vector<std::string>& imports,
+                                     const Edits& edits) {
   name_parts(table);
   std::vector<std::string> names;
   for (const std::string& file : imports) {
@@ -48,6 +50,12 @@ std::vector<std::string> add_imports(Value& table, const std::vector<std::string
     names.push_back(take_name(body_name_for(file), taken));
     bodies->push_back({Value::Table{{"name", {names.back()}},
                                     {"file", {std::filesystem::absolute(file).string()}}}});
+    if (shape_for_file(file) != ShapeKind::mesh) continue;
+    bodies->back().find_or_add("up", {std::string(name_of(usual_up_axis(file)))});
+    const auto places_it = [&](const Edit& edit) {
+      return leads_to("body." + names.back(), edit.key);
+    };
+    if (std::ranges::none_of(edits, places_it)) bodies->back().find_or_add("frame", {"auto"});
   }
   return names;
 }
@@ -85,9 +93,24 @@ bool holds_a_shape(const std::string& name) {
   }
 }
 
+/// Moves a body clear of those before it, and the other parts of its model with it.
+void find_room(Scene& scene, const std::string& name,
+               const std::map<std::string, std::string>& assembled) {
+  const auto whole = std::ranges::find(scene.bodies, name, &Body::name);
+  if (whole == scene.bodies.end()) return;
+  Scene earlier = scene;
+  earlier.bodies.assign(scene.bodies.begin(), whole);
+  const Vec3 from = whole->at;
+  move_to_a_free_place(earlier, *whole);
+  for (Body& part : scene.bodies) {
+    if (assembled.contains(part.name) && assembled.at(part.name) == name)
+      part.at += whole->at - from;
+  }
+}
+
 Scene scene_from(Value table, const std::string& source, const Edits& edits,
                  const Sources& sources) {
-  const std::vector<std::string> imported = add_imports(table, sources.imports);
+  const std::vector<std::string> imported = add_imports(table, sources.imports, edits);
   for (size_t n = 0; n < edits.size(); ++n) {
     try {
       apply_last(table, std::span(edits).first(n + 1));
@@ -114,11 +137,12 @@ Scene scene_from(Value table, const std::string& source, const Edits& edits,
           body.figure = known.figure;
       }
     }
-    load_figures(scene, sources.folder, sources.packed);
-    for (Body& body : scene.bodies) {
-      if (std::ranges::count(imported, body.name) > 0 && !is_edited("body." + body.name + ".at"))
-        move_to_a_free_place(scene, body);
+    const auto assembled = load_figures(scene, sources.folder, sources.packed);
+    for (const std::string& name : imported) {
+      if (!assembled.contains(name) && !is_edited("body." + name + ".at"))
+        find_room(scene, name, assembled);
     }
+
     check_timeline(scene);
     return scene;
   } catch (const KeyError& error) {

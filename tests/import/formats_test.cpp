@@ -173,5 +173,49 @@ TEST(Formats, a_tube_lets_the_stream_through_and_other_holes_are_closed_with_a_w
   EXPECT_THAT(look("file = 'cup.obj', holes = 'open'"), Pair(false, Not(HasSubstr("closed"))));
 }
 
+std::string box_stl(const Vec3& low, const Vec3& size) {
+  std::string text = "solid box\n";
+  for (const auto& [a, b, c, d] : {std::array{0, 2, 3, 1},
+                                   {4, 5, 7, 6},
+                                   {0, 1, 5, 4},
+                                   {1, 3, 7, 5},
+                                   {3, 2, 6, 7},
+                                   {2, 0, 4, 6}}) {
+    for (const auto& face : {std::array{a, b, c}, {a, c, d}}) {
+      text += "facet normal 0 0 0\nouter loop\n";
+      for (const int n : face) {
+        const Vec3 at = low + size * Vec3(Cell(n % 2, n / 2 % 2, n / 4));
+        text += fmt::format("vertex {} {} {}\n", at.x, at.y, at.z);
+      }
+      text += "endloop\nendfacet\n";
+    }
+  }
+  return text + "endsolid box\n";
+}
+
+TEST(Formats, an_imported_model_stands_upright_with_its_parts_in_place) {
+  const TemporaryFolder folder;
+  folder.write("body.stl", box_stl({-2, -1, 0.5}, {4, 2, 1}));
+  folder.write("axle.stl", box_stl({0.5, -1.2, 0}, {0.6, 2.4, 0.6}));
+  folder.write("other.stl", box_stl({-1, -0.9, 0.6}, {2, 1.5, 0.8}));
+  const Scene scene =
+      load_scene(folder / "body.stl", {}, {folder / "axle.stl", folder / "other.stl"});
+  const Box body = Solid(scene.bodies.at(0), 3).bounds();
+  const Box axle = Solid(scene.bodies.at(1), 3).bounds();
+  const double scale = body.size().x / 4;
+  EXPECT_LT(glm::distance(body.size() / scale, {4, 1, 2}), 1e-3);
+  EXPECT_LT(glm::distance((axle.low - body.low) / scale, {2.5, -0.5, -0.2}), 1e-3);
+  EXPECT_LT(glm::distance(axle.size() / scale, {0.6, 0.6, 2.4}), 1e-3);
+  EXPECT_TRUE((Solid(scene.bodies.at(2), 3).bounds() & body).empty());
+
+  // A scene that names no axis has y up, and one that names a frame gets it whatever the shapes.
+  const Scene saved = parse_scene(
+      "domain.size = [2, 1, 1]\nbody = [{ name = 'a', file = 'body.stl', length = 0.4 }, { file = "
+      "'other.stl', frame = 'a' }]",
+      "", {}, {folder.path()});
+  EXPECT_NEAR(Solid(saved.bodies[0], 3).bounds().size().y, 0.2, 1e-4);
+  EXPECT_NEAR(saved.bodies[1].length, 0.2, 1e-6);
+}
+
 }  // namespace
 }  // namespace wakelab

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "engine/base/files.hpp"
+#include "engine/import/assembly.hpp"
 #include "engine/scene/write.hpp"
 #include "engine/setup/operations.hpp"
 #include "engine/solver/memory.hpp"
@@ -11,6 +12,21 @@
 namespace wakelab {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+/// What the user should know of a body that has just been imported.
+std::string news_of(const Body& body, const Scene& scene) {
+  if (const size_t sections = body.figure->file->sections.size(); sections > 1)
+    return fmt::format("The file has {} sections. The Obstacles panel chooses among them.",
+                       sections);
+  if (body.shape == ShapeKind::mesh && scene.dimension() == 2)
+    return "In 2D, a mesh is cut through its middle. A 3D lattice, under Solver, takes it whole.";
+  const std::string repairs = repairs_to(body);
+  return repairs.empty() ? "" : repairs + ". The Obstacles panel can open them.";
+}
+
+}  // namespace
 
 Documents::Documents(Workspace& workspace, Canvas& canvas, Preferences& preferences)
     : workspace_(workspace), canvas_(canvas), preferences_(preferences) {
@@ -83,18 +99,15 @@ void Documents::import(const std::string& path) {
       body.at = now.domain.size * Vec3(0.25, 0.5, 0.5);
       if (body.figure->dimension != now.dimension())
         throw InputError("the scene changed while the file was read. Import it again.");
-      move_to_a_free_place(now, body);
+      body.frame = body.shape == ShapeKind::mesh ? "auto" : "";
+      const Body* whole = body.frame.empty() ? nullptr : frame_of(now, body);
+      const std::string news = whole != nullptr
+                                   ? fmt::format("It is placed as a part of {}.", whole->name)
+                                   : news_of(body, now);
+      if (whole == nullptr) move_to_a_free_place(now, body);
       canvas_.settings.select_body(now.bodies.emplace_back(body).name);
       canvas_.tool = Tool::move;
-      const size_t sections = body.figure->file->sections.size();
-      workspace_.notice = {
-          sections > 1
-              ? fmt::format("The file has {} sections. The Obstacles panel chooses among them.",
-                            sections)
-          : body.shape == ShapeKind::mesh && now.dimension() == 2
-              ? "In 2D, a mesh is cut through its middle. A 3D lattice, under Solver, takes it "
-                "whole."
-              : ""};
+      workspace_.notice = {news};
     };
   });
 }

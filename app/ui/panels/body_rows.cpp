@@ -4,7 +4,7 @@
 namespace wakelab {
 namespace {
 
-void file_rows(Controls& controls, Body& body) {
+void file_rows(Controls& controls, Body& body, const Scene& scene) {
   FileOptions& options = body.options;
   Controls::note(std::filesystem::path(body.file).filename().string());
   if (const size_t count = body.figure ? body.figure->file->sections.size() : 0; count > 1) {
@@ -27,10 +27,22 @@ void file_rows(Controls& controls, Body& body) {
     controls.checkbox("Invert", options.invert, "Swaps solid and fluid.");
   }
   if (body.shape == ShapeKind::mesh) {
-    controls.choice("Up axis", options.up,
-                    "The file's axis that points up. CAD programs mostly use z.");
+    const std::array<std::string, 3> axes{"x up", "y up", "z up"};
+    controls.segments(
+        "Stands with", options.up, axes,
+        "The file's axis that points up. CAD programs mostly use z, and game engines y.");
+
     controls.number("Yaw (°)", options.yaw, {-180, 180, false, true},
                     "Turns it about that axis, to face the wind.");
+    std::vector<std::string> others;
+    for (const Body& other : scene.bodies) {
+      if (other.shape == ShapeKind::mesh && other.name != body.name) others.push_back(other.name);
+    }
+    const int whole =
+        others.empty() ? -1
+                       : controls.choice("Part of", others, "",
+                                         "Puts it where it lies beside that mesh in their files.");
+    if (whole >= 0) body.frame = others[whole];
     if (body.figure && body.figure->file->mesh->surface().lids > 0)
       controls.choice(
           "Holes", options.holes,
@@ -105,7 +117,7 @@ void body_rows(Interface& ui, Body& body) {
         is_wing ? Controls::Slider{-30, 30, false} : Controls::Slider{-180, 180, false},
         "The angle of attack. Positive is nose up, which gives lift until the flow separates.");
   size_rows(ui.controls, edited, scene);
-  if (body.has_file()) file_rows(ui.controls, edited);
+  if (body.has_file()) file_rows(ui.controls, edited, scene);
   place_rows(ui, edited.at);
   motion_rows(ui.controls, edited, scene, ui.workspace.reference());
   if (edited != centred) body = edited;
