@@ -29,6 +29,39 @@ bool mentions(std::string_view text, std::string_view word) {
   return lower_case(text).find(word) != std::string::npos;
 }
 
+/// AeroDyn gives a count, then a reference point that is not on the outline, and may go on to
+/// polars.
+void keep_aerodyn_outline(std::vector<NumberRow>& rows) {
+  const auto count = std::ranges::find_if(
+      rows, [](const NumberRow& row) { return mentions(row.text, "numcoords"); });
+  if (count == rows.end()) return;
+  rows.erase(rows.begin(), count + 1);
+  std::erase_if(rows, [](const NumberRow& row) { return row.kind == Kind::blank; });
+  rows.erase(std::ranges::find(rows, Kind::words, &NumberRow::kind), rows.end());
+  if (!rows.empty()) rows.erase(rows.begin());
+}
+
+/// ANSYS gives a group and a point's number before x, y and z, and closes a group with "1 0".
+void keep_ansys_points(std::vector<NumberRow>& rows) {
+  const auto is_point = [](const NumberRow& row) {
+    return row.numbers.size() == 5 && row.numbers[0] >= 1 && row.numbers[1] >= 1 &&
+           row.numbers[0] == std::round(row.numbers[0]) &&
+           row.numbers[1] == std::round(row.numbers[1]);
+  };
+  const auto is_end = [](const NumberRow& row) {
+    return row.numbers.size() > 1 && row.numbers[1] == 0 && row.numbers[0] >= 1 &&
+           (row.numbers.size() == 2 || row.numbers.size() == 5);
+  };
+  if (std::ranges::none_of(rows, is_point) || !std::ranges::all_of(rows, [&](const NumberRow& row) {
+        return row.kind != Kind::numbers || is_point(row) || is_end(row);
+      }))
+    return;
+  for (NumberRow& row : rows) {
+    if (is_end(row)) row = {Kind::blank, row.line, row.text};
+    if (is_point(row)) row.numbers.erase(row.numbers.begin(), row.numbers.begin() + 2);
+  }
+}
+
 /// The rows between lines of words, blank ones included. A camber or chord line is not a surface.
 std::vector<Rows> blocks_of(const std::vector<NumberRow>& rows) {
   std::vector<Rows> blocks(1);
@@ -222,7 +255,9 @@ AirfoilText parse_airfoil(std::string_view text) {
         "this is not UTF-8 text. If it holds airfoil coordinates, save it as UTF-8 or as plain "
         "text.");
   constexpr size_t max_elements = 200;
-  const std::vector<NumberRow> rows = number_rows(text);
+  std::vector<NumberRow> rows = number_rows(text);
+  keep_aerodyn_outline(rows);
+  keep_ansys_points(rows);
   AirfoilText airfoil;
   const std::vector<Piece> pieces = pieces_of(blocks_of(rows), airfoil.points);
   Rect all;

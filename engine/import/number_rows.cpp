@@ -7,6 +7,7 @@
 #include <cmath>
 #include <iterator>
 #include <optional>
+#include <regex>
 #include <sstream>
 #include <string>
 #include "engine/base/names.hpp"
@@ -68,17 +69,43 @@ bool add_numbers(std::string word, std::vector<double>& numbers) {
   return true;
 }
 
+/// Takes the unit from after each number of a row. Throws InputError if they differ.
+std::string without_units(std::string_view line, int number) {
+  static const std::regex unit(
+      R"re(([-+]?[0-9.]*[0-9]\.?(?:[eE][-+]?[0-9]+)?) ?(mm|cm|m|in|inch|inches|ft|%c?|c)(?![A-Za-z0-9]))re");
+  std::string text(line.substr(0, 1000));
+  if (text.find_first_of("cfim%") == std::string::npos) return text;
+  std::string plain;
+  std::string rest;
+  std::string first;
+  int count = 0;
+  for (std::sregex_iterator match(text.cbegin(), text.cend(), unit), end; match != end;
+       ++match, ++count) {
+    if (count > 0 && match->str(2) != first &&
+        std::isalpha(static_cast<unsigned char>(text[text.find_first_not_of(" \t")])) == 0)
+      throw InputError(
+          fmt::format("line {}: one number is in {} and another in {}. Give both in one unit.",
+                      number, first, match->str(2)));
+    first = match->str(2);
+    plain += match->prefix().str() + match->str(1);
+    rest = match->suffix();
+  }
+  return count > 1 ? plain + rest : text;
+}
+
 bool is_a_gap(const std::string& word) {
   const std::string plain = lower_case(word.substr(word[0] == '-' ? 1 : 0));
   return plain == "nan" || plain == "inf" || plain == "infinity" || plain == "n/a";
 }
 
 std::optional<NumberRow> row_of(std::string_view text, int line) {
-  const size_t comment = std::min({text.find_first_of("#!%"), text.find("//"), text.size()});
-  const std::vector<std::string> words =
-      words_of(std::string(text.substr(0, std::min<size_t>(comment, 1000))));
+  const std::string bare = without_units(text.substr(0, text.find_first_of("#!")), line) +
+                           (text.find_first_of("#!") < text.size() ? "#" : "");
+  const size_t comment = std::min({bare.find_first_of("#%"), bare.find("//"), bare.size()});
+  const std::vector<std::string> words = words_of(bare.substr(0, comment));
+
   if (words.empty())
-    return comment < text.size() ? std::nullopt
+    return comment < bare.size() ? std::nullopt
                                  : std::optional(NumberRow{NumberRow::Kind::blank, line, text});
   NumberRow row{NumberRow::Kind::numbers, line, text};
   for (const std::string& word : words) {

@@ -129,7 +129,7 @@ TEST(Formats, what_other_readers_take_gives_the_same_brick) {
   });
   // Quantised, on a map, and with JSON of any length.
   for (const size_t padding : {0, 1, 2, 3}) {
-    const std::string json =
+    const std::string chunk =
         R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "scene": 0,
         "nodes": [{"mesh": 0, "scale": [5e-4, 5e-4, 5e-4], "translation": [5e6, 0.3, 0]}],
         "meshes": [{"primitives": [{"attributes": {"POSITION": 1}, "indices": 0}]}], "buffers": [{"byteLength": 136}],
@@ -141,8 +141,8 @@ TEST(Formats, what_other_readers_take_gives_the_same_brick) {
     const auto word = [](size_t value) {
       return std::string(reinterpret_cast<const char*>(&value), 4);
     };
-    folder.write("packed.glb", "glTF" + word(2) + word(json.size() + 164) + word(json.size()) +
-                                   "JSON" + json + word(136) + std::string("BIN\0", 4) +
+    folder.write("packed.glb", "glTF" + word(2) + word(chunk.size() + 164) + word(chunk.size()) +
+                                   "JSON" + chunk + word(136) + std::string("BIN\0", 4) +
                                    std::string(reinterpret_cast<const char*>(numbers.data()), 136));
     EXPECT_NEAR(facts_of(folder, "packed.glb").value("volume", 0.0), 1.875, 1e-5);
   }
@@ -215,6 +215,29 @@ TEST(Formats, an_imported_model_stands_upright_with_its_parts_in_place) {
       "", {}, {folder.path()});
   EXPECT_NEAR(Solid(saved.bodies[0], 3).bounds().size().y, 0.2, 1e-4);
   EXPECT_NEAR(saved.bodies[1].length, 0.2, 1e-6);
+}
+
+TEST(Formats, airfoils_of_ansys_and_aerodyn_and_with_units_give_the_plain_outline) {
+  const auto rows = [](const char* form) {
+    std::string text;
+    for (int n = 0; n <= 40; ++n) {
+      const double turn = n * std::numbers::pi / 20;
+      text += fmt::format(fmt::runtime(form), 50 + 50 * std::cos(turn), 6 * std::sin(turn), n + 1);
+    }
+    return text;
+  };
+  const AirfoilText plain = parse_airfoil(rows("{0:.4f} {1:.4f}\n"));
+  for (const std::string& text :
+       {"#group point x y z\n" + rows("1 {2} {0:.4f} {1:.4f} 0\n") + "1 0\n",
+        "42 NumCoords ! count\n! reference\n25 0\n! shape\n" + rows("{0:.4f} {1:.4f}\n") +
+            "1 NumTabs\n-180 0 0.1\n0 0.3 0.01\n180 0 0.1\n",
+        "Rib 3, 100 mm by 12 mm\n" + rows("{0:.4f} mm {1:.4f} mm\n"), rows("{0:.4f}in,{1:.4f}in\n"),
+        rows("{0:.4f}%\t{1:.4f}%\n")}) {
+    EXPECT_EQ(parse_airfoil(text).sections, plain.sections) << text.substr(0, 60);
+    EXPECT_EQ(parse_airfoil(text).points, 41);
+  }
+  EXPECT_THAT(complaint_of([&] { parse_airfoil(rows("{0:.4f} cm {1:.4f} mm\n")); }),
+              HasSubstr("one unit"));
 }
 
 }  // namespace
