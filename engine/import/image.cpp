@@ -70,6 +70,7 @@ Bitmap read_image(std::string_view bytes) {
   bitmap.size = (bitmap.file_size + shrink - 1) / shrink;
   bitmap.lightness.resize(static_cast<size_t>(bitmap.size.x) * bitmap.size.y);
   bitmap.opacity.resize(bitmap.lightness.size());
+  bitmap.paleness.resize(bitmap.lightness.size());
   std::vector<float> counts(bitmap.lightness.size());
   const stbi_uc* pixel = pixels.get();
   for (int row = 0; row < size.y; ++row) {
@@ -83,6 +84,9 @@ Bitmap read_image(std::string_view bytes) {
       bitmap.lightness[n] +=
           1 - opacity +
           opacity * static_cast<float>(299 * pixel[0] + 587 * pixel[1] + 114 * pixel[2]) / 255'000;
+      bitmap.paleness[n] +=
+          1 - opacity +
+          opacity * static_cast<float>(std::min({pixel[0], pixel[1], pixel[2]})) / 255;
       bitmap.opacity[n] += opacity;
       ++counts[n];
     }
@@ -90,6 +94,7 @@ Bitmap read_image(std::string_view bytes) {
   for (size_t n = 0; n < counts.size(); ++n) {
     bitmap.lightness[n] /= counts[n];
     bitmap.opacity[n] /= counts[n];
+    bitmap.paleness[n] /= counts[n];
   }
   return bitmap;
 }

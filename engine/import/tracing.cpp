@@ -14,14 +14,14 @@ using Mask = std::vector<uint8_t>;
 
 /// The lightness of the paper under each pixel: the brightest nearby, but no less than in a deep
 /// shadow, so that the middle of a large blot is not taken for paper.
-std::vector<float> paper_of(const Bitmap& bitmap) {
+std::vector<float> paper_of(const Bitmap& bitmap, const std::vector<float>& lightness) {
   const int side = std::max(bitmap.size.x, bitmap.size.y) / 96 + 1;
   const CellBox blocks{Cell(0), Cell((bitmap.size + side - 1) / side, 1)};
   const CellBox pixels{Cell(0), Cell(bitmap.size, 1)};
   std::vector<float> levels(blocks.count());
   std::vector<float> counts(blocks.count());
   pixels.for_each([&](const Cell& pixel) {
-    levels[blocks.index(pixel / side)] += bitmap.lightness[pixels.index(pixel)];
+    levels[blocks.index(pixel / side)] += lightness[pixels.index(pixel)];
     ++counts[blocks.index(pixel / side)];
   });
   std::ranges::transform(levels, counts, levels.begin(), std::divides());
@@ -54,7 +54,7 @@ std::optional<Mask> ink_on_paper(const Bitmap& bitmap) {
       std::ranges::count_if(bitmap.lightness, [](float level) { return level > 0.99; }) >
           0.6 * count)
     return std::nullopt;
-  std::vector<float> shares = paper_of(bitmap);
+  std::vector<float> shares = paper_of(bitmap, bitmap.lightness);
   std::ranges::transform(bitmap.lightness, shares, shares.begin(), std::divides());
   const auto share_above = [&](double level) {
     return std::ranges::count_if(shares, [&](float share) { return share > level; }) / count;
@@ -159,6 +159,45 @@ void tidy_photo(std::vector<Path>& loops, const Vec2& size) {
   loops = inner;
 }
 
+/// Each piece counts 2, and a drawing that encloses nothing 1 more. One with no ink is the worst.
+size_t brokenness(const std::vector<Path>& loops) {
+  const size_t pieces =
+      std::ranges::count_if(loops, [](const Path& loop) { return signed_area(loop) > 0; });
+  return pieces == 0 ? SIZE_MAX : 2 * pieces + (pieces == loops.size() ? 1 : 0);
+}
+
+/// A light or coloured pen leaves a line that fades in places. So ever fainter ink is let in, by
+/// the colour that shows it best, and the first drawing with the fewest pieces is kept. True if
+/// that is not `loops` as they were.
+bool mend_pen_lines(const Bitmap& bitmap, std::vector<Path>& loops) {
+  const double side = std::max(bitmap.size.x, bitmap.size.y);
+  Vec2 ink(0);  // area and perimeter
+  for (const Path& loop : loops) ink += Vec2(signed_area(loop), loop.size());
+  if (std::min(bitmap.size.x, bitmap.size.y) < 100 || 2 * ink.x > 0.02 * side * ink.y) return false;
+  const std::vector<float> paper = paper_of(bitmap, bitmap.paleness);
+  const size_t before = brokenness(loops);
+  for (const float faintest : {0.66F, 0.74F, 0.82F, 0.9F}) {
+    if (brokenness(loops) == 2) break;
+    Mask mask(paper.size());
+    for (size_t n = 0; n < mask.size(); ++n)
+      mask[n] = static_cast<uint8_t>(bitmap.paleness[n] < faintest * paper[n]);
+    std::vector<Path> found;
+    try {
+      found = outlines_of(mask, bitmap.size);
+    } catch (const InputError&) {
+      break;  // the paper's grain
+    }
+    tidy_photo(found, bitmap.size);
+    // Ruled lines and shadows reach the edge of the picture, and a drawing does not.
+    const Rect bounds = bounds_of(found);
+    if (std::min({bounds.low.x, bounds.low.y, bitmap.size.x - bounds.high.x,
+                  bitmap.size.y - bounds.high.y}) < 1)
+      break;
+    if (brokenness(found) < brokenness(loops)) loops = std::move(found);
+  }
+  return brokenness(loops) < before;
+}
+
 }  // namespace
 
 std::vector<Path> trace_image(const Bitmap& bitmap, const FileOptions& options) {
@@ -166,8 +205,8 @@ std::vector<Path> trace_image(const Bitmap& bitmap, const FileOptions& options) 
       options.solid == Solidity::opaque ||
       (options.solid == Solidity::automatic &&
        std::ranges::any_of(bitmap.opacity, [](float opacity) { return opacity < 0.5; }));
-  const std::optional<Mask> ink =
-      by_opacity || options.threshold || options.invert ? std::nullopt : ink_on_paper(bitmap);
+  const bool may_be_drawn = !by_opacity && !options.threshold && !options.invert;
+  const std::optional<Mask> ink = may_be_drawn ? ink_on_paper(bitmap) : std::nullopt;
   const double threshold = options.threshold.value_or(0.5);
   Mask mask = ink.value_or(Mask(bitmap.opacity.size()));
   for (size_t n = 0; n < mask.size() && !ink; ++n)
@@ -177,12 +216,14 @@ std::vector<Path> trace_image(const Bitmap& bitmap, const FileOptions& options) 
 
   std::vector<Path> loops = outlines_of(mask, bitmap.size);
   if (ink) tidy_photo(loops, bitmap.size);
+  const bool is_mended =
+      may_be_drawn && options.solid == Solidity::automatic && mend_pen_lines(bitmap, loops);
   if (loops.empty())
     throw InputError(fmt::format("nothing in it is {}. Change the threshold, or invert it.",
                                  by_opacity ? (options.invert ? "transparent" : "opaque")
                                             : (options.invert ? "light" : "dark")));
   for (Path& loop : loops) smooth(loop, std::min(40, std::max(bitmap.size.x, bitmap.size.y) / 8));
-  if (!ink) restore_area(loops, static_cast<double>(std::ranges::count(mask, 1)));
+  if (!ink && !is_mended) restore_area(loops, static_cast<double>(std::ranges::count(mask, 1)));
   return loops;
 }
 

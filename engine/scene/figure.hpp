@@ -16,6 +16,7 @@ struct Bitmap {
   glm::ivec2 size{0};
   glm::ivec2 file_size{0};
   std::vector<float> lightness;  // over white, from 0 to 1
+  std::vector<float> paleness;   // the same of its weakest colour, in which any ink shows
   std::vector<float> opacity;
 };
 

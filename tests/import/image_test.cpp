@@ -105,5 +105,21 @@ TEST(Image, a_bad_file_names_the_cause) {
   EXPECT_THAT(complaint_of([&] { read_image(huge); }), HasSubstr("too many"));
 }
 
+TEST(Image, a_light_or_coloured_pen_that_fades_gives_one_ring) {
+  for (const Vec3& pen :
+       {Vec3(0.8, 0.2, 0.3), {1, 0.9, 0.1}, {0.45, 0.75, 1}, {0.55, 0.55, 0.55}}) {
+    for (const Vec3& paper : {Vec3(0.88, 0.88, 0.84), Vec3(1)}) {
+      const std::string photo = file_of("jpg", [&](const Vec2& p) {
+        const double pressure = 0.72 + 0.28 * std::sin(5 * std::atan2(p.y - 110, p.x - 130));
+        return glm::dvec4(
+            paper * glm::mix(Vec3(1), pen, std::abs(radius_at(p) - 80) < 2 ? pressure : 0), 1);
+      });
+      const std::vector<Path> loops = trace_image(read_image(photo), {});
+      ASSERT_EQ(loops.size(), 2) << pen.x << " on " << paper.x;
+      for (const Vec2& point : loops[0]) ASSERT_NEAR(radius_at(point), 81.5, 2);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace wakelab
