@@ -11,16 +11,17 @@
 #include "engine/import/file_formats.hpp"
 #include "engine/import/image.hpp"
 #include "engine/import/mesh_file.hpp"
+#include "engine/import/svg.hpp"
 
 namespace wakelab {
 namespace {
 
 namespace fs = std::filesystem;
 
-size_t largest_file(ShapeKind shape) {
-  return shape == ShapeKind::mesh    ? 1536U << 20U
-         : shape == ShapeKind::image ? 512U << 20U
-                                     : 16U << 20U;
+size_t largest_file(const fs::path& path, ShapeKind shape) {
+  return shape == ShapeKind::mesh                                       ? 1536U << 20U
+         : shape == ShapeKind::image && shape_ending_of(path) != ".svg" ? 512U << 20U
+                                                                        : 16U << 20U;
 }
 
 void fit(Figure& figure, const Vec2& origin, double length) {
@@ -88,17 +89,18 @@ std::shared_ptr<const ShapeFile> read_shape_file(const fs::path& path, ShapeKind
 
   const PartReader read = [&](const std::string& name) -> std::string_view {
     if (packed == nullptr && !file->bytes.contains(name))
-      file->bytes[name] = read_file(path.parent_path() / name, largest_file(shape));
+      file->bytes[name] = read_file(path.parent_path() / name, largest_file(path, shape));
     return file->bytes[name];
   };
   std::string_view bytes = read(path.filename().string());
   try {
-    const std::optional<std::string> unpacked = gunzipped(bytes, largest_file(shape));
+    const std::optional<std::string> unpacked = gunzipped(bytes, largest_file(path, shape));
     if (unpacked) bytes = *unpacked;
     if (const auto refusal = foreign_format(path, bytes); refusal && shape != ShapeKind::image)
       throw InputError(*refusal);
     if (shape == ShapeKind::image) {
-      file->bitmap = read_image(bytes);
+      file->bitmap = shape_ending_of(path) == ".svg" ? svg::bitmap_of(svg::paints_of(bytes))
+                                                     : read_image(bytes);
     } else if (shape == ShapeKind::mesh) {
       if (shape_for_file(path) != shape)
         throw InputError("a mesh's name ends with .stl, .3mf, .obj, .ply, .gltf or .glb.");

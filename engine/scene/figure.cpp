@@ -15,8 +15,8 @@ ShapeKind shape_for_file(const std::filesystem::path& path) {
         return std::ranges::count(endings, ending) > 0;
       };
   if (ends_with_one_of({".stl", ".obj", ".ply", ".gltf", ".glb", ".3mf"})) return ShapeKind::mesh;
-  return ends_with_one_of({".png", ".jpg", ".jpeg", ".bmp", ".heic"}) ? ShapeKind::image
-                                                                      : ShapeKind::airfoil;
+  return ends_with_one_of({".png", ".jpg", ".jpeg", ".bmp", ".heic", ".svg"}) ? ShapeKind::image
+                                                                              : ShapeKind::airfoil;
 }
 
 bool FigureHandle::operator==(const FigureHandle& other) const {
