@@ -3,7 +3,6 @@
 #include <CLI/CLI.hpp>
 
 #include "app/cli/commands.hpp"
-#include "engine/base/files.hpp"
 
 namespace wakelab {
 namespace {
@@ -200,19 +199,6 @@ std::string explanation_of(const CLI::ParseError& error, CLI::App& app, const st
 }
 
 }  // namespace
-
-void check_table_path(const std::string& path, const CommonOptions& common) {
-  if (path.empty()) return;
-  const auto is_path = [&](const std::string& input) {
-    std::error_code absent;
-    return std::filesystem::equivalent(input, path, absent);
-  };
-  if (is_path(common.scene) || std::ranges::any_of(common.imports, is_path) ||
-      extension_of(path) == ".toml" || is_checkpoint(path))
-    throw InputError(fmt::format(
-        "--csv {}: that names a scene, a checkpoint or a shape. End the name with .csv.", path));
-  check_writable(path);
-}
 
 int run_command_line(std::span<const char* const> arguments) {
   CommonOptions common;

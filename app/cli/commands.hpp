@@ -7,6 +7,7 @@
 
 #include "app/ui/application.hpp"
 #include "engine/backends/registry.hpp"
+#include "engine/base/files.hpp"
 
 namespace wakelab {
 
@@ -21,9 +22,6 @@ struct CommonOptions {
   DeviceRequest device;
   bool json = false;
 };
-
-/// Refuses a --csv file that cannot be written, or that would replace an input.
-void check_table_path(const std::string& path, const CommonOptions& common);
 
 struct RunOptions {
   std::optional<double> time;
@@ -44,6 +42,8 @@ struct RunOptions {
   double record_from = 0;
   bool record_when_settled = false;
   bool loop = false;
+
+  [[nodiscard]] bool has_vtk_series() const { return vtk_every || extension_of(vtk) == ".pvd"; }
 };
 
 struct BenchOptions {

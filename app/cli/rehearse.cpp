@@ -2,6 +2,7 @@
 
 #include <sstream>
 #include "app/cli/commands.hpp"
+#include "app/cli/plans.hpp"
 #include "app/cli/summary.hpp"
 #include "app/record/studio.hpp"
 #include "engine/base/timing.hpp"
@@ -109,7 +110,7 @@ int rehearse_command(const CommonOptions& common, const RehearseOptions& options
   if (!lesson.exists())
     throw InputError(opened.name + " has no [lesson]. `wakelab scenes poiseuille` prints one.");
   check_keys(opened.scene);
-  if (!options.pictures.empty()) std::filesystem::create_directories(options.pictures);
+  plan_files(opened, options);
   const Device device = choose_device(common.device);
   Rehearsal rehearsal(with_resolution(opened.scene, device), device, options);
   bool holds = rehearsal.watch(0, lesson.time, lesson.claims);

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "app/cli/plans.hpp"
 #include "app/cli/progress.hpp"
 #include "app/cli/run_video.hpp"
 #include "app/cli/summary.hpp"
@@ -13,27 +14,7 @@
 namespace wakelab {
 namespace {
 
-void check_ending(const char* option, const std::string& path,
-                  const std::vector<std::string>& endings) {
-  if (path.empty()) return;
-  if (std::ranges::count(endings, extension_of(path)) == 0)
-    throw InputError(
-        fmt::format("{} {}: end its name with {}.", option, path, list_in_words(endings)));
-  check_writable(path);
-}
-
-void check_outputs(const RunOptions& options) {
-  check_ending("--screenshot", options.screenshot, {".png"});
-  check_ending("--vtk", options.vtk, {".vti", ".pvd"});
-  check_ending("--save", options.save, {".h5", ".hdf5", ".toml"});
-  if (!options.readings.empty()) std::filesystem::create_directories(options.readings);
-  const std::string scene = extension_of(options.save) == ".toml" ? options.save : "";
-  for (const std::string& path : {options.record, options.screenshot, scene}) {
-    if (!path.empty() && !options.overwrite && holds_recording(path)) {
-      throw InputError(
-          fmt::format("{} exists already. Choose another name, or add --overwrite.", path));
-    }
-  }
+void check_length(const RunOptions& options) {
   if (options.loop && (options.time || options.steps))
     throw InputError(
         "a loop has a length of its own. Give --duration, and leave out --time and --steps.");
@@ -259,8 +240,8 @@ class Session {
 
 int run_command(const CommonOptions& common, const RunOptions& options) {
   const Opened opened(common.scene, common.settings, common.imports);
-  check_table_path(options.csv, common);
-  check_outputs(options);
+  check_length(options);
+  plan_files(opened, options);
   std::string summary;
   {
     const Device device = choose_device(common.device);

@@ -1,6 +1,7 @@
 #include "engine/sweep/sweep.hpp"
 
 #include "app/cli/commands.hpp"
+#include "app/cli/plans.hpp"
 #include "app/cli/progress.hpp"
 #include "app/cli/tune.hpp"
 #include "engine/base/files.hpp"
@@ -28,10 +29,10 @@ Sweep sweep_of(const Scene& scene, const std::string& vary) {
 
 int sweep_command(const CommonOptions& common, const SweepOptions& options) {
   const Device device = choose_device(common.device);
-  const Scene scene =
-      with_resolution(Opened(common.scene, common.settings, common.imports).scene, device);
+  const Opened opened(common.scene, common.settings, common.imports);
+  const Scene scene = with_resolution(opened.scene, device);
   const Sweep sweep = sweep_of(scene, options.vary);
-  check_table_path(options.csv, common);
+  plan_files(opened, options, sweep);
   if (needs_tuning(workload_of(scene, device))) tune(workload_of(scene, device));
   if (!sweep.note().empty()) fmt::print(stderr, "{}\n", sweep.note());
   system::catch_interrupts();

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "app/cli/commands.hpp"
+#include "app/cli/plans.hpp"
 #include "app/record/encoder.hpp"
 #include "engine/base/files.hpp"
 #include "engine/solver/memory.hpp"
@@ -11,6 +12,7 @@ namespace wakelab {
 
 int window_command(const CommonOptions& common, const WindowOptions& options) {
   const Opened opened(common.scene, common.settings, common.imports);
+  plan_files(opened, options);
   const Device device = choose_device(common.device);
   const Scene scene = opened.checkpoint ? coarsened_to_fit(opened.scene, device)
                                         : with_resolution(opened.scene, device);

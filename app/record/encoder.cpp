@@ -126,17 +126,15 @@ class VideoEncoder final : public Encoder {
 };
 
 fs::path frame_path(const fs::path& folder, int number) {
-  return folder / fmt::format("frame_{:05}.png", number);
+  return folder / fmt::format("{}{:05}.png", frame_stem, number);
 }
 
 class PngEncoder final : public Encoder {
  public:
   explicit PngEncoder(fs::path folder) : folder_(std::move(folder)) {
+    make_folder(folder_);
     std::error_code error;
-    fs::create_directories(folder_, error);
-    if (error)
-      throw RunError(
-          fmt::format("cannot make the folder {}: {}.", folder_.string(), error.message()));
+
     // The tail of a longer recording would pass for part of this one.
     for (int n = 0; fs::remove(frame_path(folder_, n), error); ++n) {
     }
@@ -153,6 +151,10 @@ class PngEncoder final : public Encoder {
 }  // namespace
 
 bool can_encode_video() { return system::program_exists("ffmpeg"); }
+
+bool is_video_name(const fs::path& path) {
+  return std::ranges::count(video_formats, extension_of(path), &VideoFormat::extension) > 0;
+}
 
 bool holds_recording(const fs::path& path) {
   std::error_code absent;

@@ -14,7 +14,11 @@ class Encoder {
   virtual void finish() = 0;
 };
 
+/// The name of a frame in a folder, up to its number.
+constexpr std::string_view frame_stem = "frame_";
+
 bool can_encode_video();
+bool is_video_name(const std::filesystem::path& path);
 
 /// Whether recording to `path` would replace something.
 bool holds_recording(const std::filesystem::path& path);

@@ -92,6 +92,16 @@ void check_writable(const std::filesystem::path& path) {
     output.fail();
 }
 
+void make_folder(const std::filesystem::path& folder) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error)
+    throw RunError(fmt::format("cannot make the folder {}: {}.", folder.string(), error.message()));
+  if (const AtomicFile trial(folder / "trial"); !std::ofstream(trial.path()))
+    throw RunError(
+        fmt::format("cannot write into the folder {}: {}.", folder.string(), last_error()));
+}
+
 std::filesystem::path unused_path(const std::filesystem::path& path) {
   auto candidate = path;
   std::error_code ignored;

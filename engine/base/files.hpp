@@ -42,6 +42,9 @@ std::string extension_of(const std::filesystem::path& path);
 /// nothing.
 void check_writable(const std::filesystem::path& path);
 
+/// With those above it, unless it is there. Throws RunError, also if it takes no files.
+void make_folder(const std::filesystem::path& folder);
+
 /// `path` if nothing is there, else the first free one of name-2.ext, name-3.ext and so on.
 std::filesystem::path unused_path(const std::filesystem::path& path);
 

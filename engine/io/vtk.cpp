@@ -79,7 +79,7 @@ _)",
 }
 
 void VtkSeries::add(const FlowView& flow) {
-  const std::string name = fmt::format("{}_{:05}.vti", path_.stem().string(), count_++);
+  const std::string name = fmt::format("{}{:05}.vti", stem().filename().string(), count_++);
   write_vtk(flow, path_.parent_path() / name);
   entries_ += fmt::format("<DataSet timestep=\"{}\" file=\"{}\"/>\n", flow.time(), in_xml(name));
   write_file(

@@ -18,6 +18,12 @@ class VtkSeries {
       : path_(std::move(path.replace_extension(".pvd"))) {}
   void add(const FlowView& flow);
 
+  [[nodiscard]] const std::filesystem::path& list() const { return path_; }
+  /// The path of a field's file, up to its number.
+  [[nodiscard]] std::filesystem::path stem() const {
+    return path_.parent_path() / (path_.stem().string() + "_");
+  }
+
  private:
   std::filesystem::path path_;
   std::string entries_;

@@ -44,6 +44,7 @@ Scene load_built_in_scene(const std::string& name, const Settings& settings = {}
 /// Files are named relative to the scene's. With `with_files`, or if one has changed or gone, they
 /// are copied into NAME-files beside it. Throws RunError.
 void save_scene(Scene scene, const std::filesystem::path& path, bool with_files);
+std::filesystem::path files_folder_of(const std::filesystem::path& scene);
 
 /// For files that are made from the scene of this name or path: "wakelab-cylinder".
 std::string file_stem(const std::string& name);

@@ -19,6 +19,10 @@ bool is_on_disk(const ShapeFile& file, const std::filesystem::path& folder) try 
 
 }  // namespace
 
+std::filesystem::path files_folder_of(const std::filesystem::path& scene) {
+  return scene.parent_path() / (scene.stem().string() + "-files");
+}
+
 void save_scene(Scene scene, const std::filesystem::path& path, bool with_files) {
   namespace fs = std::filesystem;
   drop_broken_events(scene);
@@ -29,7 +33,7 @@ void save_scene(Scene scene, const std::filesystem::path& path, bool with_files)
     std::error_code error;
     // What the scene was made from is saved whatever has become of the file since.
     if (with_files || !is_on_disk(file, file.path.parent_path())) {
-      fs::path home = folder / (path.stem().string() + "-files");
+      fs::path home = files_folder_of(folder / path.filename());
       if (!is_on_disk(file, home) && std::ranges::any_of(file.bytes, [&](const auto& part) {
             return fs::exists(home / part.first, error);
           }))

@@ -105,8 +105,8 @@ TEST_F(Command, bad_input_exits_with_2_and_says_why) {
   folder.write("shape.csv", "1,0\n0.5,0.06\n0.2,0.05\n0,0\n0.2,-0.05\n0.5,-0.06\n1,0\n");
   const std::vector<std::pair<Words, std::string>> cases{
       {{"run", "empty.toml"}, "is empty"},
-      {{"run", "good.toml", "--csv", "./good.toml"}, "names a scene"},
-      {{"sweep", "shape.csv", "--vary", "fluid.reynolds=9", "--csv", "./shape.csv"}, "or a shape"},
+      {{"run", "good.toml", "--csv", "./good.toml"}, "an input (the scene)"},
+      {{"sweep", "shape.csv", "--vary", "fluid.reynolds=9", "--csv", "./shape.csv"}, "an input (the shape of"},
       {{"run", "--save", "good.toml"}, "--overwrite"},
       {{"rn", "cylinder"}, "Try run"},
       {{"run", "--set", "fluid.reynolds", "60"}, "KEY=VALUE"},
