@@ -17,8 +17,9 @@ int main(int argc, char** argv) {
   try {
     if (argc == 2 && argv[1] == mesh_reader_flag) return run_mesh_reader();
     const int status = run_command_line({argv, argv + argc});
-    return std::fflush(stdout) == 0 ? status
-                                    : fail("cannot write to standard output.", exit_failed);
+    return std::fflush(stdout) == 0 && std::ferror(stdout) == 0
+               ? status
+               : fail("cannot write to standard output.", exit_failed);
   } catch (const InputError& error) {
     return fail(error.what(), exit_bad_input);
   } catch (const std::bad_alloc&) {

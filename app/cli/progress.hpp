@@ -7,6 +7,9 @@
 
 namespace wakelab {
 
+/// A line on standard error. It does not throw if the terminal has gone.
+inline void say(const std::string& line) { std::fputs((line + "\n").c_str(), stderr); }
+
 /// A line on standard error: redrawn in place on a terminal, and only now and then in a log.
 class Progress {
  public:

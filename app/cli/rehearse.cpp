@@ -2,6 +2,7 @@
 
 #include <sstream>
 #include "app/cli/commands.hpp"
+#include "app/cli/failures.hpp"
 #include "app/cli/plans.hpp"
 #include "app/cli/summary.hpp"
 #include "app/record/studio.hpp"
@@ -62,8 +63,10 @@ class Rehearsal {
     fmt::print("{}, after {:.1f} s of work\n",
                page == 0 ? "The opening" : fmt::format("Step {}", page), clock.seconds());
     if (studio)
-      save_png(studio->shoot(),
-               std::filesystem::path(options_.pictures) / fmt::format("page_{}.png", page));
+      failures_.attempt([&] {
+        save_png(studio->shoot(),
+                 std::filesystem::path(options_.pictures) / fmt::format("page_{}.png", page));
+      });
 
     const Json summary = summary_of(
         {flow, "", end - time / 2, 0, 0, Trust::rough, {}, instruments.read(flow, run.scene())});
@@ -80,8 +83,11 @@ class Rehearsal {
     return holds;
   }
 
+  [[nodiscard]] const Failures& failures() const { return failures_; }
+
  private:
   const RehearseOptions& options_;
+  Failures failures_;
   std::unique_ptr<Run> run_;
 };
 
@@ -118,6 +124,7 @@ int rehearse_command(const CommonOptions& common, const RehearseOptions& options
     rehearsal.take(lesson.steps[n]);
     holds = rehearsal.watch(n + 1, lesson.steps[n].time, lesson.steps[n].claims) && holds;
   }
+  rehearsal.failures().report();
   return holds ? exit_done : exit_failed;
 }
 

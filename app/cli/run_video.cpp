@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/cli/progress.hpp"
 #include "app/record/loop.hpp"
 #include "engine/analysis/settling.hpp"
 
@@ -35,10 +36,11 @@ void RunVideo::shoot() {
 }
 
 void RunVideo::finish() {
+  if (!recorder_) return;
   if (auto last = studio_.develop()) recorder_->add(std::move(*last));
   recorder_->finish();
-  fmt::print(stderr, "Recorded {} frames to {}\n", shots_ > overlap_ ? shots_ - overlap_ : shots_,
-             options_.record);
+  say(fmt::format("Recorded {} frames to {}", shots_ > overlap_ ? shots_ - overlap_ : shots_,
+                  options_.record));
 }
 
 }  // namespace wakelab

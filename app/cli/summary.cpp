@@ -90,6 +90,7 @@ Json summary_of(const RunResult& result) {
             {"turbulence_model", flow.models_turbulence()},
             {"trust", name_of(result.trust)},
             {"warnings", result.warnings},
+            {"errors", result.errors},
             {"bodies", Json::object()},
             {"probes", Json::object()}};
   double total_volume = 0;

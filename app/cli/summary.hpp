@@ -16,6 +16,7 @@ struct RunResult {
   Trust trust;
   std::vector<std::string> warnings;
   std::vector<Reading> readings;
+  std::vector<std::string> errors = {};
 };
 
 Json summary_of(const RunResult& result);

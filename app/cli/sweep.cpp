@@ -1,6 +1,7 @@
 #include "engine/sweep/sweep.hpp"
 
 #include "app/cli/commands.hpp"
+#include "app/cli/failures.hpp"
 #include "app/cli/plans.hpp"
 #include "app/cli/progress.hpp"
 #include "app/cli/tune.hpp"
@@ -34,21 +35,27 @@ int sweep_command(const CommonOptions& common, const SweepOptions& options) {
   const Sweep sweep = sweep_of(scene, options.vary);
   plan_files(opened, options, sweep);
   if (needs_tuning(workload_of(scene, device))) tune(workload_of(scene, device));
-  if (!sweep.note().empty()) fmt::print(stderr, "{}\n", sweep.note());
+  if (!sweep.note().empty()) say(sweep.note());
   system::catch_interrupts();
 
+  // The rows go to standard output unless there is a file that takes them.
   std::string table = sweep.csv_header();
-  if (options.csv.empty()) fmt::print("{}", table);
+  bool has_file = !options.csv.empty();
+  if (!has_file) std::fputs(table.c_str(), stdout);
   bool has_failed = false;
+  Failures failures;
   const auto keep = [&](const std::optional<SweepPoint>& point) {
     if (!point) return;
     has_failed = has_failed || !point->error.empty();
     if (!point->error.empty())
-      fmt::print(stderr, "wakelab: {}={}: {}\n", sweep.key(), point->value, point->error);
-    if (!options.csv.empty()) return write_file(options.csv, table += sweep.csv_row(*point));
-    fmt::print("{}", sweep.csv_row(*point));
-    std::fflush(stdout);
+      say(fmt::format("wakelab: {}={}: {}", sweep.key(), point->value, point->error));
+    const std::string row = sweep.csv_row(*point);
+    table += row;
+    if (has_file && failures.attempt([&] { write_file(options.csv, table); })) return;
+    std::fputs((std::exchange(has_file, false) ? table : row).c_str(), stdout);
+    if (std::fflush(stdout) != 0) throw RunError("cannot write to standard output.");
   };
+
   for (size_t n = 0; n < sweep.values().size() && !system::interrupted(); ++n) {
     const auto watched = [&](const auto& work) {
       Progress progress;
@@ -68,8 +75,8 @@ int sweep_command(const CommonOptions& common, const SweepOptions& options) {
           [&](const Sweep::Watcher& watcher) { return sweep.run_finer(*point, device, watcher); }));
   }
   if (system::interrupted())
-    fmt::print(stderr,
-               "wakelab: the sweep was interrupted. The rows that were finished are kept.\n");
+    say("wakelab: the sweep was interrupted. The rows that were finished are kept.");
+  failures.report();
   return has_failed || system::interrupted() ? exit_failed : exit_done;
 }
 

@@ -113,7 +113,8 @@ void confine_this_process(double seconds);
 
 bool program_exists(const std::string& name);
 
-/// From now on Ctrl-C and a polite kill only set a flag, so that outputs can be finished.
+/// From now on Ctrl-C, a polite kill and a hangup only set a flag, so that outputs can be finished.
+/// A closed pipe or a limit on a file's size only makes that write fail.
 void catch_interrupts();
 bool interrupted();
 

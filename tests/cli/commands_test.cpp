@@ -81,7 +81,10 @@ TEST_F(Command, a_run_that_diverges_exits_with_1_says_why_and_writes_no_nan) {
                                      "--set", "fluid.reynolds=1e6", "--set", "probe=[{}]"});
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.err, testing::ContainsRegex("diverged.*BGK.*solver.collision=auto"));
-  EXPECT_EQ(outcome.out, "");
+  const json summary = json::parse(outcome.out);
+  EXPECT_EQ(summary["trust"], "poor");
+  EXPECT_EQ(summary["errors"].size(), 1);
+  EXPECT_LT(summary["max_speed"].get<double>(), 10);
   EXPECT_THAT(folder.read("a.csv"), testing::Not(testing::ContainsRegex("nan|inf")));
 }
 

@@ -84,5 +84,92 @@ TEST_F(Outputs, may_share_a_folder_or_a_device_and_a_checkpoint_may_follow_itsel
             "wakelab: cannot make the folder other.csv/in: Not a directory.\n");
 }
 
+/// A run that asks for every kind of file, under a shell that does `first`.
+class EveryOutput : public Outputs {
+ protected:
+  [[nodiscard]] static Words command(const std::string& first, const Words& more) {
+    Words words{"sh",
+                "-c",
+                first + "\nexec \"$@\"",
+                "sh",
+                wakelab_program(),
+                "run",
+                "scene.toml",
+                "--json",
+                "--threads",
+                "1",
+                "--save",
+                "a.h5",
+                "--csv",
+                "a.csv",
+                "--vtk",
+                "a.pvd",
+                "--readings",
+                "tables",
+                "--screenshot",
+                "a.png",
+                "--record",
+                "film",
+                "--size",
+                "32x16",
+                "--fps",
+                "4"};
+    words.insert(words.end(), more.begin(), more.end());
+    return words;
+  }
+
+  /// Returns the summary.
+  [[nodiscard]] nlohmann::json expect_all_but(const std::string& lost,
+                                              const Outcome& outcome) const {
+    for (const std::string name :
+         {"a.h5", "a.csv", "a.pvd", "tables/wing.csv", "a.png", "film/frame_00000.png"})
+      EXPECT_TRUE(name.starts_with(lost) || std::filesystem::exists(folder / name))
+          << name << outcome.err;
+    auto summary = nlohmann::json::parse(outcome.out);
+    const Outcome resumed = folder.wakelab({"run", "a.h5", "--steps", "0", "--json"});
+    EXPECT_EQ(nlohmann::json::parse(resumed.out)["steps"], summary["steps"]);
+    return summary;
+  }
+};
+
+TEST_F(EveryOutput, is_finished_when_another_fails_in_mid_run) {
+  // The reader of the pipe leaves after the first row, and the series finds a folder in its way.
+  const Outcome outcome = folder.run(command(
+      "mkfifo a.csv; mkdir a_00002.vti; head -n 2 a.csv >/dev/null &", {"--steps", "3000"}));
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr("cannot write a.csv: Broken pipe"),
+                                          HasSubstr("cannot write a_00002.vti")));
+  const nlohmann::json summary = expect_all_but("a.csv", outcome);
+  EXPECT_EQ(summary["steps"], 3000);
+  EXPECT_EQ(summary["errors"].size(), 2);
+}
+
+TEST_F(EveryOutput, is_finished_when_the_scene_fails_in_mid_run) {
+  const Outcome outcome = folder.run(
+      command("", {"--time", "9", "--set", "sides.top={kind='wall',velocity=['sqrt(2-t)',0]}"}));
+  EXPECT_EQ(outcome.status, 2);
+  const nlohmann::json summary = expect_all_but("none", outcome);
+  EXPECT_NEAR(summary["time"], 2, 0.5);
+  EXPECT_EQ(summary["trust"], "poor");
+}
+
+TEST_F(EveryOutput, is_finished_when_the_terminal_closes) {
+  Process process(command("exec 2>/dev/full", {"--time", "1e5"}), folder.path());
+  ASSERT_TRUE(eventually([&] { return std::filesystem::exists(folder / "film/frame_00001.png"); }));
+  process.signal(SIGHUP);
+  process.signal(SIGHUP);
+  const Outcome outcome = process.wait();
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(expect_all_but("none", outcome)["warnings"].dump(), HasSubstr("interrupted"));
+}
+
+TEST_F(Outputs, a_sweep_prints_the_rows_that_its_file_will_not_take) {
+  const Outcome outcome =
+      folder.wakelab({"sweep", "scene.toml", "--vary", "fluid.reynolds=2,4", "--csv", "/dev/full"});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("No space left"));
+  EXPECT_EQ(std::ranges::count(outcome.out, '\n'), 3);
+}
+
 }  // namespace
 }  // namespace wakelab
