@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <iterator>
 #include <sstream>
 
@@ -20,25 +21,31 @@ namespace fs = std::filesystem;
 struct VideoFormat {
   std::string_view extension;
   std::string_view streaming;
+  std::array<std::string_view, 3> codecs;  // the best first, since builds of ffmpeg differ
   std::string_view polishing;
 };
 
 // Players need yuv420p, and they assume the colours of BT.709. For H.264 that needs even sizes.
 constexpr auto video_formats = std::to_array<VideoFormat>({
     {".mp4",
-     "-vf {even}scale=out_color_matrix=bt709,format=yuv420p {colours} -c:v libx264 -preset "
-     "veryfast -crf 18 -g {fps} -bf 0 "
-     "-movflags +frag_keyframe+empty_moov -f mp4",
+     "-vf {even}{colours} {codec} -g {fps} -bf 0 -movflags +frag_keyframe+empty_moov -f mp4",
+     {"-c:v libx264 -preset veryfast -crf 18", "-c:v libopenh264 -b:v {rate}", "-c:v mpeg4 -q:v 2"},
      "-c copy -movflags +faststart -f mp4"},
     {".webm",
-     "-vf scale=out_color_matrix=bt709,format=yuv420p {colours} -c:v libvpx-vp9 -crf 28 -b:v 0 "
-     "-deadline realtime -cpu-used 5 "
-     "-cluster_time_limit 1000 -f webm",
+     "-vf {colours} {codec} -deadline realtime -cpu-used 5 -cluster_time_limit 1000 -f webm",
+     {"-c:v libvpx-vp9 -crf 28 -b:v 0", "-c:v libvpx -b:v {rate}"},
      "-c copy -f webm"},
     {".gif",
      "-vf split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=none -f gif",
+     {},
      "-filter_complex [0]palettegen[p];[1][p]paletteuse=dither=none:diff_mode=rectangle -f gif"},
 });
+
+// Up to version 6, ffmpeg takes the tags from its options, and since then from the frames.
+constexpr std::string_view bt709 =
+    "scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,"
+    "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709 "
+    "-colorspace bt709 -color_primaries bt709 -color_trc bt709";
 
 /// Each FILE among the words becomes the next of `files`, which no shell or splitting ever sees.
 std::vector<std::string> ffmpeg_command(const std::string& options,
@@ -51,6 +58,34 @@ std::vector<std::string> ffmpeg_command(const std::string& options,
       word = "file:" + (file++)->string();  // so that no name is taken for an option or a URL
   }
   return words;
+}
+
+/// The first that encodes a trial frame: one may be listed and yet lack its library. If none does,
+/// the recording will say why.
+std::string codec_for(const VideoFormat& format, const glm::ivec2& size, int fps) {
+  const auto options = [&](std::string_view codec) {
+    return fmt::format(fmt::runtime(codec),
+                       fmt::arg("rate", std::clamp<int64_t>(int64_t{size.x} * size.y * fps / 4,
+                                                            500'000, 100'000'000)));
+  };
+  for (const std::string_view codec : format.codecs) {
+    if (codec.empty()) break;
+    system::ChildProcess trial(ffmpeg_command(
+        fmt::format("-f rawvideo -pix_fmt yuv420p -s 64x64 -i - {} -f null -", options(codec)),
+        {}));
+    if (trial.write(std::vector<uint8_t>(64 * 64 * 3 / 2)) && !trial.finish())
+      return options(codec);
+  }
+  return options(format.codecs[0]);
+}
+
+/// ffmpeg wraps what the system said of a disk in guesses of its own.
+std::string cause_in(const std::string& messages) {
+  for (const int code : {ENOSPC, EDQUOT, EFBIG, EROFS, EIO}) {
+    const std::string cause = std::generic_category().message(code);
+    if (messages.find(cause) != std::string::npos) return cause + ".";
+  }
+  return messages;
 }
 
 class VideoEncoder final : public Encoder {
@@ -107,15 +142,14 @@ class VideoEncoder final : public Encoder {
     return fmt::format(
         "-f rawvideo -pix_fmt rgb0 -s {}x{} -r {} -i - {} -flush_packets 1 FILE", size.x, size.y,
         fps,
-        fmt::format(
-            fmt::runtime(format.streaming), fmt::arg("even", even), fmt::arg("fps", fps),
-            fmt::arg("colours", "-colorspace bt709 -color_primaries bt709 -color_trc bt709")));
+        fmt::format(fmt::runtime(format.streaming), fmt::arg("even", even), fmt::arg("fps", fps),
+                    fmt::arg("colours", bt709), fmt::arg("codec", codec_for(format, size, fps))));
   }
 
   [[noreturn]] void fail(const std::string& message) const {
     throw RunError(
         fmt::format("ffmpeg could not finish {}, which keeps what was written until then: {}",
-                    path_.string(), message));
+                    path_.string(), cause_in(message)));
   }
 
   fs::path wanted_;

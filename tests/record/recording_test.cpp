@@ -122,5 +122,22 @@ TEST_F(Video, a_slow_encoder_loses_no_frame_and_a_dead_or_missing_one_is_reporte
   EXPECT_EQ(frames_in("a.mp4"), 40);
 }
 
+TEST_F(Video, is_an_mp4_with_its_colours_named_even_if_ffmpeg_lacks_libx264) {
+  folder.write(
+      "ffmpeg",
+      "#!/bin/sh\nPATH=/usr/bin:/bin\ncase $* in *264*) exit 1;; esac; exec ffmpeg \"$@\"");
+  permissions(folder / "ffmpeg", std::filesystem::perms::owner_all);
+  const Outcome outcome = folder.run(command({"env", "PATH=" + folder.path().string()},
+                                             {"a.mp4", "--frames", "5", "--size", "160x80"}));
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_EQ(probe("a.mp4", "stream=codec_name,color_space"), "mpeg4,bt709\n");
+}
+
+TEST_F(Video, on_a_full_disk_says_so) {
+  std::filesystem::create_symlink("/dev/full", folder / "a.mp4");
+  EXPECT_THAT(folder.run(command({}, {"a.mp4", "--frames", "5"})).err,
+              testing::EndsWith("until then: No space left on device.\n"));
+}
+
 }  // namespace
 }  // namespace wakelab
