@@ -132,6 +132,9 @@ void File::put_text(const std::string& name, std::string_view text) {
 void File::put_numbers(const std::string& name, std::span<const double> numbers) {
   put(name, Type::float64, numbers.size(), numbers.data());
 }
+void File::put_floats(const std::string& name, std::span<const float> numbers) {
+  put(name, Type::float32, numbers.size(), numbers.data());
+}
 
 size_t File::length_of(const std::string& name) const {
   hsize_t file_size = 0;
@@ -150,6 +153,12 @@ std::string File::text(const std::string& name) const {
 std::vector<double> File::numbers(const std::string& name) const {
   std::vector<double> numbers(length_of(name));
   if (!numbers.empty()) read(name, Type::float64, {0}, {numbers.size()}, numbers.data());
+  return numbers;
+}
+
+std::vector<float> File::floats(const std::string& name) const {
+  std::vector<float> numbers(length_of(name));
+  if (!numbers.empty()) read(name, Type::float32, {0}, {numbers.size()}, numbers.data());
   return numbers;
 }
 

@@ -33,8 +33,10 @@ class File {
 
   void put_text(const std::string& name, std::string_view text);
   void put_numbers(const std::string& name, std::span<const double> numbers);
+  void put_floats(const std::string& name, std::span<const float> numbers);
   [[nodiscard]] std::string text(const std::string& name) const;
   [[nodiscard]] std::vector<double> numbers(const std::string& name) const;
+  [[nodiscard]] std::vector<float> floats(const std::string& name) const;
 
   [[nodiscard]] bool has(const std::string& name) const;
   [[nodiscard]] Extent size_of(const std::string& name) const;

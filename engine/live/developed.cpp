@@ -31,7 +31,8 @@ std::shared_ptr<const RunState> developed_flow(const Scene& scene) try {
   auto state = Opened(developed_path(scene)).checkpoint;
   for (const CellBox& rows : in_portions(state->flow.setup->grid.cells()))
     std::ignore = state->flow.lattice.cells->rows(rows);
-  return state;
+  // Dye is for the lesson's reader to see from its first moment.
+  return std::make_shared<RunState>(RunState{state->timed, state->flow});
 } catch (const InputError&) {
   return nullptr;
 }

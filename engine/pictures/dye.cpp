@@ -92,16 +92,12 @@ void DyeField::find_wet_blocks() {
   queue_.run(jobs::FindDye{grid_, blocks, nullptr, own_.data(), wet_.data()}, count);
 }
 
-void DyeField::take_over(const DyeField& old) {
-  const std::vector<jobs::Rgba> before = old.tints_.download(old.queue_);
-  std::vector<jobs::Rgba> tints(tints_.size());
-  for (int64_t n = 0; n < std::ssize(tints); ++n) {
-    old.grid_.around(grid_.place(grid_.point(n)), [&](int corner, float weight) {
-      tints[n] = jobs::plus(tints[n], weight, before[corner]);
-    });
+void DyeField::restore(const PictureState& state, const Scene& scene, double time) {
+  if (!state.get("dye", queue_, tints_, grid_)) return;
+  stamped_ = scene.dyes;
+  for (Dye& dye : stamped_) {
+    if (dye.time > time) dye = {};
   }
-  tints_.upload(queue_, tints);
-  stamped_ = old.stamped_;
   find_wet_blocks();
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/pictures/jobs/dye.hpp"
-#include "engine/pictures/sample_grid.hpp"
+#include "engine/pictures/picture_state.hpp"
 
 namespace wakelab {
 
@@ -15,7 +15,9 @@ class DyeField {
 
   /// Carries it through the interval, then adds the strokes that have become due.
   void follow(const FlowView& flow, const Scene& scene, const jobs::VelocityField& field);
-  void take_over(const DyeField& old);
+  void save(PictureState& state) const { state.put("dye", queue_, tints_, grid_); }
+  /// The state is of that scene at that time.
+  void restore(const PictureState& state, const Scene& scene, double time);
 
   void plan(Frame& frame) const;
 

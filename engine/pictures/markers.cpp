@@ -17,6 +17,11 @@ constexpr auto releases =
                                               {Layer::pathlines, Release::trail},
                                               {Layer::particles, Release::scatter}});
 
+std::string stored_name(Release release) {
+  return std::string(
+      name_of(std::ranges::find(releases, release, &std::pair<Layer, Release>::second)->first));
+}
+
 bool wants(const Scene& scene, Release release) {
   return std::ranges::any_of(releases, [&](const auto& pair) {
     return pair.second == release && scene.shows(pair.first);
@@ -115,13 +120,17 @@ void Markers::follow(const FlowView& flow, const Scene& scene, const jobs::Veloc
   }
 }
 
-void Markers::take_over(const Markers& old) {
+void Markers::save(PictureState& state) {
   for (auto& [release, set] : sets_) {
-    const auto found = old.sets_.find(release);
-    if (found == old.sets_.end() || found->second.markers.size() != set.markers.size()) continue;
-    set = found->second;
-    set.markers = {};
-    set.markers.upload(queue_, found->second.markers.download(old.queue_));
+    state.put(stored_name(release), queue_, set.markers);
+    Archive::to_write(state.numbers)(stored_name(release), set.life, set.began, set.is_new);
+  }
+}
+
+void Markers::restore(const PictureState& state) {
+  for (auto& [release, set] : sets_) {
+    if (state.get(stored_name(release), queue_, set.markers))
+      Archive::to_read(state.numbers)(stored_name(release), set.life, set.began, set.is_new);
   }
 }
 

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "engine/pictures/jobs/markers.hpp"
-#include "engine/pictures/sample_grid.hpp"
+#include "engine/pictures/picture_state.hpp"
 
 namespace wakelab {
 
@@ -17,7 +17,8 @@ class Markers {
   /// Moves them through the interval, then starts and ends the kinds that the scene asks for.
   void follow(const FlowView& flow, const Scene& scene, const jobs::VelocityField& field);
   [[nodiscard]] bool any_float() const { return !sets_.empty(); }
-  void take_over(const Markers& old);
+  void save(PictureState& state);
+  void restore(const PictureState& state);
 
   void plan(const Scene& scene, Frame& frame) const;
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/pictures/jobs/fields.hpp"
-#include "engine/pictures/sample_grid.hpp"
+#include "engine/pictures/picture_state.hpp"
 
 namespace wakelab {
 
@@ -23,6 +23,18 @@ class Means {
                                 seconds_ > 0 ? static_cast<float>(field.seconds / seconds_) : 1,
                                 means_.data(), sizes_.data()},
                static_cast<int64_t>(means_.size()));
+  }
+
+  void save(PictureState& state) {
+    state.put("means", queue_, means_, grid_);
+    state.put("mean_speeds", queue_, sizes_, grid_);
+    Archive::to_write(state.numbers)("averaging", seconds_, frame_);
+  }
+
+  void restore(const PictureState& state) {
+    if (state.get("means", queue_, means_, grid_) &&
+        state.get("mean_speeds", queue_, sizes_, grid_))
+      Archive::to_read(state.numbers)("averaging", seconds_, frame_);
   }
 
   void draw(const Plane& plane, physics::Sample* out) {

@@ -100,10 +100,20 @@ bool Pictures::is_due(int64_t control) const {
   return parts_ && parts_->has_history && control % parts_->snapshots.stride() == 0;
 }
 
-void Pictures::take_over(const Pictures& old) {
-  if (!parts_ || !old.parts_) return;
-  parts_->markers.take_over(old.parts_->markers);
-  if (parts_->dye && old.parts_->dye) parts_->dye->take_over(*old.parts_->dye);
+PictureState Pictures::state() const {
+  PictureState state;
+  if (!parts_) return state;
+  parts_->markers.save(state);
+  if (parts_->dye) parts_->dye->save(state);
+  if (parts_->means) parts_->means->save(state);
+  return state;
+}
+
+void Pictures::restore(const PictureState& state, const Scene& scene, double time) {
+  if (!parts_) return;
+  parts_->markers.restore(state);
+  if (parts_->dye) parts_->dye->restore(state, scene, time);
+  if (parts_->means) parts_->means->restore(state);
 }
 
 void Pictures::clear() { parts_.reset(); }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/pictures/sample_grid.hpp"
+#include "engine/pictures/picture_state.hpp"
 
 namespace wakelab {
 
@@ -13,6 +13,7 @@ class Pictures {
 
   /// Until this is called, there are only planes, and nothing costs time or memory.
   void watch() { is_watched_ = true; }
+  [[nodiscard]] bool is_watched() const { return is_watched_; }
 
   /// Whether a change of scene needs a `follow` before the next drawing.
   static bool differ(const Scene& before, const Scene& after);
@@ -24,8 +25,9 @@ class Pictures {
   /// between calls.
   [[nodiscard]] bool is_due(int64_t control) const;
 
-  /// Call `follow` on both first.
-  void take_over(const Pictures& old);
+  /// Call `follow` before each of these two. The state is of that scene, on any grid and device.
+  [[nodiscard]] PictureState state() const;
+  void restore(const PictureState& state, const Scene& scene, double time);
   void clear();
 
   /// Where each part will go.

@@ -50,6 +50,22 @@ void write_files(hdf5::File& file, Scene& scene) {
   }
 }
 
+void write_pictures(hdf5::File& file, const PictureState& state) {
+  for (const auto& [name, numbers] : state.numbers)
+    file.put_numbers("picture_state/" + name, numbers);
+  for (const auto& [name, array] : state.arrays) file.put_floats("pictures/" + name, array);
+}
+
+PictureState read_pictures(const hdf5::File& file) {
+  PictureState state;
+  if (!file.has("pictures")) return state;
+  for (const std::string& name : file.names_in("picture_state"))
+    state.numbers[name] = file.numbers("picture_state/" + name);
+  for (const std::string& name : file.names_in("pictures"))
+    state.arrays[name] = file.floats("pictures/" + name);
+  return state;
+}
+
 /// All of a state but its scene, its cells and its sides' means.
 void serialize(RunState& state, Archive archive) {
   auto& [setup, control, monitors, lattice, surplus] = state.flow;
@@ -128,6 +144,7 @@ RunState read_state(const hdf5::File& file, const std::string& path, const Scene
                   Control(*setup),
                   {},
                   {std::make_shared<FileCells>(file, path, scene.scheme()), entries["sides"], {}}}};
+  state.pictures = std::make_shared<PictureState>(read_pictures(file));
   state.flow.monitors.retarget(*setup, 0);
   serialize(state, Archive::to_read(entries));
   if (const AmbientPressure& ambient = setup->ambient;
@@ -148,7 +165,7 @@ bool is_checkpoint(const std::filesystem::path& path) {
 
 void save_checkpoint(Run& run, const std::filesystem::path& path) try {
   run.simulation().check_health();
-  RunState state = run.state(Keep::borrowed);
+  RunState state = run.state_with_pictures(Keep::borrowed);
   Scene scene = run.scene();
   // Events that are given to it later will all be played.
   if (scene.events.empty()) state.timed.played_until = before_the_start;
@@ -165,6 +182,7 @@ void save_checkpoint(Run& run, const std::filesystem::path& path) try {
   write_files(file, scene);
   file.put_text("scene", scene_text(scene));
   for (const auto& [name, numbers] : entries) file.put_numbers("state/" + name, numbers);
+  write_pictures(file, *state.pictures);
 
   const Scheme scheme = scene.scheme();
   const CellBox cells = grid_of(scene.domain).cells();

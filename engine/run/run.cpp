@@ -9,6 +9,7 @@ Run::Run(const Scene& scene, const Device& device, const RunState* from)
 }
 
 void Run::advance(int64_t steps) {
+  unwatched_ = {};
   while (steps > 0) {
     if (flow().step() % control_interval == 0) play_events();
     const int64_t count = std::min(steps, flow().steps_to_control());
@@ -59,30 +60,33 @@ void Run::restart(SharedScene scene) {
 void Run::restore(const RunState& state) {
   simulation_.restore(state.flow);
   timed_ = state.timed;
-  start_pictures();
+  start_pictures(&state);
 }
 
 void Run::continue_from(const RunState& state) {
   simulation_.continue_from(state.flow, state.timed.scene->slice());
   timed_.played_until = state.timed.played_until;
-  start_pictures();
+  start_pictures(&state);
 }
 
-void Run::take_over(Run& other) {
-  continue_from(other.state(Keep::borrowed));
-  if (scene().dimension() != other.scene().dimension()) return;
-  other.pictures_.follow(other.flow(), other.scene());
-  pictures_.take_over(other.pictures_);
+RunState Run::state_with_pictures(Keep keep) {
+  pictures_.follow(flow(), scene());
+  return {timed_, flow().state(keep), std::make_shared<PictureState>(pictures_.state())};
 }
 
 void Run::watch() {
   pictures_.watch();
   pictures_.follow(flow(), scene());
+  const auto [state, of] = std::exchange(unwatched_, {});
+  if (state) pictures_.restore(*state, *of, flow().time());
 }
 
-void Run::start_pictures() {
+void Run::start_pictures(const RunState* from) {
   pictures_.clear();
-  pictures_.follow(flow(), scene());
+  unwatched_ = {};
+  if (from != nullptr && from->timed.scene->dimension() == scene().dimension())
+    unwatched_ = {from->pictures, from->timed.scene};
+  if (pictures_.is_watched()) watch();
 }
 
 }  // namespace wakelab

@@ -11,6 +11,7 @@ namespace wakelab {
 struct RunState {
   TimedScene timed;
   FlowState flow;
+  std::shared_ptr<const PictureState> pictures = {};  // or null
 
   [[nodiscard]] double time() const { return flow.control.clock.time(); }
 };
@@ -44,11 +45,12 @@ class Run {
   void restart(SharedScene scene);
 
   [[nodiscard]] RunState state(Keep keep) const { return {timed_, flow().state(keep)}; }
-  /// These two are as Simulation's. Smoke, dye and means start afresh.
+  /// The same, with the smoke, dye and means.
+  [[nodiscard]] RunState state_with_pictures(Keep keep);
+  /// These two are as Simulation's. Smoke, dye and means start afresh unless the state has them.
   void restore(const RunState& state);
   void continue_from(const RunState& state);
-  /// The same, but with the other's smoke and dye.
-  void take_over(Run& other);
+  void take_over(Run& other) { continue_from(other.state_with_pictures(Keep::borrowed)); }
 
   /// From now on, keeps up the smoke, dye, means and volumes that the scene's view asks for.
   void watch();
@@ -70,11 +72,13 @@ class Run {
   Simulation& simulation() { return simulation_; }
 
  private:
-  void start_pictures();
+  void start_pictures(const RunState* from = nullptr);
 
   TimedScene timed_;
   Simulation simulation_;
   Pictures pictures_;
+  /// A state's pictures and its scene, from when it is restored until the run is watched or steps.
+  std::pair<std::shared_ptr<const PictureState>, SharedScene> unwatched_;
 };
 
 }  // namespace wakelab

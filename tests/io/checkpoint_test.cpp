@@ -130,5 +130,60 @@ TEST(Checkpoint, ctrl_c_finishes_it_and_the_other_outputs) {
       steps + 7);
 }
 
+std::vector<physics::Sample> picture_of(Run& run) {
+  const Frame frame = run.plan_frame({});
+  std::vector<physics::Sample> samples(frame.samples);
+  EXPECT_TRUE(run.draw(frame, {samples.data(), {}}));
+  return samples;
+}
+
+TEST(Checkpoint, holds_the_smoke_the_dye_and_the_means) {
+  const TemporaryFolder folder;
+  wakelab::Run run(small_tunnel({"view.layers=smoke,dye,particles,timelines", "view.average=true",
+                                 "dye=[{points=[[0.1,0.1],[0.1,0.3]]}]"}),
+                   test_device());
+  run.watch();
+  run.advance(401);
+  save_checkpoint(run, folder / "a.h5");
+  const auto again = resumed(folder / "a.h5");
+  again->watch();
+  for (wakelab::Run* each : {&run, again.get()}) each->advance(100);
+  EXPECT_EQ(again->plan_frame({}).averaged_for, run.plan_frame({}).averaged_for);
+  const auto [own, other] = std::pair(picture_of(run), picture_of(*again));
+  ASSERT_EQ(own.size(), other.size());
+  EXPECT_EQ(std::memcmp(own.data(), other.data(), own.size() * sizeof(own[0])), 0);
+
+  // On another grid, as much dye is in the same place.
+  const auto middle_of_dye = [](wakelab::Run& dyed) {
+    const PictureState state = *dyed.state_with_pictures(Keep::borrowed).pictures;
+    const std::vector<double>& layout = state.numbers.at("dye");
+    Vec2 sums(0);
+    for (size_t n = 0; n < state.arrays.at("dye").size() / 4; ++n)
+      sums += Vec2(layout[3] + layout[6] * std::fmod(n, layout[0]), 1) *
+              double{state.arrays.at("dye")[4 * n + 3]};
+    return Vec2(sums.x / sums.y, sums.y * layout[6] * layout[6]);
+  };
+  const auto same = resumed(folder / "a.h5");
+  const auto finer = resumed(folder / "a.h5", {"domain.cells=50"});
+  for (const auto& each : {same.get(), finer.get()}) each->watch();
+  EXPECT_GT(middle_of_dye(*same).x, 0.15);
+  for (const int n : {0, 1})
+    EXPECT_NEAR(middle_of_dye(*finer)[n] / middle_of_dye(*same)[n], 1, 0.02);
+}
+
+TEST(Checkpoint, resumed_at_another_speed_plots_its_energy_as_a_run_that_was_edited_does) {
+  const TemporaryFolder folder;
+  wakelab::Run run(small_tunnel({"inflow.speed=0.5", "fluid.viscosity=1e-3"}), test_device());
+  run.advance(512);
+  save_checkpoint(run, folder / "a.h5");
+  const double before = run.flow().monitors().energy().signal(0).values.back();
+  const auto energy = [&](const Settings& settings) {
+    return resumed(folder / "a.h5", settings)->flow().monitors().energy().signal(0).values.back();
+  };
+  EXPECT_EQ(energy({}), before);
+  EXPECT_NEAR(energy({"inflow.speed=2"}), before / 16, 1e-6);
+  EXPECT_NEAR(energy({"inflow.speed=2", "domain.cells=20"}), before / 16, 1e-6);
+}
+
 }  // namespace
 }  // namespace wakelab
