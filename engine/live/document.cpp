@@ -57,7 +57,9 @@ Document::Document(std::string source, std::string file, Scene scene)
 
 void Document::edit(const Scene& before, const Scene& after) {
   Scene changed = before == scene() ? after : edited_alike(scene(), before, after);
-  check_scene(changed);
+  Scene timeless = changed;
+  if (changed.events == scene().events) timeless.events.clear();
+  check_scene(std::move(timeless));
   load_figures(changed, {});
   change_to(std::move(changed));
 }

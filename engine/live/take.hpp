@@ -27,21 +27,18 @@ class Take {
     Edits edits = scene == last_ ? Edits{} : edits_between(last_, scene);
     std::erase_if(edits, std::not_fn(can_be_timed));
     if (!edits.empty())
-      events_.push_back(
-          {short_time(last_time_), short_time(std::max(0.0, time - last_time_)), edits});
+      add({short_time(last_time_), short_time(std::max(0.0, time - last_time_)), edits});
     last_ = std::move(scene);
     last_time_ = time;
   }
 
-  void note(const Stir& stir, double time) {
-    events_.push_back({.time = short_time(time), .stir = stir});
-  }
+  void note(const Stir& stir, double time) { add({.time = short_time(time), .stir = stir}); }
 
   /// After a rewind to this scene.
   void go_back(const Scene& scene, double time) {
-    std::erase_if(events_, [&](const Event& event) { return event.end() > time; });
+    std::erase_if(events_, [&](const auto& event) { return event->end() > time; });
     last_ = start_;
-    last_.events = events_;
+    last_.events = events();
     try {
       play(last_, before_the_start, time);
     } catch (const InputError&) {
@@ -56,8 +53,8 @@ class Take {
   Scene finish(const Scene& scene, double time) {
     note(scene, time);
     Scene whole = start_;
-    whole.events = events_;
-    whole.events.push_back({.time = short_time(time)});
+    add({.time = short_time(time)});
+    whole.events = events();
     return whole;
   }
 
@@ -65,12 +62,20 @@ class Take {
   [[nodiscard]] bool is_full() const { return events_.size() + 100 > max_events; }
 
  private:
+  void add(Event event) { events_.push_back(std::make_shared<Event>(std::move(event))); }
+  [[nodiscard]] Events events() const {
+    std::vector<Event> all;
+    all.reserve(events_.size());
+    for (const auto& event : events_) all.push_back(*event);
+    return Events(std::move(all));
+  }
+
   [[nodiscard]] double short_time(double time) const { return rounded(time, *start_.view.pace, 5); }
 
   Scene start_;
   Scene last_;
   double last_time_ = 0;
-  std::vector<Event> events_;
+  std::vector<std::shared_ptr<const Event>> events_;  // shared between its copies
 };
 
 }  // namespace wakelab

@@ -169,8 +169,10 @@ void save_checkpoint(Run& run, const std::filesystem::path& path) try {
   Scene scene = run.scene();
   // Events that are given to it later will all be played.
   if (scene.events.empty()) state.timed.played_until = before_the_start;
-  std::erase_if(scene.events,
+  std::vector<Event> to_come = scene.events.all();
+  std::erase_if(to_come,
                 [&](const Event& event) { return event.end() <= state.timed.played_until; });
+  scene.events = Events(std::move(to_come));
   drop_broken_events(scene);
   Archive::Entries entries{{"sides", state.flow.lattice.side_means}};
   serialize(state, Archive::to_write(entries));

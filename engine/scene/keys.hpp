@@ -317,7 +317,9 @@ void list_keys(Keys& keys, Scene& scene) {
   keys.tables("dye", scene.dyes, max_bodies);
   keys.table("view", scene.view);
   keys.tables("instrument", scene.instruments, max_instruments);
-  keys.tables("event", scene.events, max_events);
+  std::vector<Event> events = scene.events.all();
+  keys.tables("event", events, max_events);
+  if (events.size() != scene.events.size()) scene.events = Events(std::move(events));  // a reader's
   keys.table("sweep", scene.sweep);
   keys.table("lesson", scene.lesson);
 }

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "engine/scene/case.hpp"
-#include "engine/scene/course.hpp"
+#include "engine/scene/events.hpp"
 #include "engine/scene/view.hpp"
 
 namespace wakelab {
@@ -26,7 +26,7 @@ struct Scene : Case {
   std::vector<Dye> dyes;
   View view;
   std::vector<Instrument> instruments;
-  std::vector<Event> events;
+  Events events;
   SweepPlan sweep;
   Lesson lesson;
 

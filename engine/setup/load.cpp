@@ -127,6 +127,7 @@ Scene scene_from(Value table, const std::string& source, const Edits& edits,
     Scene scene = read_scene(table, edits);
     check_scene(scene);
     for (Body& body : scene.bodies) {
+      if (body.file.empty()) continue;
       // A path on the command line is from where that was typed, if there is such a file.
       const bool is_typed = is_edited("body") || is_edited("body." + body.name + ".file");
       if (std::error_code absent; is_typed && std::filesystem::is_regular_file(body.file, absent))
@@ -207,13 +208,13 @@ std::string file_stem(const std::string& name) {
   return "wakelab-" + std::filesystem::path(name).stem().string();
 }
 
-Scene with_edits(Scene scene, const Edits& edits) {
-  std::vector<Event> events = std::exchange(scene.events, {});
+Scene with_edits(Scene scene, const Edits& edits, std::span<const Body> loaded) {
+  const Events events = std::exchange(scene.events, {});
   Lesson lesson = std::exchange(scene.lesson, {});
   Scene changed = scene_from(value_of(scene, Defaults::written), "", edits,
-                             {.folder = {}, .loaded = scene.bodies});
+                             {.folder = {}, .loaded = loaded.empty() ? scene.bodies : loaded});
   if (changed.domain.fits_pace) changed.domain.cells = scene.domain.cells;
-  changed.events = std::move(events);
+  changed.events = events;
   changed.lesson = std::move(lesson);
   return changed;
 }

@@ -30,8 +30,9 @@ Scene parse_scene(std::string_view text, const std::string& source, const Settin
 Scene load_scene(const std::string& name, const Settings& settings = {},
                  const std::vector<std::string>& imports = {});
 
-/// Its timeline and its lesson stay as they are.
-Scene with_edits(Scene scene, const Edits& edits);
+/// Its timeline and its lesson stay as they are. The files of its bodies, or else of those that are
+/// `loaded`, are not read again.
+Scene with_edits(Scene scene, const Edits& edits, std::span<const Body> loaded = {});
 
 /// Whether that is a file that holds a scene, and not a shape or anything else.
 bool is_scene_file(const std::string& name);

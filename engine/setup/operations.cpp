@@ -61,7 +61,9 @@ void flatten(Scene& scene) {
   scene.domain.size.z = scene.fluid.acceleration.z = 0;
   scene.reference.area.reset();
   for (Instrument& instrument : scene.instruments) instrument.from.z = instrument.to.z = 0;
-  for (Event& event : scene.events) event.stir.from.z = event.stir.to.z = 0;
+  std::vector<Event> events = scene.events.all();
+  for (Event& event : events) event.stir.from.z = event.stir.to.z = 0;
+  scene.events = Events(std::move(events));
   for (Rake& rake : scene.rakes) rake.from.z = rake.to.z = 0;
   scene.view.slice = scene.view.slice_x = scene.view.slice_y = std::nullopt;
   const View usual;

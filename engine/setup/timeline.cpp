@@ -3,34 +3,38 @@
 #include "engine/scene/check.hpp"
 #include "engine/scene/edit.hpp"
 #include "engine/scene/write.hpp"
+#include "engine/setup/focus.hpp"
 #include "engine/setup/load.hpp"
 #include "engine/setup/operations.hpp"
 
 namespace wakelab {
 namespace {
 
-bool is_under_way(const Event& event, double from, double to) {
-  return from < to && event.time <= to && event.end() > from;
+void pin(Scene& scene) {
+  if (!scene.fluid.viscosity || !scene.view.pace)
+    pin_derived_values(scene, reference_of(scene, Obstacles(scene)));
 }
 
-std::vector<size_t> in_order(const std::vector<Event>& events, double from = before_the_start,
-                             double to = infinity) {
-  std::vector<size_t> order;
-  for (size_t n = 0; n < events.size(); ++n) {
-    if (is_under_way(events[n], from, to)) order.push_back(n);
+bool sets_the_fluid(const Edit& edit) {
+  return (edit.key == "fluid.reynolds" || edit.key == "fluid.viscosity") && edit.value.as<double>();
+}
+
+void make_edits(Scene& scene, const Edits& edits) {
+  try {
+    edit_in_focus(scene, edits);
+  } catch (const InputError&) {
+    scene = with_edits(scene, edits);  // for a message that knows the whole scene
   }
-  std::ranges::stable_sort(order, {}, [&](size_t n) { return events[n].time; });
-  return order;
 }
 
-/// With every key that has a value, stated or derived.
-Value whole_table(Scene scene) {
-  const Reference reference = reference_of(scene, Obstacles(scene));
-  pin_derived_values(scene, reference);
-  scene.fluid.reynolds = reference.reynolds();
-  scene.view.region = scene.view.region.value_or(Rect{Vec2(0), Vec2(scene.domain.size)});
-  scene.events.clear();
-  return value_of(scene, Defaults::written);
+/// With every key of these edits that has a value, stated or derived.
+Value table_for(Scene& scene, const Edits& edits) {
+  pin(scene);
+  Scene part = focus_of(scene, edits);
+  if (std::ranges::any_of(edits, [](const Edit& edit) { return edit.key.starts_with("fluid"); }))
+    part.fluid.reynolds = reference_of(scene, Obstacles(scene)).reynolds();
+  part.view.region = part.view.region.value_or(Rect{Vec2(0), Vec2(scene.domain.size)});
+  return value_of(part, Defaults::written);
 }
 
 /// What lies `share` of the way from `now` to `goal`, if anything does.
@@ -58,8 +62,8 @@ std::optional<Value> blend(const Value* now, Value goal, double share) {
 }
 
 /// What cannot be blended is set when the ramp starts.
-Edits part_way(const Scene& scene, const Edits& edits, double share, bool starts) {
-  const Value table = whole_table(scene);
+Edits part_way(Scene& scene, const Edits& edits, double share, bool starts) {
+  const Value table = table_for(scene, edits);
   Edits blended;
   for (const Edit& edit : edits) {
     const std::optional<Value> value = blend(value_at(table, edit.key), edit.value, share);
@@ -71,46 +75,58 @@ Edits part_way(const Scene& scene, const Edits& edits, double share, bool starts
 }  // namespace
 
 Scene edited(Scene scene, const Edits& edits) {
-  const auto pinned = [](Scene loose) {
-    if (!loose.fluid.viscosity || !loose.view.pace)
-      pin_derived_values(loose, reference_of(loose, Obstacles(loose)));
-    return loose;
-  };
-  return pinned(with_edits(pinned(std::move(scene)), edits));
+  pin(scene);
+  make_edits(scene, edits);
+  pin(scene);
+  return scene;
 }
 
-std::optional<double> number_at(const Scene& scene, const std::string& key) {
-  const Value table = whole_table(scene);
+std::optional<double> number_at(Scene scene, const std::string& key) {
+  const Value table = table_for(scene, {{key, {}}});
+
   const Value* value = value_at(table, key);
   return value && value->as<double>() ? std::optional(*value->as<double>()) : std::nullopt;
 }
 
 bool has_events(const Scene& scene, double from, double to) {
-  return std::ranges::any_of(scene.events,
-                             [&](const Event& event) { return is_under_way(event, from, to); });
+  return !scene.events.during(from, to).empty();
 }
 
 std::vector<Stir> play(Scene& scene, double from, double to) {
   Scene played = scene;
-  played.events.clear();
   std::vector<Stir> stirs;
-  for (const size_t n : in_order(scene.events, from, to)) {
-    const Event& event = scene.events[n];
+  const std::vector<size_t> due = scene.events.during(from, to);
+  if (std::ranges::any_of(due, [&](size_t n) { return !scene.events.at(n).set.empty(); }))
+    pin(played);
+  // A Reynolds number is turned into a viscosity by a look at every body, unless a later one
+  // replaces it.
+  const auto replaces = [&](size_t n) {
+    return to >= scene.events.at(n).end() &&
+           std::ranges::any_of(scene.events.at(n).set, sets_the_fluid);
+  };
+  auto replacements = std::ranges::count_if(due, replaces);
+  for (const size_t n : due) {
+    const Event& event = scene.events.at(n);
+
     const bool starts = event.time > from;
     const double start = std::max(from, event.time);
     // A free stream that stops leaves no speed to base coefficients on.
     if (starts && !played.reference.speed &&
         std::ranges::count(event.set, Edit{"inflow.speed", {0.0}}) > 0)
       played.reference.speed = reference_of(played, Obstacles(played)).speed;
-    if (!event.set.empty())
-      played = edited(
-          played, to >= event.end()
-                      ? event.set
-                      : part_way(played, event.set, (to - start) / (event.end() - start), starts));
+    if (!event.set.empty()) {
+      make_edits(played,
+                 to >= event.end()
+                     ? event.set
+                     : part_way(played, event.set, (to - start) / (event.end() - start), starts));
+      if (replaces(n)) --replacements;
+      if (replacements == 0) pin(played);
+    }
+
     if (starts && event.caption) played.view.caption = *event.caption;
     if (starts && event.stir.from != event.stir.to) stirs.push_back(event.stir);
   }
-  played.events = std::move(scene.events);
+
   scene = std::move(played);
   return stirs;
 }
@@ -120,9 +136,7 @@ TimedScene evaluate(Scene scene, double time) {
   return {std::make_shared<Scene>(std::move(scene)), time};
 }
 
-double timeline_end(const Scene& scene) {
-  return scene.events.empty() ? 0 : std::ranges::max(scene.events, {}, &Event::end).end();
-}
+double timeline_end(const Scene& scene) { return scene.events.end_time(); }
 
 bool can_be_timed(const Edit& edit) {
   return std::ranges::count(
@@ -133,13 +147,12 @@ bool can_be_timed(const Edit& edit) {
 void check_timeline(const Scene& scene) {
   if (scene.events.empty()) return;
   Scene played = scene;
-  played.events.clear();
-  for (const size_t n : in_order(scene.events)) {
-    const Edits& edits = scene.events[n].set;
+  for (const size_t n : scene.events.during(before_the_start, infinity)) {
+    const Edits& edits = scene.events.at(n).set;
     try {
       if (const auto fixed = std::ranges::find_if_not(edits, can_be_timed); fixed != edits.end())
         throw InputError(fixed->key + " cannot change during a run. Set it for the whole scene.");
-      if (!edits.empty()) played = edited(played, edits);
+      if (!edits.empty()) make_edits(played, edits);
     } catch (const InputError& error) {
       throw KeyError(fmt::format("event.{}.set", n + 1), error.what());
     }
@@ -148,19 +161,20 @@ void check_timeline(const Scene& scene) {
 
 void drop_broken_events(Scene& scene) {
   Scene played = scene;
-  played.events.clear();
+  std::vector<Event> events = scene.events.all();
   const auto fails = [&](const Edits& edits) {
     try {
-      if (!edits.empty()) played = edited(played, edits);
+      if (!edits.empty()) edit_in_focus(played, edits);
       return false;
     } catch (const InputError&) {
       return true;
     }
   };
-  for (const size_t n : in_order(scene.events)) {
-    if (Edits& edits = scene.events[n].set; fails(edits))
+  for (const size_t n : scene.events.during(before_the_start, infinity)) {
+    if (Edits& edits = events[n].set; fails(edits))
       std::erase_if(edits, [&](const Edit& edit) { return fails({edit}); });
   }
+  if (events != scene.events.all()) scene.events = Events(std::move(events));
 }
 
 }  // namespace wakelab

@@ -12,7 +12,7 @@ constexpr double before_the_start = -1;
 Scene edited(Scene scene, const Edits& edits);
 
 /// The value of a key, if that is one number.
-std::optional<double> number_at(const Scene& scene, const std::string& key);
+std::optional<double> number_at(Scene scene, const std::string& key);
 
 /// Whether any event is under way after `from` and up to `to`.
 bool has_events(const Scene& scene, double from, double to);
