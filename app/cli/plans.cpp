@@ -69,11 +69,11 @@ void plan_fields(FilePlan& plan, const RunOptions& options) {
 
 std::vector<fs::path> plan_readings(FilePlan& plan, const Scene& scene, const std::string& folder) {
   const std::string role = "--readings " + folder;
-  std::set<std::string> taken;
+  TakenNames taken;
   std::vector<fs::path> paths;
   paths.reserve(scene.instruments.size());
   for (const Instrument& instrument : scene.instruments) {
-    paths.push_back(fs::path(folder) / (take_name(plain_name(instrument.name), taken) + ".csv"));
+    paths.push_back(fs::path(folder) / (taken.take(plain_name(instrument.name)) + ".csv"));
     plan.writes(paths.back(), role, role);
   }
   return paths;

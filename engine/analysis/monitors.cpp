@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <unordered_map>
 #include <utility>
 
 namespace wakelab {
@@ -11,9 +12,11 @@ template <class Parts>
 void match_series(std::vector<Series>& series, const Parts& parts, size_t channels) {
   std::vector<Series> matched;
   matched.reserve(parts.size());
+  std::unordered_map<std::string, Series*> by_name;
+  for (Series& one : series) by_name[one.name()] = &one;
   for (const auto& part : parts) {
-    const auto known = std::ranges::find(series, part.name, &Series::name);
-    matched.push_back(known != series.end() ? std::move(*known) : Series(part.name, channels));
+    Series* known = by_name[part.name];
+    matched.push_back(known != nullptr ? std::move(*known) : Series(part.name, channels));
   }
   series = std::move(matched);
 }

@@ -54,17 +54,20 @@ void fit_quadratic(const Vec3& point, std::vector<CellWeight>& cells) {
 
 std::vector<CellWeight> probe_weights(const Vec3& at, const Grid& grid, const Boundary& boundary,
                                       const Obstacles& obstacles) {
+  Solids near;
+  for (const Obstacle& obstacle : obstacles.all()) {
+    if (obstacle.solid->bounds().distance(at) < (fit_radius + 1) * grid.spacing)
+      near.push_back(obstacle.solid.get());
+  }
   const auto in_sight = [&](const Cell& cell) {
     const Vec3 from = grid.position(cell);
-    return !boundary.is_solid(cell) &&
-           std::ranges::all_of(obstacles.all(), [&](const Obstacle& obstacle) {
-             // A point typed with few digits may lie just inside the surface that it was meant to
-             // be on.
-             const double depth = std::clamp(-obstacle.solid->distance(at), 0.0, grid.spacing / 4);
-             return (1 - obstacle.solid->first_entry(from, at).value_or(1)) *
-                        glm::distance(from, at) <=
-                    4 * depth + 1e-3 * grid.spacing;
-           });
+    return !boundary.is_solid(cell) && std::ranges::all_of(near, [&](const Solid* solid) {
+      // A point typed with few digits may lie just inside the surface that it was meant to
+      // be on.
+      const double depth = std::clamp(-solid->distance(at), 0.0, grid.spacing / 4);
+      return (1 - solid->first_entry(from, at).value_or(1)) * glm::distance(from, at) <=
+             4 * depth + 1e-3 * grid.spacing;
+    });
   };
   const Vec3 point = grid.coordinates(at);
   const Cell base(glm::floor(point));

@@ -56,10 +56,12 @@ std::string_view trimmed(std::string_view text) {
   return text.substr(0, text.find_last_not_of(' ') + 1);
 }
 
-std::string take_name(const std::string& stem, std::set<std::string>& taken) {
-  std::string name = stem;
-  for (int n = 2; !taken.insert(name).second; ++n) name = stem + std::to_string(n);
-  return name;
+std::string TakenNames::take(const std::string& stem) {
+  int& number = last_numbers_[stem];
+  for (;;) {
+    std::string name = ++number == 1 ? stem : stem + std::to_string(number);
+    if (names_.insert(name).second) return name;
+  }
 }
 
 std::string plain_name(std::string_view text) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <optional>
 #include <set>
 #include <span>
@@ -30,8 +31,17 @@ bool same_ignoring_case(std::string_view a, std::string_view b);
 std::optional<std::string> nearest_word(std::string_view word,
                                         std::span<const std::string> candidates);
 
-/// `stem`, or else the first of stem2, stem3 and so on that is not yet taken. It then is.
-std::string take_name(const std::string& stem, std::set<std::string>& taken);
+/// Names that are in use.
+class TakenNames {
+ public:
+  void add(std::string name) { names_.insert(std::move(name)); }
+  /// `stem`, or else the first of stem2, stem3 and so on that is free. It is then in use.
+  std::string take(const std::string& stem);
+
+ private:
+  std::set<std::string> names_;
+  std::map<std::string, int> last_numbers_;
+};
 
 /// Fit for a key, a column or a file's name: short, with _ for spaces and punctuation.
 std::string plain_name(std::string_view text);

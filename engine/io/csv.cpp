@@ -35,12 +35,16 @@ SeriesCsv::SeriesCsv(const std::filesystem::path& path, const Monitors& monitors
 
 void SeriesCsv::add(int64_t step, double time) {
   std::string row = fmt::format("{},{:.12g}", step, time);
-  for (const auto& [list, name, channels] : columns_) {
-    const std::span<const Series> all = list == nullptr ? std::span(&monitors_.total(), 1) : *list;
-    const auto series = list == nullptr ? all.begin() : std::ranges::find(all, name, &Series::name);
-    for (const size_t channel : channels)
-      row += series == all.end() ? "," : fmt::format(",{:.8g}", series->last()[channel] + 0.0);
+  std::map<std::pair<const std::vector<Series>*, std::string_view>, const Series*> by_name;
+  for (const auto* list : {&monitors_.bodies(), &monitors_.probes()}) {
+    for (const Series& series : *list) by_name[{list, series.name()}] = &series;
   }
+  for (const auto& [list, name, channels] : columns_) {
+    const Series* series = list == nullptr ? &monitors_.total() : by_name[{list, name}];
+    for (const size_t channel : channels)
+      row += series == nullptr ? "," : fmt::format(",{:.8g}", series->last()[channel] + 0.0);
+  }
+
   waiting_.emplace_back(step, row + "\n");
 }
 

@@ -66,7 +66,7 @@ Value& named_part(Value* list, std::string_view kind, std::string_view& rest) {
   if (list != nullptr && list->is_list_of_tables()) {
     Value::List& parts = *list->as<Value::List>();
     if (const size_t n = take_part(parts, rest); n < parts.size() && !rest.empty()) return parts[n];
-    for (size_t i = 0; i < parts.size(); ++i)
+    for (size_t i = 0; i < std::min<size_t>(parts.size(), 12); ++i)
       present.push_back(fmt::format("{}.{}.KEY", kind, name_at(parts, i)));
   }
   if (present.empty())
@@ -110,15 +110,17 @@ void name_parts(Value& scene) {
     Value* list = scene.find(kind);
     if (list == nullptr || !list->is_list_of_tables()) continue;
     Value::List& parts = *list->as<Value::List>();
-    if (parts.size() > max_bodies) continue;
-    std::set<std::string> taken;
-    for (const Value& part : parts) taken.insert(part.text_at("name"));
+    if (parts.size() > max_bodies ||
+        std::ranges::all_of(parts, [](const Value& part) { return part.find("name") != nullptr; }))
+      continue;
+    TakenNames taken;
+    for (const Value& part : parts) taken.add(part.text_at("name"));
     for (Value& part : parts) {
       if (part.find("name")) continue;
       const std::string_view stem = kind == "body"         ? name_of(shape_in(part))
                                     : kind == "instrument" ? name_of(instrument_kind_in(part))
                                                            : kind;
-      part.find_or_add("name", {take_name(std::string(stem), taken)});
+      part.find_or_add("name", {taken.take(std::string(stem))});
     }
   }
 }

@@ -271,7 +271,8 @@ class TableReader {
   template <class Part>
   [[nodiscard]] Part default_part(const Value& table) const {
     if constexpr (std::is_same_v<Part, Body>) {
-      return new_body(scene_, shape_in(table));
+      return table.find("name") ? usual_body(scene_.domain, shape_in(table))
+                                : new_body(scene_, shape_in(table));
     } else if constexpr (std::is_same_v<Part, Probe>) {
       return {"", scene_.domain.size / 2.0};
     } else if constexpr (std::is_same_v<Part, Rake>) {

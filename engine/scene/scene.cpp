@@ -15,12 +15,11 @@ bool Scene::offers(Layer layer) const {
   }
 }
 
-Body new_body(const Scene& scene, ShapeKind shape) {
+Body usual_body(const Domain& domain, ShapeKind shape) {
   Body body;
   body.shape = shape;
-  body.name = unused_name(name_of(shape), scene.bodies);
-  const double unit = scene.domain.size.y / 8;
-  body.at = scene.domain.size * Vec3(0.25, 0.5, 0.5);
+  const double unit = domain.size.y / 8;
+  body.at = domain.size * Vec3(0.25, 0.5, 0.5);
   switch (shape) {
     case ShapeKind::circle:
     case ShapeKind::sphere: body.diameter = unit; break;
@@ -35,6 +34,12 @@ Body new_body(const Scene& scene, ShapeKind shape) {
       body.chord = 3 * unit;
       break;
   }
+  return body;
+}
+
+Body new_body(const Scene& scene, ShapeKind shape) {
+  Body body = usual_body(scene.domain, shape);
+  body.name = unused_name(name_of(shape), scene.bodies);
   return body;
 }
 

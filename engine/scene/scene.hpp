@@ -52,13 +52,14 @@ using SharedScene = std::shared_ptr<const Scene>;
 /// `stem`, or else the first of stem2, stem3 and so on that no part has.
 template <class Part>
 std::string unused_name(std::string_view stem, const std::vector<Part>& parts) {
-  std::string name(stem);
-  for (int n = 2; std::ranges::count(parts, name, &Part::name) > 0; ++n)
-    name = std::string(stem) + std::to_string(n);
-  return name;
+  TakenNames taken;
+  for (const Part& part : parts) taken.add(part.name);
+  return taken.take(std::string(stem));
 }
 
-/// A body of a sensible size and place for this scene, with a name that is not in use.
+/// A body of a sensible size and place for this domain.
+Body usual_body(const Domain& domain, ShapeKind shape);
+/// The same, with a name that is not in use.
 Body new_body(const Scene& scene, ShapeKind shape);
 
 /// Across the free stream near where it enters, or through the middle if nothing feeds one.

@@ -45,9 +45,9 @@ std::vector<std::string> add_imports(Value& table, const std::vector<std::string
   for (const std::string& file : imports) {
     auto* bodies = table.find_or_add("body", {Value::List{}}).as<Value::List>();
     if (bodies == nullptr) break;  // reading it will say what is wrong
-    std::set<std::string> taken;
-    for (const Value& body : *bodies) taken.insert(body.text_at("name"));
-    names.push_back(take_name(body_name_for(file), taken));
+    TakenNames taken;
+    for (const Value& body : *bodies) taken.add(body.text_at("name"));
+    names.push_back(taken.take(body_name_for(file)));
     bodies->push_back({Value::Table{{"name", {names.back()}},
                                     {"file", {std::filesystem::absolute(file).string()}}}});
     if (shape_for_file(file) != ShapeKind::mesh) continue;

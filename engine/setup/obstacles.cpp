@@ -47,6 +47,7 @@ Obstacles::Obstacles(const Case& spec, const Obstacles& before)
   int next_id = 0;
   std::vector<bool> changed;
   for (const Body& body : spec.bodies) {
+    indices_.emplace(body.name, obstacles_.size());
     const Obstacle* old = before.find(body.name);
     const bool is_same = old != nullptr && old->body == body && before.domain_size_ == domain_size_;
     changed.push_back(!is_same);
@@ -66,24 +67,32 @@ Obstacles::Obstacles(const Case& spec, const Obstacles& before)
 }
 
 const Obstacle* Obstacles::find(const std::string& name) const {
-  const auto found =
-      std::ranges::find_if(obstacles_, [&](const Obstacle& o) { return o.body.name == name; });
-  return found == obstacles_.end() ? nullptr : &*found;
+  const auto found = indices_.find(name);
+  return found == indices_.end() ? nullptr : &obstacles_[found->second];
 }
 
 void Obstacles::find_contacts(const Case& spec, const std::vector<bool>& changed) {
   const Box domain{Vec3(0), spec.domain.size};
-  for (size_t i = 0; i < obstacles_.size(); ++i) {
-    for (size_t j = 0; j < i; ++j) {
-      if (!changed[i] && !changed[j]) continue;
-      Obstacle& a = obstacles_[i];
-      Obstacle& b = obstacles_[j];
-      a.touching.erase(b.id);
-      b.touching.erase(a.id);
-      if (can_join(a.body) && can_join(b.body) &&
-          touch(*a.solid, *b.solid, domain, domain.high.y / 2000)) {
-        a.touching.insert(b.id);
-        b.touching.insert(a.id);
+  const double grain = domain.high.y / 2000;
+  std::set<int> stale;
+  std::vector<std::pair<Box, size_t>> strokes;
+  for (size_t n = 0; n < obstacles_.size(); ++n) {
+    if (changed[n]) stale.insert(obstacles_[n].id);
+    if (can_join(obstacles_[n].body))
+      strokes.emplace_back(obstacles_[n].solid->bounds().grown(grain), n);
+  }
+  for (Obstacle& obstacle : obstacles_)
+    std::erase_if(obstacle.touching, [&](int id) { return stale.contains(id); });
+  // Sweep and prune: only strokes whose boxes overlap along x are compared.
+  std::ranges::sort(strokes, {}, [](const auto& stroke) { return stroke.first.low.x; });
+  for (auto one = strokes.begin(); one != strokes.end(); ++one) {
+    for (auto other = one + 1; other != strokes.end() && other->first.low.x <= one->first.high.x;
+         ++other) {
+      const auto [i, j] = std::minmax(one->second, other->second);
+      if ((changed[i] || changed[j]) &&
+          touch(*obstacles_[j].solid, *obstacles_[i].solid, domain, grain)) {
+        obstacles_[i].touching.insert(obstacles_[j].id);
+        obstacles_[j].touching.insert(obstacles_[i].id);
       }
     }
   }
@@ -91,6 +100,8 @@ void Obstacles::find_contacts(const Case& spec, const std::vector<bool>& changed
 
 void Obstacles::form_groups(const Case& spec) {
   std::vector<bool> grouped(obstacles_.size());
+  std::unordered_map<int, size_t> by_id;
+  for (size_t n = 0; n < obstacles_.size(); ++n) by_id[obstacles_[n].id] = n;
   for (size_t first = 0; first < obstacles_.size(); ++first) {
     if (grouped[first]) continue;
     const Body& body = obstacles_[first].body;
@@ -100,12 +111,16 @@ void Obstacles::form_groups(const Case& spec) {
       Obstacle& member = obstacles_[group.members[n]];
       member.group = static_cast<int>(groups_.size());
       group.bounds = group.bounds | member.solid->bounds();
-      for (size_t other = first; other < obstacles_.size() && !member.touching.empty(); ++other) {
-        if (grouped[other] || !member.touching.contains(obstacles_[other].id)) continue;
-        grouped[other] = true;
-        group.members.push_back(other);
+      const auto known = std::ssize(group.members);
+      for (const int id : member.touching) {
+        const auto other = by_id.find(id);
+        if (other == by_id.end() || grouped[other->second]) continue;
+        grouped[other->second] = true;
+        group.members.push_back(other->second);
       }
+      std::sort(group.members.begin() + known, group.members.end());
     }
+
     // For these shapes `at` is only an offset, often to a point far away.
     const Box inside = group.bounds & Box{Vec3(0), spec.domain.size};
     if (!body.points.empty() && body.spin == 0 && body.oscillation.angle == 0 &&
@@ -173,9 +188,11 @@ Obstacles placed_obstacles(const Case& spec, const std::vector<Placement>& place
   moved.domain = spec.domain;
   moved.sides = spec.sides;
   moved.bodies = spec.bodies;
+  std::unordered_map<std::string_view, const Placement*> by_name;
+  for (const Placement& placement : placements) by_name[placement.name] = &placement;
   for (Body& body : moved.bodies) {
-    const auto placement = std::ranges::find(placements, body.name, &Placement::name);
-    if (placement == placements.end()) continue;
+    const Placement* placement = by_name[body.name];
+    if (placement == nullptr) continue;
     body.at = Vec3(Vec2(placement->at), spec.dimension() == 3 ? placement->at.z : 0);
     body.at += PeriodicImages(spec).shift_home(
         body.points.empty() ? body.at : Vec3(BodyFrame(body).to_world(body.points[0]), body.at.z));

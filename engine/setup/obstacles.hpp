@@ -1,6 +1,7 @@
 #pragma once
 
 #include <set>
+#include <unordered_map>
 
 #include "engine/setup/periodic_images.hpp"
 #include "engine/setup/solid.hpp"
@@ -63,6 +64,7 @@ class Obstacles {
   Vec3 domain_size_{0};
   PeriodicImages images_;
   std::vector<Obstacle> obstacles_;
+  std::unordered_map<std::string, size_t> indices_;
   std::vector<BodyGroup> groups_;
 };
 
