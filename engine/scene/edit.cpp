@@ -128,6 +128,9 @@ void name_parts(Value& scene) {
 void apply_last(Value& scene, std::span<const Edit> edits) {
   const Value& value = edits.back().value;
   std::string_view key = edits.back().key;
+  if (std::ranges::count(key, '.') >= static_cast<ptrdiff_t>(max_nesting))
+    throw InputError(
+        fmt::format("its key is nested more than {} deep. No scene needs that.", max_nesting));
   if (set_whole_part(scene, key, value)) return;
   Value* table = &scene;
   while (key.find('.') != std::string_view::npos) {

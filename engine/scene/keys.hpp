@@ -17,6 +17,7 @@ constexpr size_t max_instruments = 32;
 constexpr size_t max_events = 20'000;
 constexpr size_t max_sweep_values = 1000;
 constexpr size_t max_points = 100'000;
+constexpr size_t max_nesting = 64;  // of dotted keys, tables and lists together
 
 struct Limits {
   double low = -1e12;

@@ -16,14 +16,44 @@ std::string formatted(const toml::node& node) {
   return out.str();
 }
 
-Value value_from(const toml::node& node, bool with_lines) {
+[[noreturn]] void refuse_nesting() {
+  throw InputError(fmt::format(
+      "keys, tables and lists are nested more than {} deep. No scene needs that.", max_nesting));
+}
+
+/// The parser recurses, so this comes before it. It finds the line of a dotted key or a run of
+/// brackets that passes the limit by itself, or else 0.
+size_t line_nested_too_deeply(std::string_view text) {
+  size_t dots = 0;
+  size_t brackets = 0;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const char letter = text[at];
+    if (letter == '#') at = std::min(text.size(), text.find('\n', at)) - 1;
+    if (letter == '"' || letter == '\'') {
+      const std::string quote(text.substr(at, 3) == std::string(3, letter) ? 3 : 1, letter);
+      for (at += quote.size(); at < text.size() && text.substr(at, quote.size()) != quote;)
+        at += letter == '"' && text[at] == '\\' ? 2 : 1;
+      while (quote.size() == 3 && at + 1 < text.size() && text[at + 1] == letter) ++at;
+    }
+    if (letter == '[' || letter == '{') ++brackets;
+    if (letter == ']' || letter == '}') brackets -= std::min<size_t>(brackets, 1);
+    dots = letter == '=' || letter == ',' || letter == '\n' ? 0 : dots + (letter == '.' ? 1 : 0);
+    if (std::max(dots, brackets) > max_nesting)
+      return 1 + std::ranges::count(text.substr(0, at), '\n');
+  }
+  return 0;
+}
+
+Value value_from(const toml::node& node, bool with_lines, size_t depth = 0) {
+  if (depth > max_nesting) refuse_nesting();
   Value value{.data = {}, .line = with_lines ? node.source().begin.line : 0};
   if (const auto* table = node.as_table()) {
     for (const auto& [key, inner] : *table)
-      value.as<Value::Table>()->push_back({std::string(key.str()), value_from(inner, with_lines)});
+      value.as<Value::Table>()->push_back(
+          {std::string(key.str()), value_from(inner, with_lines, depth + 1)});
   } else if (const auto* list = node.as_array()) {
     auto& items = value.data.emplace<Value::List>();
-    for (const toml::node& item : *list) items.push_back(value_from(item, with_lines));
+    for (const toml::node& item : *list) items.push_back(value_from(item, with_lines, depth + 1));
   } else if (node.is_number()) {
     value.data =
         node.is_integer() ? static_cast<double>(node.as_integer()->get()) : node.value_or(0.0);
@@ -39,6 +69,10 @@ Value value_from(const toml::node& node, bool with_lines) {
 
 /// A shell eats quotes, so what is not a number, a list or a table is text.
 Value typed_value(std::string_view key, std::string_view text) {
+  if (line_nested_too_deeply(text) > 0) {
+    if (text.find_first_of("[{") == 0) refuse_nesting();
+    return {std::string(text)};
+  }
   for (const std::string& form : {std::string(text), fmt::format("[{}]", text)}) {
     try {
       const toml::table parsed = toml::parse("value = " + form);
@@ -97,8 +131,13 @@ Value parse_toml(std::string_view text, const std::string& source) {
     throw InputError(
         fmt::format("{}: this is not UTF-8 text. If it is a scene, save it as UTF-8.", source));
   }
+  const size_t deep_line = line_nested_too_deeply(text);
   try {
+    if (deep_line > 0) refuse_nesting();
     return value_from(toml::parse(text, source), true);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}{}: {}", source,
+                                 deep_line > 0 ? fmt::format(":{}", deep_line) : "", error.what()));
   } catch (const toml::parse_error& error) {
     throw InputError(
         fmt::format("{}:{}: {}. A scene is TOML in UTF-8, with text in straight quotes and numbers "
