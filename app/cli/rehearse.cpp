@@ -8,6 +8,7 @@
 #include "app/record/studio.hpp"
 #include "engine/base/timing.hpp"
 #include "engine/scene/check.hpp"
+#include "engine/setup/pages.hpp"
 #include "engine/tuning/resolution.hpp"
 
 namespace wakelab {
@@ -115,10 +116,11 @@ int rehearse_command(const CommonOptions& common, const RehearseOptions& options
   const Lesson& lesson = opened.scene.lesson;
   if (!lesson.exists())
     throw InputError(opened.name + " has no [lesson]. `wakelab scenes poiseuille` prints one.");
-  check_keys(opened.scene);
+  const Scene opening = on_page(opened.scene, 0);
+  check_keys(opening);
   plan_files(opened, options);
   const Device device = choose_device(common.device);
-  Rehearsal rehearsal(with_resolution(opened.scene, device), device, options);
+  Rehearsal rehearsal(with_resolution(opening, device), device, options);
   bool holds = rehearsal.watch(0, lesson.time, lesson.claims);
   for (size_t n = 0; n < lesson.steps.size(); ++n) {
     rehearsal.take(lesson.steps[n]);

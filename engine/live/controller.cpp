@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "engine/live/developed.hpp"
+#include "engine/setup/pages.hpp"
 
 namespace wakelab {
 namespace {
@@ -66,9 +67,12 @@ struct Controller::Applier {
     const SharedScene before = document.now().scene;
     const std::optional<LessonStep> step = document.turn_page(turn.by);
     if (!step) return;
+
     compare(step->compare && turn.by > 0 ? before : nullptr);
     c.status_.paused = false;
     if (step->restart) (*this)(command::Restart{});
+    if (turn.by < 0 && !step_turned(document.scene().lesson, 1)->drawn.empty())
+      c.notice_ = {"Your drawing is kept with that step. Page Down brings it back."};
   } catch (const InputError& error) {
     c.tell("This step no longer fits the scene: ", error);
   }

@@ -1,10 +1,9 @@
 #include "engine/live/document.hpp"
 
-#include <ranges>
-
 #include "engine/scene/check.hpp"
 #include "engine/setup/load.hpp"
 #include "engine/setup/operations.hpp"
+#include "engine/setup/pages.hpp"
 
 namespace wakelab {
 namespace {
@@ -18,8 +17,10 @@ SharedScene pinned(Scene scene) {
 /// The same edit, as far as it can be made, of another scene.
 Scene edited_alike(Scene other, Scene before, Scene after) {
   if (before.events != after.events) other.events = after.events;
-  before.events.clear();
-  after.events.clear();
+  for (Scene* scene : {&before, &after}) {
+    scene->events.clear();
+    scene->lesson = {};
+  }
   const Edits edits = edits_between(before, after);
   const auto make = [&](const Edits& some) {
     try {
@@ -71,7 +72,7 @@ void Document::change_to(Scene changed) {
     return;
   }
   Scene rebased = edited_alike(base(), *before, scene());
-  rebased.lesson.page = page();
+  rebased.lesson = scene().lesson;
   base_ = std::make_shared<Scene>(std::move(rebased));
 }
 
@@ -132,18 +133,15 @@ void Document::rewind(const TimedScene& earlier) {
 }
 
 std::optional<LessonStep> Document::turn_page(int by) {
-  const int later = std::max(page(), page() + by);
-  if (page() + by < 0 || later > 2 * std::ssize(scene().lesson.steps)) return std::nullopt;
-  Scene turned = scene();
+  if (page() + by < 0 || page() + by > 2 * std::ssize(scene().lesson.steps)) return std::nullopt;
+  const SharedScene before = now_.scene;
+  Scene turned = *before;
   turned.lesson.page += by;
-  change_to(turned);
-  if (later % 2 == 1) return std::nullopt;
-
-  const LessonStep step = turned.lesson.steps[later / 2 - 1];
-  if (by > 0) tried_.erase(later);
-  change_to(edited(turned, by > 0 ? step.set : tried_[later].way_back));
-  if (by > 0) tried_[later] = {edits_between(scene(), turned), now_.scene};
-  return step;
+  change_to(std::move(turned));
+  const LessonStep* step = step_turned(before->lesson, by);
+  if (step == nullptr) return std::nullopt;
+  change_to(on_page(*before, page()));
+  return *step;
 }
 
 Take& Document::own_take() { return *(take_ = std::make_shared<Take>(*take_)); }
@@ -173,32 +171,18 @@ size_t Document::end_take(double time) {
 }
 
 Scene Document::to_save() const {
-  // The bodies go together, so that a step's are never mixed with a drawing that has replaced them.
-  const auto subject = [](const Edit& edit) {
-    return edit.key.starts_with("body") ? "body" : edit.key;
-  };
-  Scene kept = take_ ? Take(*take_).finish(scene(), std::max(0.0, now_.played_until)) : base();
-  for (const auto& [answer, step] : tried_ | std::views::reverse) {
-    if (answer > page() || !step.result) continue;
-    const Edits own = edits_between(*step.result, kept);
-    Edits way_back = step.way_back;
-    std::erase_if(way_back, [&](const Edit& edit) {
-      return std::ranges::count(own, subject(edit), subject) > 0;
-    });
-    try {
-      if (!way_back.empty()) kept = edited(kept, way_back);
-    } catch (const InputError&) {
-      break;  // the user's edits build on this step
-    }
-  }
-  kept.lesson.page = 0;
-  return kept;
+  return take_ ? Take(*take_).finish(scene(), std::max(0.0, now_.played_until)) : base();
 }
 
-bool Document::is_modified() const {
+bool Document::is_modified() const try {
   if (is_recovered_ || take_) return true;
-  const Scene own = to_save();
-  Scene saved = History::seen_from(original(), own);
+  // To turn the pages is only to follow a lesson.
+  Scene own = base();
+  Scene saved = History::seen_from(on_page(original(), page()), own);
+  for (Scene* scene : {&own, &saved}) {
+    for (LessonStep& step : scene->lesson.steps) step.undo.clear();
+  }
+
   if (!file_.empty()) return saved != own;
   std::tie(saved.view, saved.rakes, saved.dyes) = std::tie(own.view, own.rakes, own.dyes);
   if (saved == own || !own.lesson.exists()) return saved != own;
@@ -210,6 +194,8 @@ bool Document::is_modified() const {
       return (control.key + ".").starts_with(edit.key + ".");
     });
   });
+} catch (const InputError&) {
+  return true;  // the steps fit only the edited scene
 }
 
 void Document::mark_saved(const std::string& path) {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-
 #include "engine/live/history.hpp"
 #include "engine/live/take.hpp"
 
@@ -57,7 +55,7 @@ class Document {
     return take_ && (take_->is_full() || take_->start().domain.size != scene().domain.size);
   }
 
-  /// The base or the take so far, less what a lesson's steps have set and the user has left alone.
+  /// The base, or the take so far.
   [[nodiscard]] Scene to_save() const;
   /// Whether closing would lose something. Another view of a scene that has no file is no loss.
   [[nodiscard]] bool is_modified() const;
@@ -69,12 +67,6 @@ class Document {
   [[nodiscard]] const std::string& file() const { return file_; }
 
  private:
-  /// A step of the lesson that has been made.
-  struct Tried {
-    Edits way_back;
-    SharedScene result;
-  };
-
   void change_to(Scene changed);
   void set_base(Scene base, double time);
   void go_through(void (History::*move)(Scene&));
@@ -87,7 +79,7 @@ class Document {
   SharedScene base_;
   TimedScene now_;
   History history_;
-  std::map<int, Tried> tried_;  // by the page of their answer
+
   std::shared_ptr<Take> take_;
   SharedScene before_take_;
 };

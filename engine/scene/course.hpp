@@ -76,6 +76,8 @@ struct LessonStep {
   std::string answer;
   double time = 0;  // until the answer shows
   Claims claims;
+  Edits undo;   // that take it back, while it is in force
+  Edits drawn;  // the user's bodies for a step that replaces them all, while it is not
   bool operator==(const LessonStep&) const = default;
 };
 
@@ -95,7 +97,7 @@ struct Lesson {
   Claims claims;
   std::vector<LessonControl> controls;
   std::vector<LessonStep> steps;
-  /// Not saved. 0 is the text; then each step has two, its question and its answer.
+  /// 0 is the text; then each step has two, its question and its answer.
   int page = 0;
 
   [[nodiscard]] bool exists() const { return !text.empty() || !steps.empty(); }

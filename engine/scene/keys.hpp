@@ -287,6 +287,8 @@ void list_keys(Keys& keys, LessonStep& step) {
   keys("answer", step.answer);
   keys("time", step.time, not_negative);
   keys("claims", step.claims);
+  keys("undo", step.undo);
+  keys("drawn", step.drawn);
 }
 
 template <class Keys>
@@ -298,6 +300,7 @@ void list_keys(Keys& keys, Lesson& lesson) {
   keys("claims", lesson.claims);
   keys.tables("control", lesson.controls, 20);
   keys.tables("step", lesson.steps, 100);
+  keys("page", lesson.page, Limits{0, 2.0 * static_cast<double>(lesson.steps.size())});
 }
 
 /// The domain comes first: it sets the dimension, and the defaults of the bodies.

@@ -125,9 +125,10 @@ class Lister {
 }  // namespace
 
 Value in_brief(Value part) {
-  const Value::Table idle{{"angle", {0.0}},    {"spin", {0.0}},      {"blowing", {0.0}},
-                          {"ramp", {0.0}},     {"set", {}},          {"claims", {}},
-                          {"holes", {"auto"}}, {"restart", {false}}, {"compare", {false}}};
+  const Value::Table idle{{"angle", {0.0}},     {"spin", {0.0}},     {"blowing", {0.0}},
+                          {"ramp", {0.0}},      {"set", {}},         {"claims", {}},
+                          {"undo", {}},         {"drawn", {}},       {"holes", {"auto"}},
+                          {"restart", {false}}, {"compare", {false}}};
   leave_out(part, idle);
   for (const Value& zero : {list_with(0.0, 0.0), list_with(0.0, 0.0, 0.0)}) {
     leave_out(part,

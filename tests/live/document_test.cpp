@@ -1,4 +1,5 @@
 // Undo, lessons and takes, with no window.
+#include "engine/scene/write.hpp"
 #include "tests/live/desk.hpp"
 
 namespace wakelab {
@@ -54,7 +55,7 @@ TEST(Take, ends_as_one_step_of_undo_when_the_domain_changes) {
   EXPECT_FALSE(desk.scene().events.empty());
 }
 
-TEST(Pages, make_their_steps_and_take_them_back_and_are_not_saved) {
+TEST(Pages, make_their_steps_and_take_them_back_even_after_a_save) {
   Desk desk(small_tunnel({R"(lesson={ text = "A post.", step = [
       { ask = "Faster?", set = { "inflow.speed" = 2 }, compare = true },
       { ask = "Spinning?", set = { "body.post.spin" = 3 }, restart = true }] })"}));
@@ -71,12 +72,30 @@ TEST(Pages, make_their_steps_and_take_them_back_and_are_not_saved) {
   EXPECT_FALSE(desk.document().is_modified());
 
   desk.edit({"body.bar={ shape = 'box' }", "fluid.density=3"});
-  const Scene saved = desk.document().to_save();
-  EXPECT_EQ(std::tuple(saved.inflow.speed, saved.fluid.density, saved.lesson.page),
-            std::tuple(1, 3, 0));
+  Desk later(parse_scene(scene_text(desk.document().to_save()), ""));
+  EXPECT_EQ(scene_text(later.scene()), scene_text(desk.scene()));
+  EXPECT_EQ(later.document().page(), 4);
+  for (int n = 0; n < 3; ++n) later.send(command::TurnPage{-1});
+  EXPECT_EQ(later.scene().bodies[0].spin, 0);
+  EXPECT_EQ(later.scene().bodies.size(), 2);
+  EXPECT_EQ(std::pair(later.scene().inflow.speed, later.scene().fluid.density),
+            std::pair(1.0, 3.0));
+}
+
+TEST(Pages, keep_a_drawing_with_the_step_that_cleared_the_tunnel_for_it) {
+  Desk desk(small_tunnel({"lesson={ step = [{ set = { body = [], 'fluid.reynolds' = 60 } }] }"}));
+  const Scene opening = desk.scene();
+  desk.send(command::TurnPage{1}, command::TurnPage{1});
+  desk.edit({"body.mine={ shape = 'stroke', points = [[0.5, 0.4], [0.7, 0.5]] }"});
+  const Scene drawn = desk.scene();
   desk.send(command::TurnPage{-1});
-  EXPECT_EQ(desk.scene().bodies[0].spin, 0);
-  EXPECT_EQ(desk.scene().bodies.size(), 2);
+  EXPECT_EQ(desk.scene().bodies, opening.bodies);
+  EXPECT_EQ(desk.scene().fluid, opening.fluid);
+  EXPECT_THAT(desk.notice(), testing::HasSubstr("drawing is kept"));
+  EXPECT_TRUE(desk.document().is_modified());
+  Desk later(parse_scene(scene_text(desk.document().to_save()), ""));
+  later.send(command::TurnPage{1});
+  EXPECT_EQ(later.scene().bodies, drawn.bodies);
 }
 
 TEST(Pages, turn_even_if_their_step_no_longer_fits) {

@@ -42,7 +42,7 @@ TEST(Window, steps_through_a_lesson_from_the_gallery_and_opens_it_developed_the_
                 [](const Json& state) { return state["grid"][1] == 48 && state["time"] >= 12; });
 }
 
-TEST(Window, a_drawing_in_a_lesson_is_unsaved_work_and_is_saved_without_the_steps) {
+TEST(Window, a_drawing_in_a_lesson_is_unsaved_work_and_is_saved_as_it_is_shown) {
   User user({"drag-lab", "--set", "domain.cells=80", "--size", "1024x768"});
   for (int page = 1; page <= 4; ++page) user.press("Next");
   EXPECT_FALSE(user.state()["modified"]);
@@ -56,7 +56,26 @@ TEST(Window, a_drawing_in_a_lesson_is_unsaved_work_and_is_saved_without_the_step
   user.wait_for("modified", false);
   const Scene saved = load_scene((user.folder / "drag-lab.toml").string());
   EXPECT_EQ(saved.bodies, user.scene().bodies);
-  EXPECT_DOUBLE_EQ(*saved.fluid.viscosity, 0.25 * 0.05 / 40);
+  EXPECT_DOUBLE_EQ(*saved.fluid.viscosity, 0.25 * 0.05 / 200);
+  EXPECT_EQ(saved.lesson.page, 4);
+}
+
+TEST(Window, a_double_click_on_a_lesson_does_not_answer_the_question_that_it_raises) {
+  User user({"--set", "domain.cells=32", "--paused", "--size", "1024x768"});
+  user.drag(1, {{1, 0.3}, {1.1, 0.4}});
+  user.press("ctrl+q");
+  const Json button = user.wait_for("the question", [](const Json& state) {
+    return state["controls"].contains("Don't save");
+  })["controls"]["Don't save"];
+  user.press("Escape");
+  user.click("Lessons");
+  const Vec2 low(button[0], button[1]);
+  user.send(user.move_to_pixel(low + 12.0));
+  user.send({"click", "--repeat", "2", "--delay", "120", "1"});
+  EXPECT_TRUE(user.state()["controls"].contains("Don't save"));
+  EXPECT_TRUE(user.state()["modified"]);
+  user.click("Don't save");
+  user.wait_for("the lesson", [&](const Json& /*state*/) { return user.scene().lesson.exists(); });
 }
 
 TEST(Window, delete_removes_only_what_was_last_held_and_a_bad_number_is_named) {

@@ -38,6 +38,9 @@ class User {
   void resize(const glm::ivec2& size) const;
   void turn_wheel(const Vec2& point, int notches) const;
   void press(const std::string& keys) const;
+  /// Any of xdotool's commands. It returns once the window has taken them all.
+  void send(const Words& events) const;
+  [[nodiscard]] Words move_to_pixel(const Vec2& pixel) const;
 
   /// Metres in a pixel.
   [[nodiscard]] double pixel() const;
@@ -51,9 +54,8 @@ class User {
  private:
   void aim_at(const std::string& control, double along) const;
   void scroll_to(const std::string& control) const;
-  void send(const Words& events) const;
+
   [[nodiscard]] Words move_to(const Vec2& point) const;
-  [[nodiscard]] Words move_to_pixel(const Vec2& pixel) const;
 
   std::optional<Process> server_;
   std::string display_;

@@ -147,12 +147,8 @@ void Documents::write(const fs::path& path, bool with_files, const std::function
   }
   workspace_.submit(command::MarkSaved{path.string()});
   workspace_.catch_up();
-  const bool differs =
-      workspace_.document().to_save().bodies != workspace_.document().base().bodies;
-  workspace_.notice = {
-      "Saved " + path.string() +
-          (differs ? ", with the bodies from before the lesson's steps. Page Up shows them." : ""),
-      differs};
+  workspace_.notice = {"Saved " + path.string()};
+
   remember(path);
   if (then) then();
 }
