@@ -1,6 +1,7 @@
 #include "app/ui/workspace.hpp"
 
 #include "engine/scene/check.hpp"
+#include "engine/setup/operations.hpp"
 
 namespace wakelab {
 
@@ -25,7 +26,13 @@ void Workspace::commit() try {
   check_scene(scene);
   load_figures(scene, {});
   const SharedScene before = committed_;
+  const Reference reference = reference_;
   adopt(std::make_shared<Scene>(scene));
+  // A tunnel that has only been cleared waits for its next body.
+  const bool is_cleared = before->bodies.empty() && !document().original().bodies.empty();
+  if (!is_cleared && before->domain.size == scene.domain.size &&
+      before->reference == scene.reference && keep_reference(scene, reference, reference_))
+    adopt(std::make_shared<Scene>(scene));
   submit(command::Change{before, committed_});
 } catch (const InputError& error) {
   scene = *committed_;

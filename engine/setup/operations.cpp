@@ -88,6 +88,18 @@ void pin_derived_values(Scene& scene, const Reference& reference) {
   scene.view.pace = pace_of(scene, reference);
 }
 
+bool keep_reference(Scene& scene, const Reference& before, const Reference& after) {
+  // With no body, a channel or a cavity is measured by its height, and an open tunnel by what
+  // comes.
+  const bool still_holds = before.body.empty()
+                               ? !scene.has_side(SideKind::free_stream)
+                               : std::ranges::count(scene.bodies, before.body, &Body::name) > 0;
+  if (scene.reference.length || after.body == before.body || !still_holds) return false;
+  scene.reference.length = before.length;
+  if (scene.dimension() == 3 && !scene.reference.area) scene.reference.area = before.area;
+  return true;
+}
+
 std::optional<double> driving_speed(const Scene& scene) {
   if (scene.is_fed()) return scene.inflow.speed;
   double fastest = 0;

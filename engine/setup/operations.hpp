@@ -13,6 +13,10 @@ void set_lattice(Scene& scene, Lattice lattice, int64_t max_cells);
 /// bodies no longer changes them.
 void pin_derived_values(Scene& scene, const Reference& reference);
 
+/// Call after an edit by hand, with the reference values from before and after it. If another body
+/// would now give the length, the old length and area become the scene's own. True if they do.
+bool keep_reference(Scene& scene, const Reference& before, const Reference& after);
+
 /// The speed of the inflow, or else of the fastest steady wall; nothing if the scene has neither.
 std::optional<double> driving_speed(const Scene& scene);
 void set_driving_speed(Scene& scene, double speed);

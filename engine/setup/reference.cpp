@@ -56,6 +56,7 @@ void measure_frontal_size(const Case& spec, const Obstacles& obstacles, Referenc
     const int along = way.y > way.x ? 1 : 0;
     const double length = length_of(first, box, along);
     if (length <= reference.length) continue;
+    reference.body = group.name;
     reference.length = length;
     reference.area = length * box.size().z *
                      frontal_share(*first.solid, first.body, group.bounds & domain, along);

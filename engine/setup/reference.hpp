@@ -8,6 +8,7 @@ namespace wakelab {
 constexpr double default_reynolds = 100;
 
 struct Reference {
+  std::string body;  // that gives the length unless the scene states one; empty if none does
   double length = 1;
   double speed = 1;
   double area = 1;  // in 2D the length, times one metre of depth

@@ -121,5 +121,17 @@ TEST(Window, offers_a_take_back_that_was_still_running_at_the_kill) {
   EXPECT_FALSE(second.scene().events.empty());
 }
 
+TEST(Window, keeps_its_reynolds_number_when_a_larger_body_is_painted) {
+  User user({"--set", "domain.cells=32", "--set", "fluid.reynolds=100", "--paused"});
+  user.drag(1, {{1, 0.2}, {1, 0.4}, {1, 0.6}});
+  EXPECT_EQ(user.scene().bodies.size(), 2);
+  EXPECT_NEAR(user.state()["reynolds"], 100, 1e-9);
+  user.click("Reset the length");
+  EXPECT_GT(user.state()["reynolds"], 400);
+  user.press("ctrl+z");
+  user.press("ctrl+z");
+  EXPECT_FALSE(user.state()["modified"]);
+}
+
 }  // namespace
 }  // namespace wakelab

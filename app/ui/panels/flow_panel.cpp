@@ -30,6 +30,19 @@ void flow_panel(Interface& ui) {
                          "Kinematic viscosity. Air has 1.5e-5, water 1e-6 and glycerol 1e-3.")) {
     scene.fluid.viscosity = viscosity;
   }
+  double length = reference.length;
+  if (ui.controls.number("Length (m)", length, {scene.domain.size.y / 200, scene.domain.size.y},
+                         "The length in the Reynolds number and the coefficients. It stays as it "
+                         "is when you add a larger body."))
+    scene.reference.length = length;
+  const ReferenceChoice& own = ui.workspace.document().original().reference;
+  if (scene.reference.length != own.length &&
+      ui.controls.button("Reset the length",
+                         "Goes back to the scene's own length, or else to the largest body's.")) {
+    scene.reference.length = own.length;
+    if (scene.dimension() == 3) scene.reference.area = own.area;
+  }
+
   double pace = pace_of(scene, reference);
   const double crossing = scene.domain.size.x / ui.workspace.opening_speed();
   ImGui::BeginDisabled(ui.recording.state() == Recording::State::running);
