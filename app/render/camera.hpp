@@ -16,6 +16,11 @@ struct Camera {
   [[nodiscard]] Vec3 to_world(const Vec2& point) const;
   [[nodiscard]] Vec2 to_picture(const Vec3& world) const;
 
+  /// Whether the slice is seen there from the front or the back, and not edge-on or not at all.
+  [[nodiscard]] bool faces_slice(const Vec2& point) const {
+    return !is_orbit || (std::abs(ray(point).z) > 0.25 && (z - eye.z) * ray(point).z > 0);
+  }
+
   /// The direction in which a point of the picture is seen, from `eye`.
   [[nodiscard]] Vec3 ray(const Vec2& point) const;
 

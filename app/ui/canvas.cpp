@@ -14,7 +14,8 @@ Pointer Canvas::pointer_at(const Vec2& position) const {
 std::optional<Vec3> Canvas::hovered() const {
   if (was_covered_ || !ImGui::IsMousePosValid() || area_.distance(pointer_ + 0.5) > 0)
     return std::nullopt;
-  return pointer_at(pointer_).world();
+  const Pointer pointer = pointer_at(pointer_);
+  return pointer.camera.faces_slice(pointer.point) ? std::optional(pointer.world()) : std::nullopt;
 }
 
 void Canvas::handle(const Rect& area, std::span<const PointerEvent> events) {
@@ -28,7 +29,10 @@ void Canvas::handle(const Rect& area, std::span<const PointerEvent> events) {
     if (event.kind == PointerEvent::Kind::press && !drag_ && !covered &&
         area_.distance(pointer_ + 0.5) == 0)
       press(event);
-    if (drag_ && event.kind != PointerEvent::Kind::release) drag_->move(pointer_at(pointer_));
+    if (const Pointer pointer = pointer_at(pointer_);
+        drag_ && event.kind != PointerEvent::Kind::release &&
+        (dragging_tool_ == Tool::move || pointer.camera.faces_slice(pointer.point)))
+      drag_->move(pointer);
     if (event.kind == PointerEvent::Kind::release && drag_ && dragging_button_ == event.button) {
       drag_->finish();
       drag_.reset();
@@ -52,6 +56,11 @@ void Canvas::press(const PointerEvent& event) {
   dragging_button_ = event.button;
   dragging_tool_ = pans ? Tool::move : event.button == Button::right ? Tool::erase : tool;
   const Pointer pointer = pointer_at(event.position);
+  if (dragging_tool_ != Tool::move && !pointer.camera.faces_slice(pointer.point)) {
+    workspace_.notice = {
+        "The tools work in the slice, which is seen edge-on here. Press 1 or 4 to face it.", true};
+    return;
+  }
   drag_ = (pans ? pan : tools()[static_cast<size_t>(dragging_tool_)].start)(
       {workspace_, settings, pointer});
 }

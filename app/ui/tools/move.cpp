@@ -68,6 +68,8 @@ Drag turn(const Grip& grip) {
 
 Drag move_anything(const Grip& grip) {
   for (const auto take : {drag_handle, drag_probe, drag_instrument, drag_rake, drag_body}) {
+    // Things move in the slice, so seen edge-on they would shoot away.
+    if (!grip.pointer.camera.faces_slice(grip.pointer.point)) break;
     if (auto drag = take(grip)) return *drag;
   }
   grip.settings.select_body("");
