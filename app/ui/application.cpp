@@ -1,10 +1,10 @@
 #include "app/ui/application.hpp"
 
 #include <fmt/format.h>
-#include <imgui_impl_glfw.h>
 
 #include <thread>
 
+#include "app/ui/gui_input.hpp"
 #include "app/ui/panels.hpp"
 #include "app/ui/theme.hpp"
 #include "engine/base/files.hpp"
@@ -19,16 +19,12 @@ class Application {
         window_({"Wakelab", launch.options.size, {preferences_.width, preferences_.height}}),
         workspace_({launch.opened, launch.scene}, launch.device, launch.devices,
                    launch.options.paused) {
-    ImGui_ImplGlfw_InitForOpenGL(window_.handle(), true);
     ui_.is_presenting = options_.presenter;
   }
 
   Application(const Application&) = delete;
   Application& operator=(const Application&) = delete;
-  ~Application() {
-    documents_.keep_unsaved_work();
-    ImGui_ImplGlfw_Shutdown();
-  }
+  ~Application() { documents_.keep_unsaved_work(); }
 
   void run() {
     // Software OpenGL draws with the cores that the flow needs.
@@ -38,7 +34,7 @@ class Application {
       std::this_thread::sleep_for(
           std::chrono::duration<double>(frame_seconds - since_frame.seconds()));
       const double rest = is_idle() ? 0.25 : rest_for_the_flow() - since_frame.seconds();
-      if (Window::wait_for_events(rest)) since_activity_.lap();
+      if (window_.wait_for_events(rest)) since_activity_.lap();
       since_frame.lap();
       workspace_.refresh();
       if (is_idle()) continue;
@@ -105,20 +101,21 @@ class Application {
   }
 
   void lay_out_frame() {
-    ImGui_ImplGlfw_NewFrame();
+    const Input input = window_.input().take(ImGui::GetIO().WantTextInput);
+    gui_input_.feed(input);
     Gui::begin_frame();
     controls_.begin_frame();
-    const Input input = window_.take_input();
-    const ImGuiIO& io = ImGui::GetIO();
-    if (!input.pointer.empty() || input.has_any_key || io.MouseWheel != 0 ||
+    ui_.has_input_waiting = window_.input().is_busy();
+    if (!input.empty() ||
+
         std::exchange(size_, window_.size()) != window_.size())
       since_activity_ = since_input_ = {};
     if (std::ranges::count(input.pointer, PointerEvent::Kind::press, &PointerEvent::kind) > 0 &&
         canvas_.hovered())
       preferences_.has_seen_hint = true;
     if (window_.is_asked_to_close()) documents_.quit();
-    for (const std::string& path : input.dropped) documents_.drop(path);
-    handle_shortcuts(ui_, input.keys);
+    for (const std::string& path : window_.take_dropped()) documents_.drop(path);
+    if (input.key && !input.key->is_repeat) handle_shortcut(ui_, *input.key);
     lay_out(ui_, window_.size(), input.pointer);
   }
 
@@ -202,6 +199,7 @@ class Application {
   Workspace workspace_;
   Gui gui_{theme::text_height, 1};
   Gui::Current current_{gui_};
+  GuiInput gui_input_{window_};
   Display display_{workspace_.controller()};
   Stage stage_;
   Stage twin_stage_;

@@ -31,6 +31,7 @@ struct Interface {
   std::string readout = {};
   std::string copied = {};
   bool is_presenting = false;
+  bool has_input_waiting = false;
   bool wants_help = false;
   int64_t frame = 0;
   double frames_per_second = 0;
@@ -88,7 +89,7 @@ struct Shortcut {
 
 /// Those of the tools are in their own list.
 std::span<const Shortcut> shortcuts();
-void handle_shortcuts(Interface& ui, std::span<const KeyEvent> keys);
+void handle_shortcut(Interface& ui, const KeyEvent& key);
 
 /// The state of the window as JSON.
 std::string describe(const Interface& ui);

@@ -80,23 +80,21 @@ std::span<const Shortcut> shortcuts() {
   return list;
 }
 
-void handle_shortcuts(Interface& ui, std::span<const KeyEvent> keys) {
-  for (const KeyEvent& key : keys) {
-    std::string name =
-        std::string(key.control ? (key.shift ? "Ctrl+Shift+" : "Ctrl+") : "") + key.name;
-    if (name == "Ctrl+Shift+Z") name = "Ctrl+Y";
-    const bool is_asking = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
-    const bool is_busy = is_asking || ImGui::GetIO().WantTextInput ||
-                         (ui.canvas.is_dragging() && (key.control || name == "Delete"));
-    if (is_busy && name != "Ctrl+Q" && !(is_asking && name == "Esc") &&
-        !(ui.wants_help && name == "F1"))
-      continue;
-    for (const ToolEntry& entry : tools()) {
-      if (name == entry.key) ui.canvas.tool = entry.tool;
-    }
-    for (const Shortcut& shortcut : shortcuts()) {
-      if (name == shortcut.key) shortcut.action(ui);
-    }
+void handle_shortcut(Interface& ui, const KeyEvent& key) {
+  std::string name =
+      std::string(key.control ? (key.shift ? "Ctrl+Shift+" : "Ctrl+") : "") + key.name;
+  if (name == "Ctrl+Shift+Z") name = "Ctrl+Y";
+  const bool is_asking = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+  const bool is_busy = is_asking || ImGui::GetIO().WantTextInput ||
+                       (ui.canvas.is_dragging() && (key.control || name == "Delete"));
+  if (is_busy && name != "Ctrl+Q" && !(is_asking && name == "Esc") &&
+      !(ui.wants_help && name == "F1"))
+    return;
+  for (const ToolEntry& entry : tools()) {
+    if (name == entry.key) ui.canvas.tool = entry.tool;
+  }
+  for (const Shortcut& shortcut : shortcuts()) {
+    if (name == shortcut.key) shortcut.action(ui);
   }
 }
 

@@ -22,7 +22,24 @@ namespace {
   throw NoDisplay(message);
 }
 
-std::string name_of_key(int key, int scancode) {
+/// The character that the layout has on a key, in upper case; 0 unless that is one of ASCII.
+char character_on(int key) {
+  const char* name = glfwGetKeyName(key, 0);
+  const auto first = static_cast<unsigned char>(name != nullptr ? name[0] : 0);
+  return static_cast<char>(first < 0x80 ? std::toupper(first) : 0);
+}
+
+/// A Latin layout's letters go by their meaning, and any other's by their place.
+int code_of_key(int key) {
+  if (key <= GLFW_KEY_SPACE || key > GLFW_KEY_WORLD_2 || std::isdigit(key) != 0)
+    return std::max(key, 0);
+  const char own = character_on(key);
+  if (std::isalpha(character_on(GLFW_KEY_S)) == 0 || own == 0) return key;
+  // Digits stay on their own keys, where some layouts have them only with Shift.
+  return std::isdigit(own) != 0 ? GLFW_KEY_WORLD_1 : own;
+}
+
+std::string name_of_key(int key) {
   constexpr auto special =
       std::to_array<std::pair<int, const char*>>({{GLFW_KEY_SPACE, "Space"},
                                                   {GLFW_KEY_ESCAPE, "Esc"},
@@ -40,12 +57,16 @@ std::string name_of_key(int key, int scancode) {
     if (code == key) return name;
   }
   if (key >= GLFW_KEY_F1 && key <= GLFW_KEY_F12) return "F" + std::to_string(key - GLFW_KEY_F1 + 1);
-  // Some layouts have other characters on these keys, and digits only with Shift.
-  if (key >= GLFW_KEY_0 && key <= GLFW_KEY_9) return {static_cast<char>(key)};
-  const char* name = glfwGetKeyName(key, scancode);
-  return name != nullptr
-             ? std::string{static_cast<char>(std::toupper(static_cast<unsigned char>(name[0])))}
-             : "";
+  if (key >= GLFW_KEY_KP_0 && key <= GLFW_KEY_KP_9) return std::to_string(key - GLFW_KEY_KP_0);
+  const bool is_character = (key > GLFW_KEY_SPACE && key <= GLFW_KEY_WORLD_2) ||
+                            (key >= GLFW_KEY_KP_DECIMAL && key <= GLFW_KEY_KP_EQUAL);
+  return is_character ? std::string(1, key < 0x80 ? static_cast<char>(key) : '?') : "";
+}
+
+bool is_held(GLFWwindow* handle, int left_key) {
+  constexpr int to_the_right = GLFW_KEY_RIGHT_SHIFT - GLFW_KEY_LEFT_SHIFT;
+  return glfwGetKey(handle, left_key) == GLFW_PRESS ||
+         glfwGetKey(handle, left_key + to_the_right) == GLFW_PRESS;
 }
 
 /// The one that holds the middle of the window.
@@ -99,33 +120,48 @@ Window::Window(const WindowSettings& settings) {
   glfwSwapInterval(1);
 
   glfwGetCursorPos(handle_, &pointer_.x, &pointer_.y);
+  listen();
+}
+
+void Window::listen() {
   glfwSetWindowUserPointer(handle_, this);
   glfwSetCursorPosCallback(handle_, [](GLFWwindow* handle, double x, double y) {
     Window& window = window_of(handle);
     window.pointer_ = {x, y};
-    const bool shift = glfwGetKey(handle, GLFW_KEY_LEFT_SHIFT) == GLFW_PRESS ||
-                       glfwGetKey(handle, GLFW_KEY_RIGHT_SHIFT) == GLFW_PRESS;
-    window.input_.pointer.push_back(
-        {PointerEvent::Kind::move, window.pointer_, Button::left, shift});
+    window.input_.add(PointerEvent{PointerEvent::Kind::move, window.pointer_, Button::left,
+                                   is_held(handle, GLFW_KEY_LEFT_SHIFT),
+                                   is_held(handle, GLFW_KEY_LEFT_CONTROL)});
   });
   glfwSetMouseButtonCallback(handle_, [](GLFWwindow* handle, int button, int action, int keys) {
     if (button > GLFW_MOUSE_BUTTON_MIDDLE) return;
     Window& window = window_of(handle);
-    const auto kind =
-        action == GLFW_PRESS ? PointerEvent::Kind::press : PointerEvent::Kind::release;
-    window.input_.pointer.push_back(
-        {kind, window.pointer_, static_cast<Button>(button), (keys & GLFW_MOD_SHIFT) != 0});
+    const bool is_press = action == GLFW_PRESS;
+    const bool is_soon =
+        window.since_press_ && window.since_press_->seconds() < 0.35 + window.deaf_seconds_;
+    if (is_press) window.since_press_.emplace();
+    window.input_.add(
+        PointerEvent{is_press ? PointerEvent::Kind::press : PointerEvent::Kind::release,
+                     window.pointer_, static_cast<Button>(button), (keys & GLFW_MOD_SHIFT) != 0,
+                     (keys & GLFW_MOD_CONTROL) != 0, is_soon});
+  });
+  glfwSetScrollCallback(handle_, [](GLFWwindow* handle, double x, double y) {
+    window_of(handle).input_.add(WheelEvent{
+        {x, y}, is_held(handle, GLFW_KEY_LEFT_CONTROL), is_held(handle, GLFW_KEY_LEFT_SHIFT)});
   });
   glfwSetDropCallback(handle_, [](GLFWwindow* handle, int count, const char** paths) {
-    std::ranges::copy(std::span(paths, count),
-                      std::back_inserter(window_of(handle).input_.dropped));
+    std::ranges::copy(std::span(paths, count), std::back_inserter(window_of(handle).dropped_));
   });
-  glfwSetKeyCallback(handle_, [](GLFWwindow* handle, int key, int scancode, int action, int keys) {
-    window_of(handle).input_.has_any_key = true;
-    const std::string name = name_of_key(key, scancode);
-    if (action == GLFW_PRESS && !name.empty())
-      window_of(handle).input_.keys.push_back(
-          {name, (keys & GLFW_MOD_CONTROL) != 0, (keys & GLFW_MOD_SHIFT) != 0});
+  glfwSetKeyCallback(
+      handle_, [](GLFWwindow* handle, int key, int /*scancode*/, int action, int keys) {
+        // A modifier acts through the keys and clicks that it goes with.
+        if (action == GLFW_RELEASE || key < 0 || key >= GLFW_KEY_LEFT_SHIFT) return;
+        const int code = code_of_key(key);
+        window_of(handle).input_.add(KeyEvent{name_of_key(code), (keys & GLFW_MOD_CONTROL) != 0,
+                                              (keys & GLFW_MOD_SHIFT) != 0, code,
+                                              action == GLFW_REPEAT});
+      });
+  glfwSetCharCallback(handle_, [](GLFWwindow* handle, unsigned letter) {
+    window_of(handle).input_.add(char32_t{letter});
   });
 }
 
@@ -158,9 +194,9 @@ bool Window::is_asked_to_close() const {
 }
 
 bool Window::wait_for_events(double seconds) {
-  const Stopwatch watch;
-  seconds > 0 ? glfwWaitEventsTimeout(seconds) : glfwPollEvents();
-  return watch.seconds() < seconds;
+  deaf_seconds_ = since_events_.lap();
+  seconds > 0 && !input_.is_busy() ? glfwWaitEventsTimeout(seconds) : glfwPollEvents();
+  return since_events_.lap() < seconds || input_.is_busy();
 }
 
 void Window::set_full_screen(bool full) {
@@ -190,6 +226,6 @@ glm::ivec2 Window::usual_size() const {
 
 void Window::show_frame() const { glfwSwapBuffers(handle_); }
 
-Input Window::take_input() { return std::exchange(input_, {}); }
+bool Window::has_pointer() const { return glfwGetWindowAttrib(handle_, GLFW_HOVERED) != 0; }
 
 }  // namespace wakelab

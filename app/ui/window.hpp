@@ -4,10 +4,13 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "app/ui/input.hpp"
 #include "engine/base/error.hpp"
 #include "engine/base/space.hpp"
+#include "engine/base/timing.hpp"
 
 struct GLFWwindow;
 
@@ -15,29 +18,6 @@ namespace wakelab {
 
 struct NoDisplay : RunError {
   using RunError::RunError;
-};
-
-enum class Button { left, right, middle };
-
-/// Positions are in the window's units, from its top left.
-struct PointerEvent {
-  enum class Kind { move, press, release } kind;
-  Vec2 position;
-  Button button = Button::left;
-  bool shift = false;
-};
-
-struct KeyEvent {
-  std::string name;  // a character as the keyboard's layout has it, or "F5", "Esc", "Left"
-  bool control;
-  bool shift;
-};
-
-struct Input {
-  std::vector<PointerEvent> pointer;
-  std::vector<KeyEvent> keys;
-  std::vector<std::string> dropped;
-  bool has_any_key = false;  // up or down, named or not
 };
 
 struct WindowSettings {
@@ -68,7 +48,7 @@ class Window {
   [[nodiscard]] bool is_asked_to_close() const;
 
   /// Handles events, waiting up to this long for the first. False if the wait ran out.
-  static bool wait_for_events(double seconds);
+  bool wait_for_events(double seconds);
   void set_full_screen(bool full);
   void set_title(const std::string& title) const;
 
@@ -76,13 +56,24 @@ class Window {
   [[nodiscard]] glm::ivec2 usual_size() const;
   void show_frame() const;
 
-  /// Every event since the last call. Polling once a frame would cut a fast stroke's corners.
-  Input take_input();
+  /// Every event, since polling once a frame would cut a fast stroke's corners and miss a short
+  /// tap.
+  InputQueue& input() { return input_; }
+  std::vector<std::string> take_dropped() { return std::exchange(dropped_, {}); }
+  [[nodiscard]] const Vec2& pointer() const { return pointer_; }
+  [[nodiscard]] bool has_pointer() const;
 
  private:
+  void listen();
+
   GLFWwindow* handle_ = nullptr;
-  Input input_;
+  InputQueue input_;
+  std::vector<std::string> dropped_;
   Vec2 pointer_{0};
+  std::optional<Stopwatch> since_press_;
+  Stopwatch since_events_;
+  double deaf_seconds_ = 0;  // before the events that are being handled, by which they may be late
+
   std::optional<glm::ivec4> windowed_;  // place and size, while it fills the screen
 };
 

@@ -62,7 +62,6 @@ User::Json User::wait_for(const std::string& key, const Json& value) const {
                   [&](const Json& seen) { return seen.value(key, Json()) == value; });
 }
 
-/// Dear ImGui looks at the mouse once a frame, so each event gets frames of its own.
 void User::send(const Words& events) const {
   if (folder.run(joined({"env", display_, "xdotool"}, events)).status != 0)
     throw std::runtime_error("xdotool failed");
@@ -70,8 +69,24 @@ void User::send(const Words& events) const {
   const Stopwatch watch;
   // A paused window that has had no event draws no frames.
   wait_for("more frames", [&](const Json& seen) {
-    return seen["frame"] > frame + 2 || (seen["paused"] && watch.seconds() > 5);
+    return (seen["frame"] > frame + 2 && !seen["input_waiting"]) ||
+           (seen["paused"] && watch.seconds() > 5);
   });
+}
+
+void User::send_at_once(const Words& events) const {
+  program_->signal(SIGSTOP);
+  const Outcome sent = folder.run(joined({"env", display_, "xdotool"}, events));
+  program_->signal(SIGCONT);
+  if (sent.status != 0) throw std::runtime_error("xdotool failed");
+  send({"sleep", "0"});
+}
+
+void User::use_layout(const std::string& layout) const {
+  // The keyboard that xdotool types on keeps its own layout until it has been used.
+  press("shift");
+  if (folder.run({"env", display_, "setxkbmap", layout}).status != 0)
+    throw std::runtime_error("setxkbmap failed");
 }
 
 Words User::move_to_pixel(const Vec2& pixel) const {
@@ -114,8 +129,7 @@ void User::aim_at(const std::string& control, double along) const {
 
 void User::click(const std::string& control, double along) const {
   aim_at(control, along);
-  send({"mousedown", "1"});
-  send({"mouseup", "1"});
+  send({"click", "1"});
 }
 
 void User::choose(const std::string& list, const std::string& item) const {
@@ -130,10 +144,7 @@ void User::type(const std::string& control, const std::string& text) const {
   press("Return");
 }
 
-void User::press(const std::string& keys) const {
-  send({"keydown", keys});
-  send({"keyup", keys});
-}
+void User::press(const std::string& keys) const { send({"key", keys}); }
 
 void User::drag(int button, const std::vector<Vec2>& points, bool with_shift) const {
   if (with_shift) send({"keydown", "shift"});

@@ -48,6 +48,9 @@ class User {
   /// Without saving.
   Outcome quit();
   void kill();
+  /// It draws no frame while `events` are sent, as on a very slow machine.
+  void send_at_once(const Words& events) const;
+  void use_layout(const std::string& layout) const;
 
   TemporaryFolder folder;
 
