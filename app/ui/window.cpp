@@ -101,19 +101,24 @@ Window::Window(const WindowSettings& settings) {
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
   glfwWindowHint(GLFW_AUTO_ICONIFY,
                  GLFW_FALSE);  // a projector keeps showing while a laptop is used
-  glfwWindowHint(GLFW_VISIBLE, settings.visible ? GLFW_TRUE : GLFW_FALSE);
+  glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+  // Only GLFW knows whether the system scales windows by itself, as Wayland does.
+  glfwWindowHint(GLFW_SCALE_TO_MONITOR, settings.size ? GLFW_FALSE : GLFW_TRUE);
+  constexpr int wayland_app_id = 0x26001;  // a hint since GLFW 3.4, which older ones ignore
+  glfwWindowHintString(wayland_app_id, "wakelab");
 
-  glm::ivec2 size = settings.usual_size;
-  if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
-    glm::vec2 scale(1);
-    glm::ivec2 room(0);
-    glfwGetMonitorContentScale(monitor, &scale.x, &scale.y);
-    glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.x, &room.y);
-    size = glm::min(glm::ivec2(glm::vec2(size) * scale), glm::max(room, 480));
-  }
-  size = settings.size.value_or(size);
-  handle_ = glfwCreateWindow(size.x, size.y, settings.title.c_str(), nullptr, nullptr);
+  const glm::ivec2 wanted = settings.size.value_or(settings.usual_size);
+  handle_ = glfwCreateWindow(wanted.x, wanted.y, settings.title.c_str(), nullptr, nullptr);
   if (handle_ == nullptr) give_up("the display offers no OpenGL 3.3 window");
+  if (GLFWmonitor* monitor = glfwGetPrimaryMonitor(); monitor != nullptr && !settings.size) {
+    glm::ivec2 room(0);
+    glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.x, &room.y);
+    const glm::ivec2 fitted =
+        glm::min(size(), glm::max(glm::ivec2(Vec2(room) / pixels_per_unit()), 480));
+    if (fitted != size()) glfwSetWindowSize(handle_, fitted.x, fitted.y);
+  }
+  if (settings.visible) glfwShowWindow(handle_);
+
   glfwSetWindowSizeLimits(handle_, 480, 320, GLFW_DONT_CARE, GLFW_DONT_CARE);
   glfwMakeContextCurrent(handle_);
   gladLoadGL(glfwGetProcAddress);
