@@ -41,7 +41,9 @@ std::string first_word(const std::filesystem::path& path) {
 
 std::filesystem::path own_folder(const char* variable, const char* usual) {
   const std::filesystem::path home = environment("HOME").value_or(".");
-  return std::filesystem::path(environment(variable).value_or(home / usual)) / "wakelab";
+  // The XDG specification has a relative path ignored.
+  const std::filesystem::path given = environment(variable).value_or("");
+  return (given.is_absolute() ? given : home / usual) / "wakelab";
 }
 
 std::atomic<bool>& interrupt_flag() {

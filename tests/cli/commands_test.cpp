@@ -109,7 +109,8 @@ TEST_F(Command, bad_input_exits_with_2_and_says_why) {
   const std::vector<std::pair<Words, std::string>> cases{
       {{"run", "empty.toml"}, "is empty"},
       {{"run", "good.toml", "--csv", "./good.toml"}, "an input (the scene)"},
-      {{"sweep", "shape.csv", "--vary", "fluid.reynolds=9", "--csv", "./shape.csv"}, "an input (the shape of"},
+      {{"sweep", "shape.csv", "--vary", "fluid.reynolds=9", "--csv", "./shape.csv"},
+       "an input (the shape of"},
       {{"run", "--save", "good.toml"}, "--overwrite"},
       {{"rn", "cylinder"}, "Try run"},
       {{"run", "--set", "fluid.reynolds", "60"}, "KEY=VALUE"},
@@ -200,6 +201,18 @@ TEST_F(Command, with_no_display_the_scene_is_recorded_instead) {
   EXPECT_EQ(outcome.status, 0);
   EXPECT_THAT(outcome.err,
               testing::ContainsRegex("no display.*Recorded 300 frames to wakelab-cylinder"));
+}
+
+TEST_F(Command, ignores_a_relative_xdg_path) {
+  create_directories(folder / ".local/share/wakelab/lessons");
+  create_directories(folder / "near/wakelab/lessons");
+  folder.write(".local/share/wakelab/lessons/mine.toml", "title = 'At home'\ndomain.cells = 16");
+  folder.write("near/wakelab/lessons/mine.toml", "title = 'Near by'\ndomain.cells = 16");
+  EXPECT_THAT(folder
+                  .run({"env", "HOME=" + folder.path().string(), "XDG_DATA_HOME=near",
+                        wakelab_program(), "run", "mine", "--steps", "0", "--backend", "cpu"})
+                  .out,
+              HasSubstr("At home"));
 }
 
 }  // namespace
