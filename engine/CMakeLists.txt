@@ -46,3 +46,5 @@ set_source_files_properties(backends/cpu/vector_kernels.cpp PROPERTIES
   SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS ${targets} COMPILE_OPTIONS "-ffp-contract=fast;-Wno-psabi;${keep_order}")
 set_source_files_properties(backends/cuda/compiler.cpp PROPERTIES
   COMPILE_DEFINITIONS WAKELAB_CUDA_LIBRARY_FOLDER="${CUDAToolkit_LIBRARY_DIR}")
+set_source_files_properties(backends/cuda/absent.cpp PROPERTIES
+  COMPILE_DEFINITIONS WAKELAB_OLD_TOOLKIT="${old_toolkit}")

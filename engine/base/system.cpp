@@ -96,13 +96,20 @@ std::string processor_name() {
   return name.empty() ? "processor" : name;
 }
 
-bool has_nvidia_card() {
-  std::error_code ignored;
-  const std::filesystem::directory_iterator devices("/sys/bus/pci/devices", ignored);
-  return std::any_of(begin(devices), end(devices), [](const auto& device) {
-    return first_word(device.path() / "vendor") == "0x10de" &&
-           first_word(device.path() / "class").starts_with("0x03");
-  });
+std::vector<GraphicsCard> graphics_cards() {
+  std::vector<GraphicsCard> cards;
+  std::error_code absent;
+  for (const std::filesystem::directory_entry& entry :
+       std::filesystem::directory_iterator("/sys/bus/pci/devices", absent)) {
+    const std::filesystem::path& device = entry.path();
+    const auto number = [&](const char* name) {
+      return static_cast<unsigned>(std::strtoul(first_word(device / name).c_str(), nullptr, 0));
+    };
+    if (number("class") >> 16U == 3)
+      cards.push_back({number("vendor"), number("device"), number("boot_vga") == 1,
+                       std::filesystem::read_symlink(device / "driver", absent).filename()});
+  }
+  return cards;
 }
 
 std::filesystem::path cache_folder() { return own_folder("XDG_CACHE_HOME", ".cache"); }
@@ -140,7 +147,7 @@ Pages::Pages(size_t bytes) : memory_(nullptr, Unmap{bytes}) {
 
 void Pages::Unmap::operator()(std::byte* memory) const { munmap(memory, bytes); }
 
-SharedLibrary::SharedLibrary(std::string_view name, int version,
+SharedLibrary::SharedLibrary(std::string_view name, std::string_view version,
                              const std::filesystem::path& folder) {
   const std::string file = fmt::format("lib{}.so.{}", name, version);
   handle_ = dlopen(file.c_str(), RTLD_LAZY);
@@ -153,6 +160,12 @@ void* SharedLibrary::symbol(const char* name) const {
   if (address == nullptr)
     throw RunError(fmt::format("a library lacks {}; it may be too old.", name));
   return address;
+}
+
+std::filesystem::path SharedLibrary::folder() const {
+  std::array<char, PATH_MAX> origin{};
+  dlinfo(handle_, RTLD_DI_ORIGIN, origin.data());
+  return origin.data();
 }
 
 ChildProcess::ChildProcess(std::vector<std::string> arguments) {

@@ -25,8 +25,16 @@ std::string processor_name();
 /// Bytes of the processor's largest cache, or 0 if that is not known.
 uint64_t largest_cache();
 
-/// Whether an NVIDIA graphics card is plugged in, driver or not.
-bool has_nvidia_card();
+/// One that is plugged in, driver or not.
+struct GraphicsCard {
+  unsigned vendor;  // these two as on the PCI bus
+  unsigned model;
+  bool is_primary = false;  // it drives the screen unless another is asked for
+  std::string driver = {};
+
+  [[nodiscard]] bool is_nvidia() const { return vendor == 0x10DE; }
+};
+std::vector<GraphicsCard> graphics_cards();
 
 std::filesystem::path cache_folder();
 std::filesystem::path settings_folder();
@@ -75,8 +83,11 @@ class Pages {
 class SharedLibrary {
  public:
   /// From the system's usual places, or else from `folder`. Throws RunError if it is in neither.
-  SharedLibrary(std::string_view name, int version, const std::filesystem::path& folder);
+  SharedLibrary(std::string_view name, std::string_view version,
+                const std::filesystem::path& folder);
   [[nodiscard]] void* symbol(const char* name) const;
+  /// Where it was found.
+  [[nodiscard]] std::filesystem::path folder() const;
 
  private:
   void* handle_ = nullptr;  // never closed: its threads and exit handlers may outlive us

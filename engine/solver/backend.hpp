@@ -9,6 +9,7 @@ namespace wakelab {
 struct Devices {
   std::vector<Device> usable;
   std::vector<std::string> remarks = {};  // why there is none, or why one is left unused
+  bool leaves_one_idle = false;  // the machine has a device of this kind, and none is usable
 };
 
 /// An OpenGL buffer that kernels can write into. Use it only on the thread that owns the context.

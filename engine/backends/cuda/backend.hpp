@@ -1,6 +1,5 @@
 #pragma once
 
-#include "engine/base/system.hpp"
 #include "engine/solver/backend.hpp"
 
 namespace wakelab::cuda {
@@ -32,13 +31,6 @@ class CudaBackend final : public Backend {
     return 0x323A;  // EGL_CUDA_DEVICE_NV
   }
 };
-
-inline Devices without_devices(const std::string& cause) {
-  return {{},
-          {system::has_nvidia_card() ? "An NVIDIA card is fitted, but it is left unused."
-                                     : "No NVIDIA card is in use.",
-           cause}};
-}
 
 /// For a block of the bulk kernel, and for one of the patch kernel.
 int bulk_shared_bytes(const Scheme& scheme, const Variant& variant);

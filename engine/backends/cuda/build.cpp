@@ -51,7 +51,8 @@ Cubin build_part(const DiskCache& cache, const Device& device, const Part& part)
   const int architecture = device.limits.architecture;
   const std::string recipe =
       fmt::format("{}\n{}\n{}\n{}\n{}{}", part.file, compiler.version(), device.name,
-                  fmt::join(Compiler::options(architecture), " "), part.config, kernel_sources());
+                  fmt::join(Compiler::options(architecture, compiler.release()), " "), part.config,
+                  kernel_sources());
   if (auto found = cache.find(recipe)) return {*found, true};
   Cubin built{compiler.compile(part.file, part.config, architecture), false};
   cache.keep(recipe, built.code);

@@ -6,38 +6,40 @@
 
 #include <algorithm>
 
+#include "engine/backends/cuda/advice.hpp"
 #include "engine/base/embedded.hpp"
 #include "engine/base/error.hpp"
 #include "engine/base/system.hpp"
 
 namespace wakelab::cuda {
-namespace {
-
-/// Kernels take their parameters as __grid_constant__, which came with Volta.
-constexpr int oldest_capability = 70;
-
-}  // namespace
-
 struct Compiler::Api {
   template <class Function>
   Function* find(const char* name) const {
     return reinterpret_cast<Function*>(library.symbol(name));
   }
 
-  system::SharedLibrary library{"nvrtc", CUDART_VERSION / 1000, WAKELAB_CUDA_LIBRARY_FOLDER};
+  system::SharedLibrary library{"nvrtc", std::to_string(CUDART_VERSION / 1000),
+                                WAKELAB_CUDA_LIBRARY_FOLDER};
 };
 
 // NOLINTNEXTLINE(cppcoreguidelines-macro-usage): only a macro can give both the type and the name.
 #define NVRTC(function) api_->find<decltype(function)>(#function)
 
-Compiler::Compiler() : api_(std::make_unique<Api>()) {}
+Compiler::Compiler() : api_(std::make_unique<Api>()) {
+  // NVRTC opens this by its bare name, which fails outside the system's usual places unless it is
+  // open already.
+  const system::SharedLibrary builtins("nvrtc-builtins", version(), api_->library.folder());
+}
 Compiler::~Compiler() = default;
 
+std::pair<int, int> Compiler::release() const {
+  std::pair<int, int> numbers;
+  NVRTC(nvrtcVersion)(&numbers.first, &numbers.second);
+  return numbers;
+}
+
 std::string Compiler::version() const {
-  int major = 0;
-  int minor = 0;
-  NVRTC(nvrtcVersion)(&major, &minor);
-  return fmt::format("{}.{}", major, minor);
+  return fmt::format("{}.{}", release().first, release().second);
 }
 
 std::optional<int> Compiler::architecture_for(int capability) const {
@@ -51,7 +53,7 @@ std::optional<int> Compiler::architecture_for(int capability) const {
   return supported.empty() ? std::nullopt : std::optional(std::ranges::max(supported));
 }
 
-std::vector<std::string> Compiler::options(int architecture) {
+std::vector<std::string> Compiler::options(int architecture, const std::pair<int, int>& release) {
   std::vector<std::string> flags{fmt::format("--gpu-architecture=sm_{}", architecture),
                                  "--std=c++20",
                                  "--device-as-default-execution-space",
@@ -59,15 +61,28 @@ std::vector<std::string> Compiler::options(int architecture) {
                                  "--ftz=true",
                                  "--prec-div=false",
                                  "--prec-sqrt=false",
-                                 "--no-source-include",
-                                 "--minimal"};
+                                 "--no-source-include"};
+  if (release >= std::pair(12, 4)) flags.emplace_back("--minimal");
   // NVRTC's own cache would only repeat ours.
-  if (CUDART_VERSION >= 12090) flags.emplace_back("--no-cache");
+  if (release >= std::pair(12, 9)) flags.emplace_back("--no-cache");
   return flags;
+}
+
+void Compiler::try_out(int architecture) const {
+  std::ignore = compile_text("a trial kernel", "__global__ void trial(int* out) { *out = 1; }", "",
+                             architecture);
 }
 
 std::string Compiler::compile(const std::string& file, const std::string& config,
                               int architecture) const {
+  // Before Volta, a kernel's parameters are ordinary ones.
+  const std::string start =
+      architecture < 70 ? "#undef __grid_constant__\n#define __grid_constant__\n#line 1\n" : "";
+  return compile_text(file, start + std::string(embedded(file)), config, architecture);
+}
+
+std::string Compiler::compile_text(const std::string& file, const std::string& text,
+                                   const std::string& config, int architecture) const {
   std::vector<const char*> paths{"engine/backends/cuda/kernels/config.hpp"};
   std::vector<const char*> headers{config.c_str()};
   for (const auto& header : embedded_files()) {
@@ -78,11 +93,11 @@ std::string Compiler::compile(const std::string& file, const std::string& config
   nvrtcProgram program = nullptr;
   const auto destroy = [this](nvrtcProgram* owned) { NVRTC(nvrtcDestroyProgram)(owned); };
   NVRTC(nvrtcCreateProgram)
-  (&program, embedded(file).data(), file.c_str(), static_cast<int>(paths.size()), headers.data(),
+  (&program, text.c_str(), file.c_str(), static_cast<int>(paths.size()), headers.data(),
    paths.data());
   const std::unique_ptr<nvrtcProgram, decltype(destroy)> owner(&program, destroy);
 
-  const auto flags = options(architecture);
+  const auto flags = options(architecture, release());
   std::vector<const char*> words(flags.size());
   std::ranges::transform(flags, words.begin(), &std::string::c_str);
   const nvrtcResult result =

@@ -14,12 +14,18 @@ class Compiler {
   Compiler();
   ~Compiler();
 
+  /// Of the library that was found, which need not be the one that Wakelab was built with.
+  [[nodiscard]] std::pair<int, int> release() const;
   [[nodiscard]] std::string version() const;
 
   /// The architecture to build for a GPU of this capability (90 for 9.0), if there is one.
   [[nodiscard]] std::optional<int> architecture_for(int capability) const;
 
-  [[nodiscard]] static std::vector<std::string> options(int architecture);
+  [[nodiscard]] static std::vector<std::string> options(int architecture,
+                                                        const std::pair<int, int>& release);
+
+  /// Throws RunError unless a kernel can really be built.
+  void try_out(int architecture) const;
 
   /// Builds an embedded source file, with `config` as kernels/config.hpp, into a cubin.
   /// Throws RunError with the compiler's messages.
@@ -27,6 +33,9 @@ class Compiler {
                                     int architecture) const;
 
  private:
+  [[nodiscard]] std::string compile_text(const std::string& file, const std::string& text,
+                                         const std::string& config, int architecture) const;
+
   struct Api;
   std::unique_ptr<Api> api_;
 };

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "engine/backends/cuda/advice.hpp"
 #include "engine/backends/cuda/backend.hpp"
 #include "engine/backends/cuda/compiler.hpp"
 #include "engine/backends/cuda/runtime.hpp"
@@ -29,9 +30,10 @@ std::string explain(cudaError_t status) {
 }  // namespace
 
 Devices CudaBackend::find_devices(std::optional<int> /*threads*/) const {
+  constexpr int toolkit = CUDART_VERSION / 1000;
   int count = 0;
   if (const cudaError_t status = cudaGetDeviceCount(&count); status != cudaSuccess)
-    return without_devices(explain(status));
+    return without_devices(explain(status), toolkit);
   Devices gpus;
   try {
     const Compiler compiler;
@@ -39,6 +41,7 @@ Devices CudaBackend::find_devices(std::optional<int> /*threads*/) const {
       cudaDeviceProp gpu{};
       check(cudaGetDeviceProperties(&gpu, index), "describe a GPU");
       if (const auto architecture = compiler.architecture_for(10 * gpu.major + gpu.minor)) {
+        compiler.try_out(*architecture);
         const GpuLimits limits{*architecture, gpu.multiProcessorCount,
                                gpu.maxThreadsPerMultiProcessor,
                                static_cast<int>(gpu.sharedMemPerMultiprocessor),
@@ -47,17 +50,18 @@ Devices CudaBackend::find_devices(std::optional<int> /*threads*/) const {
             {this, gpu.name, std::string("CUDA: ") + gpu.name, true, index, 1, limits});
       } else {
         gpus.remarks.push_back(fmt::format(
-            "CUDA {} cannot build Wakelab's kernels for the {} (compute capability {}.{}).",
-            compiler.version(), gpu.name, gpu.major, gpu.minor));
+            "CUDA {} cannot build Wakelab's kernels for the {} (compute capability {}.{}). {}",
+            compiler.version(), gpu.name, gpu.major, gpu.minor,
+            gpu.major < 8 ? advice_on_age(10 * gpu.major + gpu.minor, toolkit)
+                          : "Install a later toolkit."));
       }
     }
   } catch (const RunError& error) {
-    gpus.remarks.push_back(
-        fmt::format("Kernels cannot be built: {} Install NVIDIA's CUDA toolkit {}.", error.what(),
-                    CUDART_VERSION / 1000));
+    gpus.remarks.push_back(fmt::format(
+        "Kernels cannot be built: {} Install NVIDIA's CUDA toolkit {}.", error.what(), toolkit));
   }
-  return gpus.usable.empty() ? without_devices(fmt::format("{}", fmt::join(gpus.remarks, " ")))
-                             : gpus;
+  if (!gpus.usable.empty()) return gpus;
+  return {{}, {left_unused, fmt::format("{}", fmt::join(gpus.remarks, " "))}, true};
 }
 
 uint64_t CudaBackend::free_memory(const Device& device) const {
