@@ -20,7 +20,8 @@ int window_command(const CommonOptions& common, const WindowOptions& options) {
   check_memory(device, scene.scheme(), grid_of(scene.domain).size);
   const std::string stem = file_stem(opened.name);
   try {
-    run_application({opened, scene, device, usable_devices(common.device.threads), options});
+    run_application({opened, scene, device, usable_devices(common.device.threads), options,
+                     device.is_gpu || common.device.backend != nullptr ? "" : why_a_gpu_is_idle()});
     return exit_done;
   } catch (const NoDisplay& error) {
     RunOptions run;

@@ -20,6 +20,7 @@ class Application {
         workspace_({launch.opened, launch.scene}, launch.device, launch.devices,
                    launch.options.paused) {
     ui_.is_presenting = options_.presenter;
+    ui_.idle_gpu = launch.idle_gpu;
   }
 
   Application(const Application&) = delete;

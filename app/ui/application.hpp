@@ -19,6 +19,7 @@ struct Launch {
   Device device;
   std::vector<Device> devices;  // that the panel offers
   WindowOptions options;
+  std::string idle_gpu = {};  // why one is not used
 };
 
 /// Runs the window until it is closed. Throws NoDisplay if there can be none.

@@ -64,6 +64,7 @@ std::string describe(const Interface& ui) {
                   {"light", ui.preferences.light}};
   json["scene"] = scene_text(workspace.scene);
   json["copied"] = ui.copied;
+  json["idle_gpu"] = ui.idle_gpu;
   json["input_waiting"] = ui.has_input_waiting;
   add_course(ui, json);
   json["modified"] = workspace.document().is_modified();

@@ -32,6 +32,7 @@ struct Interface {
   std::string copied = {};
   bool is_presenting = false;
   bool has_input_waiting = false;
+  std::string idle_gpu = {};
   bool wants_help = false;
   int64_t frame = 0;
   double frames_per_second = 0;

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "app/ui/panels.hpp"
+#include "app/ui/theme.hpp"
 
 namespace wakelab {
 
@@ -14,6 +15,12 @@ void status_bar(Interface& ui) {
   };
   const DisplayBuffer& samples = ui.display.samples();
   item("Back end", status.device.label, "Where the flow is computed. `wakelab info` says why.");
+  if (!ui.idle_gpu.empty()) {
+    ImGui::TextColored(ImColor(theme::caution()), "NVIDIA card unused");
+    ui.controls.mark("Unused GPU", ui.idle_gpu.c_str());
+    ImGui::SameLine(0, em(1.4F));
+  }
+
   item("Display path", samples.path(),
        "How the flow gets to the screen. " + samples.interop_failure());
   item("Scheme",

@@ -57,4 +57,12 @@ std::vector<Device> usable_devices(std::optional<int> threads) {
   return devices;
 }
 
+std::string why_a_gpu_is_idle() {
+  for (const Backend* backend : backends()) {
+    if (const Devices found = backend->find_devices({}); found.leaves_one_idle)
+      return fmt::format("{}", fmt::join(found.remarks, " "));
+  }
+  return "";
+}
+
 }  // namespace wakelab

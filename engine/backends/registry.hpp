@@ -23,4 +23,7 @@ Device choose_device(const DeviceRequest& request);
 Device cpu_device(std::optional<int> threads = {});
 std::vector<Device> usable_devices(std::optional<int> threads);
 
+/// Why a GPU that the machine has cannot be used; empty if there is no such one.
+std::string why_a_gpu_is_idle();
+
 }  // namespace wakelab

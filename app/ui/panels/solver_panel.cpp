@@ -50,6 +50,7 @@ void solver_panel(Interface& ui) {
       chosen >= 0)
     workspace.submit(command::UseDevice{workspace.devices()[chosen]});
 
+  if (!ui.idle_gpu.empty()) Controls::note(ui.idle_gpu);
   if (status.scene && !status.can_roll_back)
     Controls::note("Rollback is off: there is no memory to spare for earlier states.");
 }
