@@ -22,8 +22,8 @@ bool describe_display(std::string_view label, const Device& device, Open open) {
     if (!buffer.interop_failure().empty()) {
       line("", buffer.interop_failure());
       line("",
-           "Interop needs OpenGL on the same GPU. On a hybrid laptop, start Wakelab with "
-           "prime-run.");
+           "Interop needs OpenGL on the same GPU. A hybrid laptop needs PRIME render offload for "
+           "that.");
     }
     return true;
   } catch (const RunError& error) {

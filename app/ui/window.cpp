@@ -9,6 +9,7 @@
 #include <span>
 #include <utility>
 
+#include "engine/base/system.hpp"
 #include "engine/base/timing.hpp"
 
 namespace wakelab {
@@ -89,7 +90,8 @@ Window& window_of(GLFWwindow* handle) {
 
 }  // namespace
 
-Window::Window(const WindowSettings& settings) {
+bool Window::open(const WindowSettings& settings) {
+  glfwTerminate();  // a try before this one has left its OpenGL library loaded
   if (glfwInit() == GLFW_FALSE) give_up("there is no display");
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
@@ -109,7 +111,12 @@ Window::Window(const WindowSettings& settings) {
 
   const glm::ivec2 wanted = settings.size.value_or(settings.usual_size);
   handle_ = glfwCreateWindow(wanted.x, wanted.y, settings.title.c_str(), nullptr, nullptr);
-  if (handle_ == nullptr) give_up("the display offers no OpenGL 3.3 window");
+  return handle_ != nullptr;
+}
+
+Window::Window(const WindowSettings& settings) {
+  if (!system::with_fast_graphics([&] { return open(settings); }))
+    give_up("the display offers no OpenGL 3.3 window");
   if (GLFWmonitor* monitor = glfwGetPrimaryMonitor(); monitor != nullptr && !settings.size) {
     glm::ivec2 room(0);
     glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.x, &room.y);

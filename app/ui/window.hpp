@@ -64,6 +64,7 @@ class Window {
   [[nodiscard]] bool has_pointer() const;
 
  private:
+  bool open(const WindowSettings& settings);
   void listen();
 
   GLFWwindow* handle_ = nullptr;

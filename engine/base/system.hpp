@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -35,6 +36,14 @@ struct GraphicsCard {
   [[nodiscard]] bool is_nvidia() const { return vendor == 0x10DE; }
 };
 std::vector<GraphicsCard> graphics_cards();
+
+using Variables = std::vector<std::pair<const char*, const char*>>;
+
+/// The environment that has OpenGL drawn by the faster of two cards; none if that is so already.
+Variables fast_graphics_variables(const std::vector<GraphicsCard>& cards, bool has_battery);
+/// Runs `open` in that environment, unless the user has chosen a card. If it returns false there,
+/// it runs again without.
+bool with_fast_graphics(const std::function<bool()>& open);
 
 std::filesystem::path cache_folder();
 std::filesystem::path settings_folder();
