@@ -19,7 +19,7 @@ RunOutputs::RunOutputs(Run& run, const Instruments& instruments, const RunOption
     studio_.emplace(run, instruments, size);
   if (!options.record.empty()) video_.emplace(run, *studio_, options, size);
   // A checkpoint holds the smoke, the dye and the means that the view asks for.
-  if (is_checkpoint(options.save)) run.watch();
+  if (!studio_ && is_checkpoint(options.save)) run.watch();
 
   if (csv_)
     run.simulation().on_step([this](int64_t step, double time) {

@@ -16,7 +16,7 @@ class Studio {
         context_(run.flow().device()),
         film_(size),
         range_(run.flow().reference()) {
-    run.watch();
+    run.watch(DisplayBuffer::texture_limits());
   }
 
   /// As Film's.

@@ -69,6 +69,13 @@ void DisplayBuffer::copy_to(gl::Texture& texture, size_t offset, const Cell& siz
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
 }
 
+TextureLimits DisplayBuffer::texture_limits() {
+  TextureLimits limits;
+  glGetIntegerv(GL_MAX_TEXTURE_SIZE, &limits.flat);
+  glGetIntegerv(GL_MAX_3D_TEXTURE_SIZE, &limits.volume);
+  return limits;
+}
+
 std::string DisplayBuffer::path() const {
   if (!device_.is_gpu) return "host upload";
   return shared_ ? std::string(device_.backend->names().title) + "-OpenGL interop"

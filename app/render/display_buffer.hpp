@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/render/gl.hpp"
+#include "engine/pictures/sample_grid.hpp"
 #include "engine/solver/backend.hpp"
 
 namespace wakelab {
@@ -13,6 +14,9 @@ class DisplayBuffer {
   DisplayBuffer(const DisplayBuffer&) = delete;
   DisplayBuffer& operator=(const DisplayBuffer&) = delete;
   ~DisplayBuffer();
+
+  /// Of the current context.
+  static TextureLimits texture_limits();
 
   /// Room for at least this many samples, for a solver on `device`. What it held is lost.
   DisplayTarget map(const Device& device, size_t samples);

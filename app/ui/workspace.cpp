@@ -1,5 +1,6 @@
 #include "app/ui/workspace.hpp"
 
+#include "app/render/display_buffer.hpp"
 #include "engine/scene/check.hpp"
 #include "engine/setup/operations.hpp"
 
@@ -7,7 +8,8 @@ namespace wakelab {
 
 Workspace::Workspace(const command::Open& first, const Device& device, std::vector<Device> devices,
                      bool paused)
-    : controller_(first, device, paused), devices_(std::move(devices)) {
+    : controller_(first, device, paused, {DisplayBuffer::texture_limits(), devices.back()}),
+      devices_(std::move(devices)) {
   adopt(document().now().scene);
   scene = *committed_;
   refresh();

@@ -9,6 +9,7 @@ namespace wakelab {
 /// They change `scene`, and `commit` then sends the change.
 class Workspace {
  public:
+  /// The last of the devices is the CPU. An OpenGL context must be current.
   Workspace(const command::Open& first, const Device& device, std::vector<Device> devices,
             bool paused);
 

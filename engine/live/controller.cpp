@@ -147,8 +147,9 @@ struct Controller::Applier {
   }
 };
 
-Controller::Controller(const command::Open& first, Device device, bool paused, Executor executor)
-    : executor_(std::move(executor)), document_(document_of(first)) {
+Controller::Controller(const command::Open& first, Device device, bool paused, Executor executor,
+                       Host host)
+    : executor_(std::move(executor)), host_(std::move(host)), document_(document_of(first)) {
   status_.device = status_.wanted_device = std::move(device);
   status_.paused = paused;
   Applier{*this}(first);

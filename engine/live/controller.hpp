@@ -9,6 +9,12 @@
 
 namespace wakelab {
 
+/// What a controller may count on in the machine around it.
+struct Host {
+  TextureLimits textures = {};
+  std::optional<Device> fallback = {};  // for a flow whose own device has failed
+};
+
 /// A live flow and its document. Commands change the document, and the run is then brought into
 /// line: by an update, or by a new run that the executor builds while the old one goes on.
 ///
@@ -16,7 +22,7 @@ namespace wakelab {
 class Controller {
  public:
   Controller(const command::Open& first, Device device, bool paused,
-             Executor executor = run_at_once);
+             Executor executor = run_at_once, Host host = {});
 
   /// It is taken by the next tick, after those before it.
   void submit(command::Any command);
@@ -81,6 +87,7 @@ class Controller {
   [[nodiscard]] bool is_live() const { return active_ && !active_->has_failed && !jump_; }
 
   Executor executor_;
+  Host host_;
   std::vector<command::Any> commands_;
   int64_t submitted_ = 0;
   std::deque<std::function<void()>> waiting_;  // for a flow

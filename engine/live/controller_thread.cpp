@@ -2,8 +2,9 @@
 
 namespace wakelab {
 
-ControllerThread::ControllerThread(const command::Open& first, const Device& device, bool paused)
-    : controller_(first, device, paused, on_threads()) {}
+ControllerThread::ControllerThread(const command::Open& first, const Device& device, bool paused,
+                                   Host host)
+    : controller_(first, device, paused, on_threads(), std::move(host)) {}
 
 ControllerThread::~ControllerThread() {
   post([&] { is_quitting_ = true; });

@@ -12,7 +12,7 @@ namespace wakelab {
 /// it.
 class ControllerThread {
  public:
-  ControllerThread(const command::Open& first, const Device& device, bool paused);
+  ControllerThread(const command::Open& first, const Device& device, bool paused, Host host = {});
   ControllerThread(const ControllerThread&) = delete;
   ControllerThread& operator=(const ControllerThread&) = delete;
   ~ControllerThread();

@@ -24,12 +24,12 @@ void Controller::reconcile() {
     if (active_) active_->kernels.stop_tuning();
     Build& build = build_.emplace(
         Build{document_.now().scene, status_.wanted_device, jump_ ? jump_->state : nullptr, {}});
-    build.run =
-        start_on(executor_, [scene = build.scene, device = build.device, state = build.state] {
-          auto run = std::make_unique<Run>(*scene, device, state.get());
-          run->watch();
-          return run;
-        });
+    build.run = start_on(executor_, [scene = build.scene, device = build.device,
+                                     state = build.state, limits = host_.textures] {
+      auto run = std::make_unique<Run>(*scene, device, state.get());
+      run->watch(limits);
+      return run;
+    });
   }
   if (build_ && is_ready(build_->run)) finish_build();
 

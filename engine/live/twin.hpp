@@ -15,7 +15,7 @@ class Twin {
  public:
   /// It starts as `scene`. Throws as Run does.
   Twin(Run& original, const Scene& scene) : run_(without_events(scene), original.flow().device()) {
-    run_.watch();
+    run_.watch(original.texture_limits());
     run_.take_over(original);
   }
 

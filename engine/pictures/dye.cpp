@@ -4,8 +4,8 @@ namespace wakelab {
 namespace {
 
 /// Filaments are thinner than cells, so a small flow's dye is twice as fine.
-jobs::SampleGrid refined(jobs::SampleGrid grid) {
-  if (count_of(grid) > 130'000) return grid;
+jobs::SampleGrid refined(jobs::SampleGrid grid, int longest) {
+  if (count_of(grid) > 130'000 || 2 * std::max(grid.size[0], grid.size[1]) > longest) return grid;
   grid.spacing /= 2;
   grid.per_metre *= 2;
   for (const int axis : {0, 1}) {
@@ -27,9 +27,9 @@ Vec3 colour_of(Ink ink) {
   return {1, 0.33, 0.66};
 }
 
-DyeField::DyeField(JobQueue& queue, const jobs::SampleGrid& flow)
+DyeField::DyeField(JobQueue& queue, const jobs::SampleGrid& flow, int longest)
     : queue_(queue),
-      grid_(refined(flow)),
+      grid_(refined(flow, longest)),
       tints_(queue, count_of(grid_)),
       next_(queue, count_of(grid_)),
       own_(queue, count_of(in_blocks(grid_, jobs::CarryDye::block))),

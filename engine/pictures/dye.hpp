@@ -11,7 +11,7 @@ Vec3 colour_of(Ink ink);
 /// The dye of a 2D scene, as it is carried along.
 class DyeField {
  public:
-  DyeField(JobQueue& queue, const jobs::SampleGrid& flow);
+  DyeField(JobQueue& queue, const jobs::SampleGrid& flow, int longest);
 
   /// Carries it through the interval, then adds the strokes that have become due.
   void follow(const FlowView& flow, const Scene& scene, const jobs::VelocityField& field);

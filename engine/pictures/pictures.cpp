@@ -18,11 +18,10 @@ bool need_snapshots(const Scene& scene) {
          scene.shows(Layer::volume) || scene.shows(Layer::vortices);
 }
 
-template <class Part>
-void keep_if(bool wanted, std::optional<Part>& part, JobQueue& queue,
-             const jobs::SampleGrid& grid) {
+template <class Part, class... Arguments>
+void keep_if(bool wanted, std::optional<Part>& part, Arguments&... arguments) {
   if (!wanted) part.reset();
-  if (wanted && !part) part.emplace(queue, grid);
+  if (wanted && !part) part.emplace(arguments...);
 }
 
 /// The numbers that go with a picture.
@@ -81,13 +80,16 @@ bool Pictures::differ(const Scene& before, const Scene& after) {
 }
 
 void Pictures::follow(const FlowView& flow, const Scene& scene) {
-  if (!is_watched_ || !need_snapshots(scene)) return clear();
+  if (!limits_ || !need_snapshots(scene)) return clear();
   if (!queue_)
     queue_ = flow.device().backend->make_job_queue(flow.device(), "engine/pictures/jobs/list.hpp");
-  if (!parts_) parts_ = std::make_unique<Parts>(Parts{{*queue_, flow}, Markers(*queue_)});
+  if (!parts_)
+    parts_ = std::make_unique<Parts>(
+        Parts{{*queue_, flow, scene.dimension() == 3 ? limits_->volume : limits_->flat},
+              Markers(*queue_)});
   jobs::VelocityField field = parts_->snapshots.look(flow);
   if (!parts_->has_history) field.seconds = 0;
-  keep_if(has_dye(scene), parts_->dye, *queue_, field.grid);
+  keep_if(has_dye(scene), parts_->dye, *queue_, field.grid, limits_->flat);
   keep_if(scene.view.average, parts_->means, *queue_, field.grid);
   parts_->markers.follow(flow, scene, field);
   if (parts_->dye) parts_->dye->follow(flow, scene, field);

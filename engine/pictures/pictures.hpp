@@ -12,8 +12,8 @@ class Pictures {
   ~Pictures();
 
   /// Until this is called, there are only planes, and nothing costs time or memory.
-  void watch() { is_watched_ = true; }
-  [[nodiscard]] bool is_watched() const { return is_watched_; }
+  void watch(const TextureLimits& limits) { limits_ = limits; }
+  [[nodiscard]] const std::optional<TextureLimits>& limits() const { return limits_; }
 
   /// Whether a change of scene needs a `follow` before the next drawing.
   static bool differ(const Scene& before, const Scene& after);
@@ -39,7 +39,7 @@ class Pictures {
 
  private:
   struct Parts;
-  bool is_watched_ = false;
+  std::optional<TextureLimits> limits_;  // once it is watched
   std::unique_ptr<JobQueue> queue_;
   std::unique_ptr<Parts> parts_;  // null unless snapshots are needed
 };

@@ -8,6 +8,12 @@
 
 namespace wakelab {
 
+/// The most samples along an axis that the graphics driver takes in an image and in a volume.
+struct TextureLimits {
+  int flat = 16384;
+  int volume = 2048;
+};
+
 inline jobs::Position place_of(const Vec3& v) {
   return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
 }

@@ -2,7 +2,7 @@
 
 namespace wakelab {
 
-Snapshots::Snapshots(JobQueue& queue, const FlowView& flow) : queue_(queue) {
+Snapshots::Snapshots(JobQueue& queue, const FlowView& flow, int longest) : queue_(queue) {
   const Grid& grid = flow.grid();
 
   // Two snapshots, the means and the volumes take under 100 bytes a sample.
@@ -10,7 +10,8 @@ Snapshots::Snapshots(JobQueue& queue, const FlowView& flow) : queue_(queue) {
       std::min<int64_t>(grid.dimension() == 3 && flow.device().is_gpu ? 1 << 24 : 1 << 21,
                         1024 + static_cast<int64_t>(free_memory(flow.device()) / 200));
   const auto size = [&] { return (grid.size - first_cell_ + stride_ - 1) / stride_; };
-  while (CellBox{Cell(0), size()}.count() > most)
+  while (CellBox{Cell(0), size()}.count() > most ||
+         std::max({size().x, size().y, size().z}) > longest)
     first_cell_ = glm::min(Cell(++stride_ / 2), grid.size - 1);
 
   const double spacing = stride_ * grid.spacing;

@@ -8,7 +8,8 @@ namespace wakelab {
 /// The whole flow at two times, on its own device, thinned if the grid is large.
 class Snapshots {
  public:
-  Snapshots(JobQueue& queue, const FlowView& flow);
+  /// With at most `longest` samples along an axis.
+  Snapshots(JobQueue& queue, const FlowView& flow, int longest);
 
   /// The flow from the time that was last kept until now.
   jobs::VelocityField look(const FlowView& flow);

@@ -74,8 +74,8 @@ RunState Run::state_with_pictures(Keep keep) {
   return {timed_, flow().state(keep), std::make_shared<PictureState>(pictures_.state())};
 }
 
-void Run::watch() {
-  pictures_.watch();
+void Run::watch(TextureLimits limits) {
+  pictures_.watch(limits);
   pictures_.follow(flow(), scene());
   const auto [state, of] = std::exchange(unwatched_, {});
   if (state) pictures_.restore(*state, *of, flow().time());
@@ -86,7 +86,7 @@ void Run::start_pictures(const RunState* from) {
   unwatched_ = {};
   if (from != nullptr && from->timed.scene->dimension() == scene().dimension())
     unwatched_ = {from->pictures, from->timed.scene};
-  if (pictures_.is_watched()) watch();
+  if (pictures_.limits()) watch(*pictures_.limits());
 }
 
 }  // namespace wakelab

@@ -53,7 +53,10 @@ class Run {
   void take_over(Run& other) { continue_from(other.state_with_pictures(Keep::borrowed)); }
 
   /// From now on, keeps up the smoke, dye, means and volumes that the scene's view asks for.
-  void watch();
+  void watch(TextureLimits limits = {});
+  [[nodiscard]] TextureLimits texture_limits() const {
+    return pictures_.limits().value_or(TextureLimits{});
+  }
   /// What a picture would hold now, and how much room that needs.
   [[nodiscard]] Frame plan_frame(const SliceView& view) const {
     return pictures_.plan(flow(), scene(), view);

@@ -160,5 +160,16 @@ TEST(GpuVisuals, draws_the_same_markers_dye_and_volumes_as_the_cpu) {
   }
 }
 
+TEST(Pictures, are_thinned_to_what_a_texture_can_hold) {
+  wakelab::Run deep(small_tunnel({"domain.size=[20,1,1]", "domain.cells=8", "view.layers=volume"}),
+                    test_device());
+  deep.watch({.volume = 64});
+  EXPECT_THAT(Drawing(deep).frame.vorticity->size.x,
+              testing::AllOf(testing::Gt(32), testing::Le(64)));
+  wakelab::Run flat(small_tunnel({"view.layers=dye", "dye=[{points=[[0.2,0.5]]}]"}), test_device());
+  flat.watch({.flat = 40});
+  EXPECT_LE(Drawing(flat).frame.dye->size.x, 40);
+}
+
 }  // namespace
 }  // namespace wakelab
