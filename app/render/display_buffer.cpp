@@ -4,13 +4,7 @@
 
 namespace wakelab {
 
-DisplayBuffer::~DisplayBuffer() {
-  try {
-    unmap();
-  } catch (const RunError&) {
-    return;  // the GPU has failed, and that has been reported
-  }
-}
+DisplayBuffer::~DisplayBuffer() { unmap(); }
 
 DisplayTarget DisplayBuffer::map(const Device& device, size_t samples) {
   unmap();
@@ -52,10 +46,17 @@ DisplayTarget DisplayBuffer::map(const Device& device, size_t samples) {
 void DisplayBuffer::unmap() {
   if (!std::exchange(mapped_, false)) return;
   glBindBuffer(GL_ARRAY_BUFFER, buffer_.id());
-  if (shared_) {
-    shared_->unmap();
-  } else {
-    glUnmapBuffer(GL_ARRAY_BUFFER);
+  if (!shared_) glUnmapBuffer(GL_ARRAY_BUFFER);
+  try {
+    if (shared_) shared_->unmap();
+  } catch (const RunError& error) {
+    // The solver finds that its GPU has failed too. A buffer that CUDA never gave back is left to
+    // it.
+    shared_.reset();
+    buffer_ = gl::Object(gl::Kind::buffer);
+    capacity_ = 0;
+    interop_failure_ = error.what();
+    return;
   }
   texture_.bind(gl::spare_unit);
   glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, buffer_.id());

@@ -23,6 +23,11 @@ class Object {
   explicit Object(Kind kind, GLenum shader_stage = 0);
   Object(const Object&) = delete;
   Object& operator=(const Object&) = delete;
+  Object& operator=(Object&& other) noexcept {
+    std::swap(kind_, other.kind_);
+    std::swap(id_, other.id_);
+    return *this;
+  }
   ~Object();
 
   [[nodiscard]] GLuint id() const { return id_; }

@@ -248,7 +248,25 @@ void Controller::guarded(const std::function<void()>& work) try {
   tell("Paused: ", error);
 } catch (const std::exception& error) {
   if (active_) active_->has_failed = true;
-  tell("The flow has stopped: ", error);
+  if (!fall_back(error)) tell("The flow has stopped: ", error);
+}
+
+/// A GPU's error may be sticky, as after a suspend, so only what the host has kept is of use.
+bool Controller::fall_back(const std::exception& error) {
+  if (!host_.fallback || status_.wanted_device == *host_.fallback) return false;
+  twin_.reset();
+  status_.wanted_device = *host_.fallback;
+  const RewindBuffer::States& past = *past_.states();
+  if (!jump_ || jump_->to == Jump::To::present || (jump_->state && jump_->to == Jump::To::past)) {
+    if (past.empty()) end_take();
+    jump(past.empty() ? Jump::To::start : Jump::To::past,
+         past.empty() ? nullptr : past.back().state);
+    past.empty() ? document_.restart() : document_.roll_back(past.back().state->timed.played_until);
+  }
+  tell(fmt::format("The GPU has failed, so the flow goes on from {} on the CPU: ",
+                   jump_->state ? fmt::format("t = {:.4g} s", jump_->state->time()) : "the start"),
+       error);
+  return true;
 }
 
 /// Steps, and all that follows them.

@@ -67,6 +67,7 @@ class Controller {
   void take(const command::Any& command);
   void with_flow(std::function<void()> work);
   void guarded(const std::function<void()>& work);
+  bool fall_back(const std::exception& error);
   void step(const std::function<void()>& advance);
   void follow_twin();
   void give_up_twin(const std::exception& error);

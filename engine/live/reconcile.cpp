@@ -111,6 +111,7 @@ void Controller::finish_build() {
 
 /// Takes back what needed the build, and keeps the other edits where they still fit.
 void Controller::give_up_build(const std::exception& error) {
+  if (!active_ && dynamic_cast<const RunError*>(&error) != nullptr && fall_back(error)) return;
   tell(active_ ? runs_on : "", error);
   if (!active_) {
     status_.failure = take_notice()->text;

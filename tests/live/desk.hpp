@@ -12,10 +12,13 @@ inline command::Open opening(const Scene& scene) { return {Opened(""), scene}; }
 /// A controller with no window and no thread, on a clock that only this moves.
 class Desk {
  public:
-  explicit Desk(const Scene& scene, bool paused = true)
-      : controller(opening(scene), test_device(), paused, [this](std::function<void()> job) {
-          holds_jobs ? jobs.push_back(std::move(job)) : job();
-        }) {
+  explicit Desk(const Scene& scene, bool paused = true, const Host& host = {})
+      : controller(
+            opening(scene), test_device(), paused,
+            [this](std::function<void()> job) {
+              holds_jobs ? jobs.push_back(std::move(job)) : job();
+            },
+            host) {
     tick();
   }
 
