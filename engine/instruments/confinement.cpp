@@ -86,6 +86,25 @@ double Confinement::image_factor(int side, const Exposure& body) const {
   }
 }
 
+/// What spreads through a distance r does so over r^2, or in a layer of fluid over r times its
+/// depth.
+double Confinement::image_error(const Exposure& body, const Box& box, double factor,
+                                double room) const {
+  const bool is_flat = flow_.grid().dimension() == 2;
+  const bool is_layer = !is_flat && image_factor(4, body) + image_factor(5, body) == 0;
+  const double size = std::max(box.size().x, box.size().y);
+  const double force = glm::length(body.force);
+  const double lift =
+      force > 0 ? glm::length(glm::cross(body.force, flow_.spec().free_stream_direction())) / force
+                : 0;
+  const double spread = room * (is_flat    ? 1
+                                : is_layer ? std::min(room, flow_.spec().domain.size.z)
+                                           : room);
+  return (factor * wake_area_ +
+          (0.25 * lift + 0.4 * size / room) * size * (is_flat ? 1 : box.size().z)) /
+         spread;
+}
+
 std::array<ErrorTerm, 2> Confinement::errors(const Exposure& body, const Obstacles& placed) const {
   const Case& spec = flow_.spec();
   const Grid& grid = flow_.grid();
@@ -104,18 +123,9 @@ std::array<ErrorTerm, 2> Confinement::errors(const Exposure& body, const Obstacl
         fmt::format("The {} is {:.1f} lengths from {}", what, room_to(side) / size, body.name),
         "In open flow the force would differ. Make the tunnel larger on that side."};
   };
-  // What spreads through a distance r does so over r^2, or in a layer of fluid over r times its
-  // depth.
-  const bool is_layer = grid.dimension() == 3 && image_factor(4, body) + image_factor(5, body) == 0;
   const double depth = grid.dimension() == 3 ? box.size().z : 1;
-  const double force = glm::length(body.force);
-  const double lift =
-      force > 0 ? glm::length(glm::cross(body.force, spec.free_stream_direction())) / force : 0;
   const auto image = [&](double factor, double room) {
-    const double spread = room * (grid.dimension() == 2 ? 1
-                                  : is_layer            ? std::min(room, spec.domain.size.z)
-                                                        : room);
-    return (factor * wake_area_ + (0.25 * lift + 0.4 * size / room) * size * depth) / spread;
+    return image_error(body, box, factor, room);
   };
 
   std::array<ErrorTerm, 2> worst{};
@@ -143,17 +153,17 @@ std::array<ErrorTerm, 2> Confinement::errors(const Exposure& body, const Obstacl
     // A wake that sheds is more sensitive to the stream, and a duct ends where the scene says.
     if (facing_of(side, spec) > 0)
       keep(worst[0],
-           near(inlet_weight * image(body.swing > 0.02 * force ? 0.95 : 0.7, room_to(side)), side,
-                "inlet"));
+           near(inlet_weight *
+                    image(body.swing > 0.02 * glm::length(body.force) ? 0.95 : 0.7, room_to(side)),
+                side, "inlet"));
     if (facing_of(side, spec) >= 0 || (is_duct && inlet_weight == 0)) continue;
     // Between walls, what the outlet does dies away within about a width of the channel.
     const double room = room_to(side);
     const double felt = std::min(
-        1.0, std::max(inlet_weight, 2 * std::exp(-5 * room / spec.domain.size[side < 2 ? 1 : 0])));
+        1.0, std::max(inlet_weight, 2 * std::exp(-7 * room / spec.domain.size[side < 2 ? 1 : 0])));
     const double wake =
         std::min(wake_area_, size * depth) * size / std::pow(room, grid.dimension() == 2 ? 2 : 3);
-    keep(worst[1],
-         near(std::max(0.75 * std::pow(size / room, 3), 1.1 * felt * wake), side, "outlet"));
+    keep(worst[1], near(std::max(std::pow(size / room, 4), 1.1 * felt * wake), side, "outlet"));
   }
   if (has_backflow_ && !is_duct)
     keep(worst[1],

@@ -6,6 +6,7 @@
 
 #include "engine/analysis/settling.hpp"
 #include "engine/analysis/statistics.hpp"
+#include "engine/scene/profile.hpp"
 #include "engine/setup/blockage.hpp"
 
 namespace wakelab {
@@ -36,23 +37,42 @@ Exposure exposure_of(const FlowView& flow, size_t index, double start) {
     body.swing = std::hypot(body.swing, found.rms);
   }
   body.force -= buoyancy_of(flow, index);
+  const Vec3 extent = flow.obstacles().room_for(group, flow.grid()).size();
+  body.is_blunt = flow.obstacles().volume(group, flow.grid()) >
+                  0.3 * std::pow(std::max(extent.x, extent.y), 2) *
+                      (flow.grid().dimension() == 3 ? extent.z : 1);
   // A jet's edge is a corner of the flow, whatever the shape.
   if (flow.obstacles().first_of(group).is_jet()) body.surface.sharpness = 1;
   return body;
 }
 
 /// First order: the grid places a wall to a part of a cell, and a corner less well than that. A
-/// corner that moves visits every place in a cell, and half of its error cancels.
+/// corner that moves visits every place in a cell, and half of its error cancels. The corners of a
+/// blunt body carry less of its load than a plate's edges.
 ErrorTerm shape_error(const FlowView& flow, const Exposure& body) {
   const double cells = body.surface.size / flow.grid().spacing;
   const double reynolds = body.speed * body.surface.size / flow.reference().viscosity;
   const bool moves = keeps_moving(flow.obstacles().first_of(flow.obstacles().groups()[body.group]));
-  const double corners =
-      body.surface.sharpness * (0.28 + 0.13 * std::sqrt(reynolds)) * (moves ? 0.55 : 1);
+  const double corners = body.surface.sharpness * (0.28 + 0.13 * std::sqrt(reynolds)) *
+                         (moves           ? 0.55
+                          : body.is_blunt ? 0.7
+                                          : 1);
   return {(0.17 + corners) / cells,
           fmt::format("{:.0f} cells across {}{}", cells, body.name,
                       body.surface.sharpness > 0.5 && cells > 8 ? ", which has corners" : ""),
           refine};
+}
+
+/// The two overlap, since a corner in a gap counts in both. A wall slips more as the relaxation
+/// time nears 1, where the lattice viscosity is 1 / 6.
+ErrorTerm resolution_error(const FlowView& flow, const ErrorTerm& shape, const ErrorTerm& gap) {
+  const double viscous =
+      6 * flow.reference().viscosity * flow.units().seconds / std::pow(flow.grid().spacing, 2);
+  ErrorTerm term = gap.share > shape.share ? gap : shape;
+  term.share =
+      (term.share + 0.4 * std::min(gap.share, shape.share)) * (0.9 + 0.3 * viscous * viscous) +
+      (flow.spec().scheme().precision == Precision::half ? 0.003 : 0);
+  return term;
 }
 
 /// Second order: the cell against a steady layer, sqrt(nu D / U), and against Stokes's, sqrt(nu /
@@ -79,7 +99,14 @@ ErrorTerm sound_error(const FlowView& flow, const Exposure& body, double unstead
                           : 2.5 * std::pow(body.surface.size / tank, flow.grid().dimension()) *
                                 pitch / std::max(1 - pitch, 1e-3);
   const double mach = 1.5 * body.speed / sound;
-  return {unsteady * (0.45 * std::pow(wavenumber * body.surface.size, 2) + echo) +
+  const double compact =
+      (flow.grid().dimension() == 2 ? 0.45 : 0.25) * std::pow(wavenumber * body.surface.size, 2);
+  // A gust must reach the body through the tunnel.
+  const double tunnel =
+      InflowProfile(flow.spec()).is_steady()
+          ? 0
+          : glm::dot(glm::abs(flow.spec().free_stream_direction()), flow.spec().domain.size);
+  return {unsteady * (compact + echo) + 0.015 * std::pow(wavenumber * tunnel, 2) +
               (unsteady > 0.02 ? 0.12 * mach * mach : 0),
           "Sound is slow for a flow that changes so quickly", "Lower solver.lattice_speed."};
 }
@@ -166,13 +193,13 @@ ForceError::ForceError(const FlowView& flow, double start, std::span<const Obsta
     const double unsteady =
         body.swing / std::hypot(body.swing, glm::length(body.force), 1e-3 * gross);
 
-    const ErrorTerm shape = shape_error(flow, body);
-    const ErrorTerm gap = gap_error(sampler, body, places);
-    std::vector<ErrorTerm> own{gap.share > shape.share ? gap : shape,
-                               layer_error(flow, body, unsteady),
-                               sound_error(flow, body, unsteady),
-                               {},
-                               {}};
+    std::vector<ErrorTerm> own{
+        resolution_error(flow, shape_error(flow, body), gap_error(sampler, body, places)),
+
+        layer_error(flow, body, unsteady),
+        sound_error(flow, body, unsteady),
+        {},
+        {}};
     for (const Obstacles& placed : places) {
       const auto [side, outlet] = confinement.errors(body, placed);
       if (side.share > own[3].share) own[3] = side;

@@ -19,9 +19,10 @@ struct Exposure {
   size_t group;
   std::string name;  // for a sentence: "the body" if it is the only one
   SurfaceSurvey surface;
-  Vec3 force;    // the mean, less buoyancy
-  double swing;  // the r.m.s. of the resultant
-  double speed;  // of the fluid past it
+  Vec3 force;             // the mean, less buoyancy
+  double swing;           // the r.m.s. of the resultant
+  double speed;           // of the fluid past it
+  bool is_blunt = false;  // it fills a good part of the square on its size
 };
 
 /// The bodies now, and if any moves at times that are spread from `start` to now.
@@ -42,6 +43,8 @@ class Confinement {
  private:
   [[nodiscard]] bool is_hidden(int side, const BodyGroup& group, const Obstacles& placed) const;
   [[nodiscard]] double image_factor(int side, const Exposure& body) const;
+  [[nodiscard]] double image_error(const Exposure& body, const Box& box, double factor,
+                                   double room) const;
 
   const FlowView& flow_;
   std::vector<size_t> duct_walls_;

@@ -91,7 +91,7 @@ std::vector<Gap> gaps_of(const Sampler& flow, const Exposure& body, const Obstac
 double full_error(const Gap& gap, double cell_reynolds) {
   const double cells = std::max(gap.cells, 2.0);
   const double reynolds = cell_reynolds * cells;
-  return (0.8 + 0.05 * reynolds) / (cells * cells) +
+  return (0.6 + 0.05 * reynolds) / (cells * cells) +
          gap.from.sharpness * (0.22 + 0.07 * std::sqrt(reynolds)) / cells;
 }
 

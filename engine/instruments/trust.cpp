@@ -14,6 +14,7 @@
 namespace wakelab {
 namespace {
 
+constexpr double fewest_cells_to_judge = 7.5;
 /// `rough` and `poor` are the values past which it is so, in whichever direction they run.
 Finding graded(double value, double rough, double poor, std::string fact, std::string advice) {
   const double sign = poor > rough ? 1 : -1;
@@ -23,19 +24,17 @@ Finding graded(double value, double rough, double poor, std::string fact, std::s
   return {level, std::move(fact), level == Trust::good ? "" : std::move(advice)};
 }
 
-Finding cells_across(double cells, double enough, const std::string& what) {
-  return graded(
-      cells, enough - 0.5, 7.5,
-      fmt::format("{:.{}f} cells across {}", cells, cells < 3 ? 1 : 0, what),
-      fmt::format("The shape is only roughly resolved. Raise the resolution to give it {} or more.",
-                  enough));
-}
-
 void assess_grid(const FlowView& flow, const ForceError& error, std::vector<Finding>& findings) {
   const Reference& reference = flow.reference();
-  const double cells = reference.length / flow.grid().spacing;
-  findings.push_back(error.smallest.empty() ? cells_across(cells, 16, "the reference length")
-                                            : cells_across(error.fewest_cells, 12, error.smallest));
+  // The estimate of the forces judges a body that has 8 cells or more.
+  const bool has_body = !error.smallest.empty();
+  const double cells = has_body ? error.fewest_cells : reference.length / flow.grid().spacing;
+  if (!has_body || cells < fewest_cells_to_judge)
+    findings.push_back(
+        graded(cells, 15.5, fewest_cells_to_judge,
+               fmt::format("{:.{}f} cells across {}", cells, cells < 3 ? 1 : 0,
+                           has_body ? error.smallest : "the reference length"),
+               "The shape is only roughly resolved. Raise the resolution to give it 16 or more."));
   if (flow.spec().bodies.empty() && !flow.spec().has_side(SideKind::wall)) return;
   // A thin plate along the stream has a layer that goes by its length, not by its thickness.
   const double length = error.smallest.empty()
@@ -126,7 +125,7 @@ void assess_forces(const ForceError& error, std::vector<Finding>& findings) {
                       : "Forces may be far off",
       "To be quoted, they must be within 3 % of the converged answer."));
   for (const ErrorTerm& term : error.terms) {
-    if (error.total > promised_error && error.fewest_cells > 7.5 &&
+    if (error.total > promised_error && error.fewest_cells >= fewest_cells_to_judge &&
         term.share > std::min(0.25 * error.total, promised_error))
       findings.push_back({Trust::rough, term.fact, term.advice});
   }

@@ -106,7 +106,7 @@ void set_time_scales(const Case& spec, const Obstacles& obstacles, const std::ve
   for (size_t n = 0; n < obstacles.all().size(); ++n) {
     const Vec3 size = glm::min(obstacles.all()[n].solid->bounds().size(), spec.domain.size);
     reference.signal_speed =
-        std::max(reference.signal_speed, std::max(all[0].frequency, all[n + 2].frequency) / 1.5 *
+        std::max(reference.signal_speed, std::max(all[0].frequency, all[n + 2].frequency) / 1.2 *
                                              std::max({size.x, size.y, echo_length(spec) / turn}));
   }
   const auto drifts = [](const Imposed& one) { return one.drift > 0.1 * one.speed; };

@@ -21,7 +21,7 @@ struct Reference {
   double frequency = 0;
   /// The time step must allow for this speed too, so that sound crosses each body and the tank many
   /// times in a period. With the body's size D, the tank's L and the cell's dx, it is the greatest
-  /// of omega D / 1.5, omega L / 3 pi and omega dx.
+  /// of omega D / 1.2, omega L / 2.4 pi and omega dx.
   double signal_speed = 0;
   /// The longest period, if all that drives the flow only goes to and fro.
   std::optional<double> period;

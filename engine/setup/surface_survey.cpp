@@ -62,7 +62,9 @@ SurfaceSurvey::SurfaceSurvey(const Obstacles& obstacles, const BodyGroup& group,
             std::max({bend, bends.x / steepness, bends.y / steepness, bends.z / steepness, 1e-9});
         const double radius = std::max(0.0, 1 / most - gap / steepness - 0.3) * spacing;
 
-        points.push_back({foot, normal, 1 / (1 + std::pow(radius / (2 * grid.spacing), 2))});
+        points.push_back({foot, normal,
+                          std::max(0.0, 1 - 2.2 * radius / size) /
+                              (1 + std::pow(radius / (3.5 * grid.spacing), 2))});
         sharpness = std::max(sharpness, points.back().sharpness);
         turning += std::max(bend, 0.0);
       });

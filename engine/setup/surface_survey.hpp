@@ -8,7 +8,8 @@ namespace wakelab {
 struct SurfacePoint {
   Vec3 at;
   Vec3 normal;
-  /// 1 / (1 + (r / 2 dx)^2) for the radius of curvature r: 1 at a corner, and 0 where it is flat.
+  /// (1 - 2.2 r / S) / (1 + (r / 3.5 dx)^2) for the radius of curvature r and the size S: 1 at a
+  /// corner, and 0 on a circle.
   double sharpness;
 };
 

@@ -161,6 +161,12 @@ TrustTrial run_trial(const Scene& scene, const Device& device) {
                                                                                 : 12));
   if (const Widened wide(coarse); wide.scene.domain != coarse.domain) {
     const double later = std::max(flow.time() * (scene.dimension() == 3 ? 0.6 : 1.25), 2 * window);
+    // A gust's step goes by the tunnel's length, and only that length is to differ.
+    const Reference own = reference_of(coarse, Obstacles(coarse));
+    coarse.solver.lattice_speed =
+        std::max(own.pacing_speed, own.signal_speed) *
+        usual_time_step(wide.scene, reference_of(wide.scene, Obstacles(wide.scene))) /
+        grid_of(coarse.domain).spacing;
     const Forces narrow = reruns.go_on("narrow", coarse, nullptr, later, window);
     add_change(converged, narrow, reruns.go_on("wide", wide.scene, nullptr, later, window),
                1 + wide.remainder);

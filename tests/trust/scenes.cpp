@@ -36,6 +36,14 @@ class SceneMaker {
     return text + fluid + body("a", {ahead, half, 0});
   }
 
+  /// Large enough that its numbers may be those of open flow.
+  std::string wide_open() {
+    const int ahead = whole(44, 56);
+    const double size = between(0.9, 1.1);
+    const std::string text = grid({ahead + 16, 80, 0}, 24) + viscous(20, 45);
+    return text + circle("a", {ahead, 40, 0}, size);
+  }
+
   std::string open_pair() {
     const int half = whole(8, 32);
     std::string text = grid({half + 20, 2 * half, 0}, one_of({16, 24}));
@@ -150,7 +158,7 @@ class SceneMaker {
 
   std::string duct_3d() {
     const int side = whole(3, 4);
-    std::string text = grid({8, side, side}, one_of({8, 12, 16, 24}));
+    std::string text = grid({8, side, side}, one_of({8, 12, 16, 24, 24}));
     text +=
         "sides = { bottom = 'wall', top = 'wall', back = 'wall', front = 'wall' }\ninflow.profile "
         "= 'parabolic'\ninflow.speed = 0.5\n";
@@ -194,7 +202,8 @@ class SceneMaker {
   int whole(int low, int high) { return static_cast<int>(spread(low, high + 0.99)); }
   bool one_in(unsigned count) { return random_() % count == 0; }
   int one_of(std::initializer_list<int> list) { return list.begin()[random_() % list.size()]; }
-  int resolution() { return one_of({8, 12, 16, 24, 24, 32, 32, 48, 48, 64}); }
+  /// One user in four is in a hurry.
+  int resolution() { return one_in(4) ? one_of({8, 12, 16, 24}) : one_of({32, 48, 64, 64}); }
 
   static std::string grid(const Vec3& size, int cells) {
     return fmt::format("domain = {{ size = [{}, {}{}], cells = {} }}\n", size.x, size.y,
@@ -298,7 +307,8 @@ TrialScene trial_scene(int seed, int number) {
                                                    shaken,
                                                    {"open pair", &SceneMaker::open_pair},
                                                    {"3D open", &SceneMaker::open_3d}});
-  const auto& [family, make] = families[number % families.size()];
+  const auto [family, make] = number % 40 == 1 ? Family{"wide open", &SceneMaker::wide_open}
+                                               : families[number % families.size()];
   SceneMaker maker(seed, number);
   const std::string text = (maker.*make)();
   return {family, maker.solver_for(text) + text};
