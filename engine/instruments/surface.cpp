@@ -4,17 +4,13 @@
 #include "engine/analysis/published.hpp"
 #include "engine/instruments/instruments.hpp"
 #include "engine/instruments/theory.hpp"
+#include "engine/instruments/wall_loads.hpp"
 #include "engine/setup/blockage.hpp"
 
 namespace wakelab {
 namespace {
 
 constexpr int stations = 120;  // on each side
-
-struct WallPoint {
-  Vec3 at;
-  Vec3 normal;
-};
 
 /// Clockwise. It walks at a distance from the body, since a plate has no inside to walk around.
 std::vector<WallPoint> walk_around(const Sampler& flow, const BodyGroup& group) {
@@ -96,26 +92,6 @@ std::vector<WallPoint> side_of(const std::vector<WallPoint>& outline, bool is_up
          glm::normalize(glm::mix(points[next - 1].normal, points[next].normal, share) + 1e-12)});
   }
   return even;
-}
-
-/// Cp and Cf. The shear is the slope of a parabola through the wall's velocity and two more.
-std::optional<Vec2> loads_at(Sampler& flow, const Body& body, const WallPoint& wall,
-                             const Vec3& along) {
-  const double reach = flow.grid.spacing;
-  const auto on = flow.at(wall.at + 0.02 * reach * wall.normal);
-  const auto near = flow.at(wall.at + reach * wall.normal);
-  const auto far = flow.at(wall.at + 2.5 * reach * wall.normal);
-  if (!on || !near || !far ||
-      flow.grid.bounds().distance(wall.at + 2.5 * reach * wall.normal) > 1e-6 * reach)
-    return std::nullopt;
-  const Vec3 own = keeps_moving(body) || body.is_jet()
-                       ? on->velocity
-                       : glm::cross(Vec3(0, 0, -body.spin), wall.at - body.at);
-  const double rate =
-      glm::dot(along, 6.25 * (near->velocity - own) - (far->velocity - own)) / (3.75 * reach);
-  return Vec2(on->pressure - flow.view.ambient_pressure().level,
-              flow.reference.density * flow.reference.viscosity * rate) /
-         flow.reference.dynamic_pressure();
 }
 
 /// Where the shear turns backwards, and then clearly stays so.
@@ -201,15 +177,20 @@ void read_surface(Sampler& flow, const Instrument& surface, Reading& reading) {
   Chart shear = pressure;
   Vec2 range(infinity, -infinity);
   Vec2 drag(0);
+  const std::array sides{side_of(outline, false), side_of(outline, true)};
+  std::vector<WallPoint> round = sides[1];
+  round.insert(round.end(), sides[0].rbegin() + 1, sides[0].rend() - 1);
+  const std::vector<std::optional<Vec2>> all = wall_loads(flow, chosen->group, round);
   for (const bool is_upper : {true, false}) {
-    const std::vector<WallPoint> side = side_of(outline, is_upper);
+    const std::vector<WallPoint>& side = sides[is_upper ? 1 : 0];
     Curve& cp = pressure.curves.emplace_back(Curve{is_upper ? "Cp above" : "Cp below", ""});
     Curve& cf = shear.curves.emplace_back(Curve{is_upper ? "Cf above" : "Cf below", ""});
     for (int n = 0; n <= stations; ++n) {
-      const Vec3 along = glm::normalize(Vec3(side[n].normal.y, -side[n].normal.x, 0) + 1e-12) *
-                         (is_upper ? 1.0 : -1.0);
-      const std::optional<Vec2> loads = loads_at(flow, body, side[n], along);
+      std::optional<Vec2> loads = all[is_upper ? n : (2 * stations - n) % (2 * stations)];
       if (!loads) continue;
+      loads = Vec2(loads->x - flow.view.ambient_pressure().level, is_upper ? loads->y : -loads->y) /
+              flow.reference.dynamic_pressure();
+
       cp.add(whole * n / stations, loads->x);
       cf.add(whole * n / stations, loads->y);
       range = {std::min(range.x, loads->x), std::max(range.y, loads->x)};

@@ -59,6 +59,10 @@ class FlowView {
 
   /// Velocity and pressure in SI units, x fastest; zero in solid cells.
   [[nodiscard]] std::vector<PointValue> read(const CellBox& box) const;
+  /// The moments themselves, in lattice units.
+  [[nodiscard]] std::vector<CellState> states(const CellBox& box) const {
+    return solver_->read(box);
+  }
   /// As a probe there would read it.
   [[nodiscard]] PointValue value_at(const Vec3& position) const;
   /// Writes every `stride`-th cell, with its pressure less the ambient level. False if the solver

@@ -71,6 +71,19 @@ TEST(Instruments, a_control_volume_finds_the_force_while_the_flow_speeds_up_in_2
   }
 }
 
+TEST(Instruments, the_surface_adds_up_to_the_drag_where_the_layer_is_a_cell_thick) {
+  for (const char* collision : {"solver.collision=auto", "solver.collision=regularised"}) {
+    const Measured found(
+        small_tunnel({"domain.cells=96", "fluid.reynolds=700", "initial.pressure=1e5", collision,
+                      "body.post={ naca = '0012', chord = 0.5, angle = 4, at = [0.6, 0.5] }",
+                      "instrument=[{kind='surface'}]"}),
+        2.5);
+    EXPECT_NEAR((found["cd_pressure"] + found["cd_friction"]) /
+                    found.simulation.monitors().total().last()[cd],
+                1, 0.04);
+  }
+}
+
 TEST(Instruments, the_surface_adds_up_to_the_drag_and_separates_where_it_should) {
   const Measured found(
       small_tunnel({"domain.size=[4.5, 6]", "domain.cells=400", "body.post.at=[2, 3]",

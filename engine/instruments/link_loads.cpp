@@ -1,0 +1,74 @@
+#include "engine/instruments/link_loads.hpp"
+
+#include "engine/physics/bounce_back.hpp"
+#include "engine/solver/convert.hpp"
+#include "engine/solver/schemes.hpp"
+
+namespace wakelab {
+namespace {
+
+/// As the boundary condition reads them, from the states of a box.
+template <class S>
+struct StoredNeighbours {
+  using L = typename S::Lattice;
+  const std::vector<CellState>& states;
+  const CellBox& box;
+  Cell node;
+
+  [[nodiscard]] const CellState& state(int direction) const {
+    const Cell cell = node + Cell(L::c(direction, 0), L::c(direction, 1), L::c(direction, 2));
+    return states[box.index(glm::clamp(cell, box.low, box.high - 1))];
+  }
+  [[nodiscard]] double density(int direction) const {
+    return state(direction)[physics::density_at];
+  }
+  [[nodiscard]] double post_collision(int direction, int i) const {
+    return S::reconstruct(S::state_of(physics::recast<L::dim, double, 3>(state(direction))))[i];
+  }
+};
+
+template <class S>
+std::vector<LinkLoad> link_loads_of(const FlowView& flow, size_t group) {
+  using L = typename S::Lattice;
+  const Boundary& boundary = flow.boundary();
+  const Units& units = flow.units();
+  const CellBox box = flow.grid().cells_near(flow.obstacles().groups()[group].bounds, 3);
+  const std::vector<CellState> states = box.empty() ? std::vector<CellState>() : flow.states(box);
+  physics::BoundaryData<double> data{};
+  data.period = as_vector(boundary.period());
+  StepInputs inputs{};
+  inputs.seconds = units.seconds;
+  std::vector<LinkLoad> loads;
+  CellBox{box.low, {box.low.x + 1, box.high.y, box.high.z}}.for_each([&](const Cell& first) {
+    const BoundaryRow row = boundary.nodes(first, box.high.x);
+    for (const physics::BoundaryNode& node : row.cells) {
+      const StoredNeighbours<S> around{states, box, {node.at[0], node.at[1], node.at[2]}};
+      for (const physics::Link& link : std::span(row.links + node.first_link, node.link_count)) {
+        if (link.kind() != physics::LinkKind::body) continue;
+        const physics::BodyAxis<double>& body = boundary.bodies()[link.owner()];
+        if (static_cast<size_t>(body.group) != group) continue;
+        const int i = link.direction();
+        const Vec3 way = -Vec3(L::c(i, 0), L::c(i, 1), L::c(i, 2));
+        Accumulator sums{};
+        physics::bounce_back<L>(physics::wall_point<L>(node, link, body, data, inputs), i,
+                                link.behind(), around, around.density(0), sums);
+        loads.push_back(
+            {flow.grid().position(around.node) + link.fraction() * flow.grid().spacing * way,
+             Vec3(sums[physics::force_at], sums[physics::force_at + 1],
+                  sums[physics::force_at + 2]) *
+                 units.force(),
+             2 * L::w(i) * way * units.force() / units.pressure()});
+      }
+    }
+  });
+  return loads;
+}
+
+}  // namespace
+
+std::vector<LinkLoad> link_loads(const FlowView& flow, size_t group) {
+  return with_scheme(flow.spec().scheme(),
+                     [&]<class S>(S /*tag*/) { return link_loads_of<S>(flow, group); });
+}
+
+}  // namespace wakelab
