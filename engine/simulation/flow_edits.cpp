@@ -143,15 +143,19 @@ void resample(const FlowState& from, const FlowView& to, Solver& solver, double 
   }
 }
 
-void take_out(const FlowView& flow, Solver& solver, const AmbientPressure& pressure) {
+Vec3 take_out(const FlowView& flow, Solver& solver, const AmbientPressure& pressure) {
+  const Vec3 force = pressure.gradient / flow.units().density / flow.units().acceleration();
   for (const CellBox& box : in_portions(flow.grid().cells())) {
     std::vector<CellState> states = solver.read(box);
     box.for_each([&](const Cell& cell) {
       states[box.index(cell)][density_at] -=
           pressure.at(flow.grid().position(cell)) / flow.units().pressure();
+      for (int axis = 0; axis < 3; ++axis)
+        states[box.index(cell)][physics::velocity_at + axis] -= force[axis] / 2;
     });
     solver.write(box, states);
   }
+  return force;
 }
 
 void refill(const FlowView& flow, Solver& solver, const CellBox& box,

@@ -14,8 +14,9 @@ std::vector<CellState> initial_flow(const Setup& setup, const Boundary& boundary
 /// 2D the slice at height `slice` is taken.
 void resample(const FlowState& from, const FlowView& to, Solver& solver, double slice);
 
-/// Subtracts this pressure from every cell.
-void take_out(const FlowView& flow, Solver& solver, const AmbientPressure& pressure);
+/// Subtracts this pressure from every cell, and the half step of the force that it balanced.
+/// Returns that force, in lattice units.
+Vec3 take_out(const FlowView& flow, Solver& solver, const AmbientPressure& pressure);
 
 /// Gives the cells that were solid and no longer are the pressure of the nearest fluid, at rest.
 /// `was_solid` covers `box`.

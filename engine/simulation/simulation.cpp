@@ -243,7 +243,7 @@ void Simulation::restore(const FlowState& state) {
   solver_->restore(state.lattice);
   monitors_ = state.monitors;
   place_probes();
-  if (state.surplus) take_out(*this, *solver_, *state.surplus);
+  if (state.surplus) control_.last_force -= take_out(*this, *solver_, *state.surplus);
   check_health();
   if (state.surplus) control_.closed_density = reduction_.mean_density();
 }
@@ -259,7 +259,7 @@ void Simulation::continue_from(const FlowState& state, std::optional<double> sli
   commit(setup_, std::move(control));
   fit_ranges({1, 0});
   resample(state, *this, *solver_, slice.value_or(state.setup->spec.domain.size.z / 2));
-  if (state.surplus) take_out(*this, *solver_, *state.surplus);
+  if (state.surplus) control_.last_force -= take_out(*this, *solver_, *state.surplus);
   monitors_ = state.monitors;
   take_stock();
 }
