@@ -40,7 +40,7 @@ std::optional<Box> brushed_part(const Body& before, const Body& after) {
 
 }  // namespace
 
-Obstacles::Obstacles(const Case& spec, const Obstacles& before)
+Obstacles::Obstacles(const Case& spec, const Obstacles& before, Contacts contacts)
     : domain_size_(spec.domain.size), images_(spec) {
   std::set<int> ids;
   for (const Obstacle& old : before.obstacles_) ids.insert(old.id);
@@ -56,13 +56,11 @@ Obstacles::Obstacles(const Case& spec, const Obstacles& before)
       continue;
     }
     while (ids.contains(next_id)) ++next_id;
-    obstacles_.push_back({body,
-                          std::make_shared<Solid>(body, spec.dimension()),
-                          old != nullptr ? old->id : next_id++,
-                          0,
-                          {}});
+    obstacles_.push_back({body, std::make_shared<Solid>(body, spec.dimension()),
+                          old != nullptr ? old->id : next_id++, 0,
+                          old != nullptr ? old->touching : std::set<int>()});
   }
-  find_contacts(spec, changed);
+  if (contacts == Contacts::found) find_contacts(spec, changed);
   form_groups(spec);
 }
 
@@ -198,7 +196,7 @@ Obstacles placed_obstacles(const Case& spec, const std::vector<Placement>& place
         body.points.empty() ? body.at : Vec3(BodyFrame(body).to_world(body.points[0]), body.at.z));
     body.angle = placement->angle;
   }
-  return {moved, before};
+  return {moved, before, Obstacles::Contacts::kept};
 }
 
 }  // namespace wakelab

@@ -31,8 +31,11 @@ class Obstacles {
   Obstacles() = default;
   explicit Obstacles(const Case& spec) : Obstacles(spec, Obstacles()) {}
 
+  /// Whether the strokes that touch are found again, or are those that did before.
+  enum class Contacts { found, kept };
+
   /// Work done for `before` is kept for the bodies that have not changed.
-  Obstacles(const Case& spec, const Obstacles& before);
+  Obstacles(const Case& spec, const Obstacles& before, Contacts contacts = Contacts::found);
 
   [[nodiscard]] const std::vector<Obstacle>& all() const { return obstacles_; }
   [[nodiscard]] const std::vector<BodyGroup>& groups() const { return groups_; }
@@ -78,7 +81,7 @@ struct Placement {
 /// Where its motion puts it at that time, once it has eased in. Throws InputError.
 Placement prescribed_placement(const Body& body, double time);
 
-/// The scene's shapes at these places. Work done for `before` is kept.
+/// The scene's shapes at these places, in the groups of `before`, whose work is kept.
 Obstacles placed_obstacles(const Case& spec, const std::vector<Placement>& placements,
                            const Obstacles& before);
 

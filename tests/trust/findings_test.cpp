@@ -102,5 +102,18 @@ TEST(Trust, buoyancy_is_good_in_a_tank_and_rough_where_the_fluid_can_fall_out) {
   EXPECT_THAT(Judged(box, 0.1).warnings, Contains(HasSubstr("weight drives it")));
 }
 
+TEST(Trust, judges_a_stroke_that_is_still_gliding_away_from_one_that_it_touched) {
+  Scene scene = small_tunnel({"body.post={ shape = 'stroke', points = [[0.5, 0.3], [0.5, 0.6]] }",
+                              "body.arm={ shape = 'stroke', points = [[0.5, 0.6], [0.8, 0.6]] }"});
+  Simulation simulation(scene, test_device());
+  simulation.advance(200);
+  scene.bodies[1].at.x = 0.6;
+  simulation.update(scene);
+  simulation.advance(2);
+  EXPECT_EQ(
+      placed_obstacles(scene, simulation.placements(), simulation.obstacles()).groups().size(), 2);
+  EXPECT_NE(overall(assess(simulation, 0)), Trust::good);
+}
+
 }  // namespace
 }  // namespace wakelab
