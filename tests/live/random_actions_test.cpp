@@ -67,8 +67,9 @@ class Student {
       const Drawing drawing(run);
       for (const Strips& strips : drawing.frame.strips) {
         for (const auto& line : drawing.lines(strips.layer))
-          ASSERT_TRUE(std::ranges::all_of(line, [](const Vec3& at) { return glm::length(at) < 4; }))
-              << name_of(strips.layer);
+          for (const Vec3& at : line)
+            ASSERT_LT(glm::length(at), 4)
+                << name_of(strips.layer) << " in " << scene_text(run.scene());
       }
     }});
   }

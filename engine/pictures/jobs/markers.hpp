@@ -112,7 +112,10 @@ struct JoinMarkers {
     if (own.age == 0) return;
     const float fading = min(1.0F, 6 * (1 - own.age));
     if (schedule.release == Release::scatter) {
-      const Position tail = plus(own.at, -exposure, field.velocity(own.at, field.seconds));
+      // Just after the wind has been turned down, the flow is far faster than the exposure suits.
+      const Position velocity = field.velocity(own.at, field.seconds);
+      const Position tail =
+          plus(own.at, -min(exposure, 3 * longest / max(norm(velocity), 1e-20F)), velocity);
       const float strength = min(fading, 8 * own.age);
       vertices[n] =
           k == 0 ? Vertex{own.at, strength} : Vertex{field.sees(own.at, tail) ? tail : own.at, 0};
