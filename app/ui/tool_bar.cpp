@@ -52,7 +52,7 @@ void rewind_slider(Interface& ui, float width) {
   ImGui::SameLine(0, 0);
   if (ui.controls.bare_slider("Rewind", share, width, help.c_str()) &&
       std::round(share * last) != place && status.is_current)
-    ui.workspace.submit(command::Rewind{past.at(std::lround(share * last)).state});
+    ui.workspace.submit(command::Rewind{past.at(std::lround(share * last))});
   ImGui::EndDisabled();
 }
 

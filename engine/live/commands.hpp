@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "engine/base/timing.hpp"
+#include "engine/live/rewind_buffer.hpp"
 #include "engine/run/checkpoint.hpp"
 
 namespace wakelab::command {
@@ -25,7 +26,7 @@ struct Redo {};
 struct Restart {};
 struct Revert {};
 struct Rewind {
-  std::shared_ptr<const RunState> state;
+  RewindBuffer::State to;
 };
 struct TurnPage {
   int by;

@@ -58,8 +58,8 @@ struct Controller::Applier {
     document.revert();
   }
   void operator()(const command::Rewind& rewind) const {
-    c.jump(To::past, rewind.state);
-    document.rewind(rewind.state->timed);
+    c.jump(To::past, rewind.to.state);
+    document.rewind(rewind.to.state->timed, rewind.to.base);
     c.twin_.reset();
     c.status_.paused = true;
   }
@@ -285,7 +285,7 @@ void Controller::step(const std::function<void()>& advance) {
                   : document_.follow(run().timed());
     if (flow.step() == first) return;
     follow_twin();
-    past_.follow(run(), now_);
+    past_.follow(run(), document_.shared_base(), now_);
     document_.must_end_take() ? end_take() : document_.note_in_take(flow.time());
     const Scene& lesson = document_.original();
     if (flow.time() >= lesson.lesson.time && !std::exchange(has_developed_, true) &&

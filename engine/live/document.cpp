@@ -120,7 +120,10 @@ void Document::roll_back(double time) {
   if (take_) own_take().go_back(scene(), std::max(0.0, time));
 }
 
-void Document::rewind(const TimedScene& earlier) {
+void Document::rewind(const TimedScene& earlier, const SharedScene& earlier_base) {
+  // A timeline that has been made since then stays, with the scene that it starts from.
+  if (!base().events.empty() && base().events != earlier_base->events)
+    return set_base(base(), earlier.played_until);
   Scene then = *earlier.scene;
   const Scene& present = scene();
   if (then.domain.size == present.domain.size && present.events.empty() && !take_)
@@ -128,7 +131,7 @@ void Document::rewind(const TimedScene& earlier) {
         std::tie(present.view, present.rakes, present.instruments);
   then.events = present.events;
   now_ = {std::make_shared<Scene>(std::move(then)), earlier.played_until};
-  if (scene().events.empty()) base_ = now_.scene;
+  base_ = scene().events.empty() ? now_.scene : earlier_base;
   if (take_) own_take().go_back(scene(), std::max(0.0, earlier.played_until));
 }
 

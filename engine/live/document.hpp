@@ -18,6 +18,7 @@ class Document {
   [[nodiscard]] const Scene& scene() const { return *now_.scene; }
   /// Before its events, with the user's edits.
   [[nodiscard]] const Scene& base() const { return *base_; }
+  [[nodiscard]] const SharedScene& shared_base() const { return base_; }
   /// As it was opened or last saved.
   [[nodiscard]] const Scene& original() const { return *original_; }
 
@@ -38,7 +39,7 @@ class Document {
   void revert();
   /// To an earlier time, with the edits made since, or without them.
   void roll_back(double time);
-  void rewind(const TimedScene& earlier);
+  void rewind(const TimedScene& earlier, const SharedScene& earlier_base);
 
   /// 0 is the lesson's text; then each step has two pages, its question and its answer.
   [[nodiscard]] int page() const { return scene().lesson.page; }

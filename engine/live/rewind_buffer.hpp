@@ -12,6 +12,7 @@ class RewindBuffer {
   struct State {
     double time;
     std::shared_ptr<const RunState> state;
+    SharedScene base;  // the scene before its events, as it was edited by then
     uint64_t bytes;
   };
   using States = std::vector<State>;  // the oldest first
@@ -28,7 +29,7 @@ class RewindBuffer {
 
   /// Call after steps. It forgets any later states, and keeps one each quarter of a second of
   /// playback, or more rarely where that would take over 3 % of the time. Throws Diverged.
-  void follow(Run& run, double now) {
+  void follow(Run& run, const SharedScene& base, double now) {
     const double time = run.flow().time();
     const double last = states_->empty() ? -infinity : states_->back().time;
     const bool is_due = time >= last + pace_of(run.scene(), run.flow().reference()) / 4 &&
@@ -39,7 +40,8 @@ class RewindBuffer {
     if (is_due) {
       const Stopwatch watch;
       run.simulation().check_health();
-      states.push_back({time, std::make_shared<RunState>(run.state(Keep::on_host)), bytes_of(run)});
+      states.push_back(
+          {time, std::make_shared<RunState>(run.state(Keep::on_host)), base, bytes_of(run)});
       due_ = now + 33 * watch.seconds();
     }
     uint64_t bytes = 0;

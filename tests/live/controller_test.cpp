@@ -191,9 +191,9 @@ TEST(Rewind, goes_back_and_forth_with_the_scene_and_then_on_to_the_same_bits) {
       std::ranges::find_if(past, [](const auto& kept) { return kept.time > 0.15; });
   ASSERT_NE(in_drag, past.end());
 
-  desk.send(command::Rewind{past.front().state});
+  desk.send(command::Rewind{past.front()});
   EXPECT_EQ(desk.scene().bodies[0].at.x, 0.6);
-  desk.send(command::Rewind{in_drag->state});
+  desk.send(command::Rewind{*in_drag});
   EXPECT_EQ(desk.status().time, in_drag->time);
   desk.step_until(end);
   EXPECT_TRUE(desk.velocities() == right);
@@ -204,7 +204,7 @@ TEST(Rewind, reaches_back_to_another_grid) {
   desk.play_until(0.3);
   const RewindBuffer::State early = desk.status().past->front();
   desk.edit({"domain.cells=30"});
-  desk.send(command::Rewind{early.state});
+  desk.send(command::Rewind{early});
   EXPECT_EQ(desk.status().scene->domain.cells, 24);
   EXPECT_EQ(desk.status().time, early.time);
 }

@@ -44,6 +44,18 @@ TEST(Timeline, a_rollback_takes_back_later_events_and_keeps_the_users_edits) {
   EXPECT_EQ(document.scene().inflow.speed, 1);
 }
 
+TEST(Timeline, a_rewind_takes_later_edits_out_of_what_is_saved_too) {
+  Desk desk(
+      small_tunnel({"view.pace=1", "event=[{ time = 0.1, set = { 'body.post.spin' = 2 } }]"}));
+  desk.play_until(0.5);
+  const RewindBuffer::State early = desk.status().past->back();
+  desk.edit({"body.post.diameter=0.2"});
+  desk.send(command::Rewind{early});
+  EXPECT_EQ(desk.scene().bodies[0].diameter, 0.3);
+  EXPECT_EQ(desk.document().to_save().bodies[0].diameter, 0.3);
+  EXPECT_EQ(desk.document().to_save().bodies[0].spin, 0);
+}
+
 TEST(Take, ends_as_one_step_of_undo_when_the_domain_changes) {
   Desk desk(small_tunnel({"view.pace=1"}));
   desk.send(command::BeginTake{}, desk.change({"body.post.spin=4"}));
@@ -134,7 +146,7 @@ TEST(Take, forgets_what_a_rewind_takes_back) {
   const RewindBuffer::State early = desk.status().past->back();
   desk.edit({"body.post.spin=4"});
   desk.play_until(1);
-  desk.send(command::Rewind{early.state}, command::EndTake{});
+  desk.send(command::Rewind{early}, command::EndTake{});
   EXPECT_THAT(desk.notice(), testing::HasSubstr("Nothing was done"));
 }
 

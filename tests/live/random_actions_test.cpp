@@ -215,7 +215,7 @@ class Student {
       case 4: desk_.send(command::Compare{one_in(2)}); return "compare";
       case 5:
         if (const auto past = desk_.status().past; past && !past->empty())
-          desk_.send(command::Rewind{any_of(*past).state});
+          desk_.send(command::Rewind{any_of(*past)});
         return "rewind";
       case 6:
       case 7: desk_.send(command::TurnPage{1}); return "page down";

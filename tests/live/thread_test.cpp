@@ -36,7 +36,7 @@ command::Any any_command(const Status& status, std::mt19937& random) {
   const SharedScene scene = status.document->now().scene;
   const unsigned choice = random() % 20;
   if (choice < 2 && status.past && !status.past->empty())
-    return command::Rewind{status.past->at(random() % status.past->size()).state};
+    return command::Rewind{status.past->at(random() % status.past->size())};
   if (choice < 9)
     return command::Change{scene, std::make_shared<Scene>(with_edits(
                                       *scene, {parse_edit(edits.at(random() % edits.size()))}))};
