@@ -143,6 +143,11 @@ void Simulation::commit(std::shared_ptr<const Setup> setup, Control control) {
   std::unique_ptr<Boundary> fresh = new_sides ? boundary_for(*setup, control) : nullptr;
   if (is_edit)
     std::ranges::copy(setup->obstacles.changes_since(obstacles()), std::back_inserter(changes));
+  if (fresh && fresh->period() != boundary_->period()) {
+    // The images of the bodies across a periodic side come or go.
+    for (const Obstacle& obstacle : obstacles().all()) changes.push_back(obstacle.solid->bounds());
+  }
+
   std::ranges::copy(boundary_->band_changes(control.movers.bands(grid())),
                     std::back_inserter(changes));
   for (const auto& [a, b] : {std::pair(&control, &control_), {&control_, &control}}) {

@@ -68,6 +68,17 @@ TEST(Robustness, a_sealed_pocket_comes_to_rest_behind_a_wall_thinner_than_a_cell
   EXPECT_GT(simulation.value_at({0.85, 0.85, 0}).velocity.x, 1);
 }
 
+TEST(Robustness, the_cells_that_a_periodic_image_leaves_are_filled_with_fluid_at_rest) {
+  Scene scene = small_tunnel({"sides.bottom=periodic", "sides.top=periodic",
+                              "body.post.at=[0.6, 0]", "body.post.diameter=0.6"});
+  Simulation simulation(scene, test_device());
+  simulation.advance(500);
+  scene.sides[2] = scene.sides[3] = {SideKind::wall};
+  simulation.update(scene);
+  for (const PointValue& value : simulation.read({{12, 20, 0}, {17, 24, 1}}))
+    EXPECT_EQ(value.velocity, -simulation.velocity_lead() * simulation.units().speed());
+}
+
 TEST(Robustness, a_spinning_body_may_touch_a_wall) {
   for (const char* shape : {"diameter = 0.3", "shape = 'box', size = [0.3, 0.3]"}) {
     for (const char* reynolds : {"fluid.reynolds=10", "fluid.reynolds=1e4", "fluid.reynolds=1e7"}) {
