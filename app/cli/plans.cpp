@@ -129,6 +129,7 @@ void plan_files(const Opened& opened, const RehearseOptions& options) {
 
 void plan_files(const Opened& opened, const WindowOptions& options) {
   inputs_of(opened).writes(options.status_file, "--status " + options.status_file);
+  if (!options.status_file.empty()) check_writable(options.status_file);
 }
 
 }  // namespace wakelab

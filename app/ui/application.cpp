@@ -190,7 +190,11 @@ class Application {
       ui_.frames_per_second =
           static_cast<double>(ui_.frame - std::exchange(counted_frame_, ui_.frame)) /
           since_count_.lap();
-    if (!options_.status_file.empty()) write_file(options_.status_file, describe(ui_), false);
+    try {
+      if (!options_.status_file.empty()) write_file(options_.status_file, describe(ui_), false);
+    } catch (const RunError& error) {
+      workspace_.notice = {error.what(), true};
+    }
   }
 
   WindowOptions options_;
