@@ -4,6 +4,7 @@
 #include <functional>
 #include <future>
 #include <list>
+#include <utility>
 
 #include "engine/base/timing.hpp"
 
