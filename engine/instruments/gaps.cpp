@@ -107,6 +107,10 @@ ErrorTerm gap_error(Sampler& flow, const Exposure& body, std::span<const Obstacl
   const auto moves = [&](int group) {
     return group >= 0 && keeps_moving(places[0].first_of(places[0].groups()[group]));
   };
+  const auto slides = [&](int other) {
+    return other < 0 ? !std::ranges::all_of(flow.spec.sides[-1 - other].velocity, &Formula::is_zero)
+                     : moves(other) || places[0].groups()[other].spin != 0;
+  };
   const int own = static_cast<int>(body.group);
   ErrorTerm worst;
   for (const Obstacles& placed : places.first(moves(own) ? places.size() : 1)) {
@@ -121,9 +125,9 @@ ErrorTerm gap_error(Sampler& flow, const Exposure& body, std::span<const Obstacl
       // Walls that move against each other pump fluid through their gap. Where fixed ones meet,
       // the corner is dead; where they only come close, even a slow leak shifts the pressure.
       const bool is_parted = gap.other != own && narrowest[gap.other] > contact;
-      double weight = gap.other != own && (moves(own) || moves(gap.other)) ? 1
-                      : is_parted || moves(own)                            ? 0.15
-                                                                           : 0;
+      double weight = gap.other != own && (slides(own) || slides(gap.other)) ? 1
+                      : is_parted || moves(own)                              ? 0.15
+                                                                             : 0;
       if (weight < 1 && !moves(own) && gap.cells > 0.5) {
         const Vec3 middle =
             placed.images().at_home(gap.from.at + gap.cells / 2 * spacing * gap.from.normal);
@@ -133,10 +137,11 @@ ErrorTerm gap_error(Sampler& flow, const Exposure& body, std::span<const Obstacl
                             1.0);
       }
       if (weight * full <= worst.share) continue;
+      const double least = narrowest[gap.other];
       worst = {weight * full,
                gap.other == own
                    ? fmt::format("{:.1f} cells across a gap in {}", gap.cells, body.name)
-                   : fmt::format("{:.1f} cells between {} and {}", gap.cells, body.name,
+                   : fmt::format("{:.1f} cells between {} and {}", least, body.name,
                                  name_of_other(gap, placed)),
                "Raise the resolution, or widen the gap."};
     }

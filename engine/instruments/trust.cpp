@@ -112,6 +112,21 @@ void assess_sides(const FlowView& flow, const Obstacles& placed, std::vector<Fin
   }
 }
 
+/// An incompressible fluid has no solution for that, and the lattice lets the surplus go.
+void assess_sources(const Case& spec, std::vector<Finding>& findings) {
+  const auto any_body = [&](double sign) {
+    return std::ranges::any_of(spec.bodies,
+                               [&](const Body& body) { return sign * body.blowing > 0; });
+  };
+  if (spec.has_side(SideKind::outflow) || spec.has_side(SideKind::free_stream) ||
+      (!any_body(1) && !any_body(-1)))
+    return;
+  findings.push_back(
+      {any_body(1) == any_body(-1) || spec.has_side(SideKind::inflow) ? Trust::rough : Trust::poor,
+       "A body blows or sucks in a closed tank",
+       "Whatever does not balance has nowhere to go, and is not kept. Open a side."});
+}
+
 /// The estimate, and if it is too large the terms that make it so.
 void assess_forces(const ForceError& error, std::vector<Finding>& findings) {
   if (error.smallest.empty()) return;
@@ -179,6 +194,7 @@ std::vector<Finding> assess(const FlowView& flow, double average_from,
   assess_grid(flow, error, findings);
   assess_places(flow, places, area, findings);
   assess_sides(flow, places[0], findings);
+  assess_sources(flow.spec(), findings);
   for (const Body& body : flow.spec().bodies) {
     if (const std::string repairs = repairs_to(body);
         !repairs.empty() && body.options.holes == Holes::automatic)

@@ -115,5 +115,22 @@ TEST(Trust, judges_a_stroke_that_is_still_gliding_away_from_one_that_it_touched)
   EXPECT_NE(overall(assess(simulation, 0)), Trust::good);
 }
 
+TEST(Trust, is_never_good_for_a_sheared_contact_or_a_source_with_no_way_out) {
+  const auto warnings = [](const Settings& settings) {
+    Simulation simulation(small_tunnel(settings), test_device());
+    simulation.advance(2000);
+    return warnings_from(assess(simulation, simulation.time() / 2));
+  };
+  for (const auto& [floor, spin] :
+       {std::pair("sides.bottom={ velocity = [1, 0] }", "body.post.spin=0"),
+        {"sides.bottom=wall", "body.post.spin=5"}})
+    EXPECT_THAT(warnings({"domain.cells=96", "fluid.reynolds=5", "sides.top=wall", floor, spin,
+                          "body.post.at=[0.6, 0.15]"}),
+                testing::Contains(testing::HasSubstr("between the body and the bottom side")));
+  EXPECT_THAT(warnings({"sides={ left = 'wall', right = 'wall', bottom = 'wall', top = 'wall' }",
+                        "body.post.blowing=0.1"}),
+              testing::Contains(testing::HasSubstr("closed tank")));
+}
+
 }  // namespace
 }  // namespace wakelab
