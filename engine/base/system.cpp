@@ -46,9 +46,10 @@ std::filesystem::path own_folder(const char* variable, const char* usual) {
   return (given.is_absolute() ? given : home / usual) / "wakelab";
 }
 
-std::atomic<bool>& interrupt_flag() {
-  static constinit std::atomic<bool> flag = false;
-  return flag;
+/// In milliseconds of a steady clock; 0 if there has been none.
+std::atomic<int64_t>& first_interrupt() {
+  static constinit std::atomic<int64_t> time = 0;
+  return time;
 }
 
 /// Up to the last `limit` bytes of a file.
@@ -282,19 +283,30 @@ bool program_exists(const std::string& name) {
 
 void catch_interrupts() {
   struct sigaction action {};
-  action.sa_handler = [](int) { interrupt_flag() = true; };
-  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);  // a second one ends the program
-  sigaction(SIGINT, &action, nullptr);
-  sigaction(SIGTERM, &action, nullptr);
-  // A terminal that closes sends two of the first, and a batch system repeats the second.
   action.sa_flags = SA_RESTART;
-  for (const int number : {SIGHUP, SIGXCPU}) {
-    if (struct sigaction old{}; sigaction(number, nullptr, &old) == 0 && old.sa_handler != SIG_IGN)
-      sigaction(number, &action, nullptr);
+  action.sa_handler = [](int number) {
+    // `timeout` and a terminal that closes send two at once, and a batch system repeats its
+    // warning. Only a later Ctrl-C or kill is meant to end the program at once.
+    timespec now{};
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    const int64_t milliseconds = 1 + now.tv_sec * 1000 + now.tv_nsec / 1'000'000;
+    int64_t first = 0;
+    if (first_interrupt().compare_exchange_strong(first, milliseconds) ||
+        milliseconds < first + 1000 || (number != SIGINT && number != SIGTERM))
+      return;
+    std::signal(number, SIG_DFL);
+    std::raise(number);
+  };
+  for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGXCPU, SIGUSR1, SIGUSR2}) {
+    struct sigaction old {};
+    sigaction(number, nullptr, &old);
+    if (number != SIGHUP || old.sa_handler != SIG_IGN)
+      sigaction(number, &action, nullptr);  // nohup
   }
+
   for (const int number : {SIGPIPE, SIGXFSZ}) std::signal(number, SIG_IGN);
 }
 
-bool interrupted() { return interrupt_flag(); }
+bool interrupted() { return first_interrupt() != 0; }
 
 }  // namespace wakelab::system

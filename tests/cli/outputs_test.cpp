@@ -153,11 +153,10 @@ TEST_F(EveryOutput, is_finished_when_the_scene_fails_in_mid_run) {
   EXPECT_EQ(summary["trust"], "poor");
 }
 
-TEST_F(EveryOutput, is_finished_when_the_terminal_closes) {
+TEST_F(EveryOutput, is_finished_when_the_terminal_closes_or_signals_come_twice) {
   Process process(command("exec 2>/dev/full", {"--time", "1e5"}), folder.path());
   ASSERT_TRUE(eventually([&] { return std::filesystem::exists(folder / "film/frame_00001.png"); }));
-  process.signal(SIGHUP);
-  process.signal(SIGHUP);
+  for (const int number : {SIGHUP, SIGTERM, SIGHUP, SIGTERM, SIGUSR1}) process.signal(number);
   const Outcome outcome = process.wait();
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(expect_all_but("none", outcome)["warnings"].dump(), HasSubstr("interrupted"));
