@@ -4,6 +4,7 @@
 
 #include "app/record/encoder.hpp"
 #include "engine/base/files.hpp"
+#include "engine/import/airfoil_text.hpp"
 #include "engine/io/vtk.hpp"
 
 namespace wakelab {
@@ -29,11 +30,26 @@ void check_ending(const char* option, const std::string& path,
         fmt::format("{} {}: end its name with {}.", option, path, list_in_words(endings)));
 }
 
+/// A shape that this command does not read may still be the only copy of one.
+bool holds_coordinates(const fs::path& path) try {
+  std::error_code absent;
+  if (!fs::is_regular_file(path, absent) || fs::is_empty(path, absent)) return false;
+  if (shape_for_file(path) != ShapeKind::airfoil) return true;
+  const std::string text = read_file(path, 1U << 20U);
+  const bool is_our_table = text.starts_with("step,time") ||
+                            text.substr(0, text.find('\n')).find(",cd,") != std::string::npos;
+  return !is_our_table && !parse_airfoil(text).sections.empty();
+} catch (const InputError&) {
+  return false;
+}
+
 void plan_table(FilePlan& plan, const std::string& path) {
   plan.writes(path, "--csv " + path);
-  if (extension_of(path) == ".toml" || is_checkpoint(path))
+  if (extension_of(path) == ".toml" || is_checkpoint(path) || holds_coordinates(path))
     throw InputError(
-        fmt::format("--csv {}: that names a scene or a checkpoint. End the name with .csv.", path));
+        fmt::format("--csv {}: that would replace a scene, a checkpoint or a shape. Choose a new "
+                    "name that ends with .csv.",
+                    path));
 }
 
 void plan_save(FilePlan& plan, const Scene& scene, const fs::path& path) {

@@ -47,6 +47,7 @@ TEST_F(Outputs, never_replace_an_input_or_each_other) {
            {"run", "--csv", "later.csv"},
            {"run", "--csv", "step.csv"},
            {"run", "--csv", "other.csv", "--import", "other.csv"},
+           {"run", "--csv", "other.csv"},
            {"run", "--readings", "."},
            {"run", "--csv", "a.png", "--screenshot", "./a.png", "--overwrite"},
            {"run", "--csv", "ahead.csv", "--vtk", "new.vti"},
@@ -76,6 +77,8 @@ TEST_F(Outputs, may_share_a_folder_or_a_device_and_a_checkpoint_may_follow_itsel
            {"run", "scene.toml", "--steps", "2", "--readings", "out", "--csv", "out/all.csv",
             "--save", "out/a.h5", "--record", "out", "--frames", "1"},
            {"run", "out/a.h5", "--steps", "4", "--save", "out/a.h5", "--csv", "/dev/null"},
+           {"run", "scene.toml", "--steps", "300", "--csv", "out/all.csv"},
+           {"run", "scene.toml", "--steps", "2", "--csv", "out/all.csv"},
            {"run", "scene.toml", "--steps", "0", "--save", "scene.toml", "--overwrite"}}) {
     const Outcome outcome = folder.wakelab(words);
     EXPECT_EQ(outcome.status, 0) << outcome.err;
