@@ -54,17 +54,31 @@ bool touch_in(const Solid& a, const Solid& b, const Box& box, double grain) {
   return touch_in(a, b, first, grain) || touch_in(a, b, second, grain);
 }
 
-template <class Distance>
-Bulk bulk_in(const Distance& distance, const Box& box, double grain) {
+/// The least distance to any of them. Those farther than `reach` are dropped.
+double keep_near(Solids& solids, const Vec3& point, double reach) {
+  double least = infinity;
+  std::erase_if(solids, [&](const Solid* solid) {
+    const double distance = solid->distance(point);
+    least = std::min(least, distance);
+    return distance > reach;
+  });
+  return least;
+}
+
+/// Of what lies in any of `own`, and if there are `others` in one of those too.
+Bulk bulk_in(Solids own, std::optional<Solids> others, const Box& box, double grain) {
   if (box.empty()) return {};
   const Vec3 size = box.size();
   const int axes = size.z > 0 ? 3 : 2;
   const double radius = glm::length(size) / 2;
-  const double gap = distance(box.centre());
+  // No smaller box in this one looks as far as twice its radius from its centre.
+  const double gap = std::max(keep_near(own, box.centre(), 2 * radius),
+                              others ? keep_near(*others, box.centre(), 2 * radius) : -infinity);
   if (std::abs(gap) < radius && radius >= grain) {
     const auto [first, second] = halves(box);
-    return bulk_in(distance, first, grain) + bulk_in(distance, second, grain);
+    return bulk_in(own, others, first, grain) + bulk_in(own, others, second, grain);
   }
+
   const double share = std::abs(gap) >= radius
                            ? (gap < 0 ? 1 : 0)
                            : std::clamp(0.5 - gap * axes / (size.x + size.y + size.z), 0.0, 1.0);
@@ -88,10 +102,9 @@ bool touch(const Solid& a, const Solid& b, const Box& within, double grain) {
 Bulk bulk_of(const Solids& solids, const Box& within, double grain, const Solids& others) {
   const Box box = bounds_of_all(solids) & within;
   if (box.empty()) return {};
-  const auto own = [&](const Vec3& p) { return distance_to_any(solids, p); };
-  const auto shared = [&](const Vec3& p) { return std::max(own(p), distance_to_any(others, p)); };
-  const Bulk overlap = bulk_in(shared, box & bounds_of_all(others), grain);
-  if (solids.size() > 1 || !solids[0]->has_sheets()) return bulk_in(own, box, grain) - overlap;
+  const Bulk overlap = bulk_in(solids, others, box & bounds_of_all(others), grain);
+  if (solids.size() > 1 || !solids[0]->has_sheets())
+    return bulk_in(solids, std::nullopt, box, grain) - overlap;
   Bulk whole = bulk_by_lines(*solids[0], box, grain, 2);
   whole.moment.z = bulk_by_lines(*solids[0], box, grain, 0).moment.z;
   return whole - overlap;
