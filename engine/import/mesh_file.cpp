@@ -17,6 +17,7 @@
 #include "engine/base/names.hpp"
 #include "engine/base/system.hpp"
 #include "engine/import/mesh_source.hpp"
+#include "engine/import/three_mf.hpp"
 #include "engine/scene/figure.hpp"
 
 namespace wakelab {
@@ -178,8 +179,9 @@ Triangles read_mesh(const std::string& name, std::string_view bytes, const PartR
   // The count of triangles ends in a small byte, which text does not have.
   const bool is_binary_stl =
       ending == ".stl" && bytes.size() >= 84 && static_cast<unsigned char>(bytes[83]) < 8;
-  Triangles triangles = is_binary_stl ? Triangles{read_binary_stl(bytes), {}}
-                                      : read_by_assimp(ending, bytes, read_part);
+  Triangles triangles = is_binary_stl      ? Triangles{read_binary_stl(bytes), {}}
+                        : ending == ".3mf" ? read_3mf(bytes)
+                                           : read_by_assimp(ending, bytes, read_part);
   for (unsigned n = 0; n < triangles.vertices.size(); ++n) {
     if (!(glm::length(triangles.vertices[n]) < 1e18F))
       throw InputError(fmt::format(

@@ -16,7 +16,7 @@ struct MeshSource {
 /// In bytes.
 size_t ply_type_size(std::string_view type);
 
-/// Of OBJ, PLY, 3MF or the text of STL. One that lies far from the origin, as a map's does, is
+/// Of OBJ, PLY or the text of STL. One that lies far from the origin, as a map's does, is
 /// moved there while its numbers still have all their digits.
 MeshSource plain_source(const std::string& ending, std::string_view bytes);
 

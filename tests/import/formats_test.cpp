@@ -73,6 +73,16 @@ TEST(Formats, a_mesh_may_be_gzipped_or_3mf) {
                 .status,
             0);
   EXPECT_NEAR(facts_of(folder, "brick.3mf").value("volume", 0.0), 1.875, 1e-5);
+
+  // As a slicer writes it, with the object in a part of its own. This one is twice as long.
+  std::filesystem::rename(folder / "3D/3dmodel.model", folder / "3D/a part.model");
+  folder.write(
+      "3D/3dmodel.model",
+      R"(<model><resources><object id="2"><components><component p:path="/3D/a%20part.model" objectid="1" transform="2 0 0 0 1 0 0 0 1 0 0 0"/></components></object></resources><build><item objectid="2" transform="1 0 0 0 1 0 0 0 1 5e6 0 0"/></build></model>)");
+  ASSERT_EQ(
+      folder.run({"cmake", "-E", "tar", "cf", "sliced.3mf", "--format=zip", "_rels", "3D"}).status,
+      0);
+  EXPECT_NEAR(facts_of(folder, "sliced.3mf").value("volume", 0.0), 3.75, 1e-5);
 }
 
 TEST(Formats, one_that_is_not_read_is_named_with_what_to_export) {
