@@ -162,7 +162,7 @@ std::vector<Vec3> mouths_of(const std::vector<glm::vec3>& vertices,
     mouths.push_back(glm::normalize(area));
     widest = std::max(widest, glm::length(area));
   }
-  return mouths.size() > 1 && widest > section / 3 ? mouths : std::vector<Vec3>();
+  return mouths.size() > 1 && widest > section / 6 ? mouths : std::vector<Vec3>();
 }
 
 }  // namespace

@@ -50,10 +50,12 @@ constexpr auto foreign_formats = std::to_array<Foreign>({
     {"a VRML or X3D file", ".wrl .vrml .x3d ", "#VRML", as_mesh},
     {"an AMF or OFF mesh", ".amf .off ", "", as_mesh},
     {"a VTK or Gmsh file", ".vtk .vtp .vtu .vti .msh ", "# vtk DataFile", as_mesh},
+    {"G-code", ".gcode .bgcode ", "", "Use the STL or 3MF file that it was made from"},
     {"an OpenVSP file", ".vsp3 ", "", as_mesh},
     {"a PDF file", ".pdf .ai ", "%PDF-", as_drawing},
     {"a PostScript file", ".eps .ps ", "%!PS", as_drawing},
-    {"a drawing program's own file", ".odg .cdr .emf .wmf .xcf .psd .kra ", "", as_drawing},
+    {"a drawing program's own file", ".odg .cdr .emf .wmf .xcf .psd .kra .drawio .ggb ", "",
+     as_drawing},
     {"a GIF image", ".gif ", "GIF8", as_image},
     {"a TIFF image", ".tif .tiff ", "", as_image},
     {"a WebP, AVIF, HEIF or JPEG XL image", ".webp .avif .heif .jxl ", "", as_image},
@@ -91,6 +93,9 @@ std::optional<std::string> gunzipped(std::string_view bytes, size_t limit) {
     stream.next_out = reinterpret_cast<Bytef*>(block.data());
     stream.avail_out = block.size();
     status = inflate(&stream, Z_NO_FLUSH);
+    // Files that were joined with `cat` are one.
+    if (status == Z_STREAM_END && stream.avail_in > 0 && *stream.next_in == 0x1F)
+      status = inflateReset(&stream);
     if (status != Z_OK && status != Z_STREAM_END)
       throw InputError("it is a gzip file that is damaged or cut short.");
     if (whole.append(block.data(), block.size() - stream.avail_out).size() > limit)

@@ -40,7 +40,8 @@ using Corners = std::vector<glm::vec3>;
 
 /// Its header may say anything, even "solid", and bytes may follow its end.
 Corners read_binary_stl(std::string_view bytes) {
-  const size_t count = word_at(bytes, 80);
+  // A program that writes to a pipe leaves the count at 0.
+  const size_t count = word_at(bytes, 80) > 0 ? word_at(bytes, 80) : (bytes.size() - 84) / 50;
   if (bytes.size() < 84 + 50 * count)
     throw InputError(fmt::format(
         "it is cut short, or not an STL file: it promises {} triangles and has room for {}.", count,
@@ -64,6 +65,8 @@ void check_whole(const std::string& ending, std::string_view bytes) {
   const size_t header = bytes.find("end_header");
   if (header == std::string_view::npos)
     throw InputError("it is cut short: its header does not end.");
+  if (bytes.substr(0, header).find("element face") == std::string_view::npos)
+    throw InputError("it has no faces, only points or strips. Export it as a mesh of triangles.");
   std::istringstream words{std::string(bytes.substr(0, header))};
   size_t rows = 0;
   size_t least_bytes = 0;

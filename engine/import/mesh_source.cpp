@@ -64,7 +64,8 @@ class Points {
   [[nodiscard]] Vec3 value_of(const Spelling& spelling) const {
     Vec3 point(0);
     for (const int axis : {0, 1, 2}) {
-      if (stride_ > 0) std::memcpy(&point[axis], spelling[axis].data(), sizeof(double));
+      if (stride_ > 0)
+        std::memcpy(&point[axis], in_order(std::string(spelling[axis])).data(), sizeof(double));
       if (stride_ == 0)
         point[axis] =
             number_of(spelling[axis].substr(spelling[axis][0] == '+' ? 1 : 0)).value_or(NAN);
@@ -73,11 +74,16 @@ class Points {
   }
 
   [[nodiscard]] std::string spelt(double value) const {
-    return stride_ > 0 ? std::string(reinterpret_cast<const char*>(&value), sizeof value)
+    return stride_ > 0 ? in_order(std::string(reinterpret_cast<const char*>(&value), sizeof value))
                        : fmt::format("{:.9g}", value);
   }
 
  private:
+  [[nodiscard]] std::string in_order(std::string bytes) const {
+    if (is_big_endian_) std::ranges::reverse(bytes);
+    return bytes;
+  }
+
   /// Only text and doubles can hold more than a float does. The points must be the first element.
   void read_ply_header() {
     std::vector<std::vector<std::string_view>> properties;
@@ -103,24 +109,28 @@ class Points {
       }
       place += format == "ascii" ? 1 : size;
     }
-    if (format == "binary_little_endian") stride_ = place;
+    if (format.starts_with("binary")) stride_ = place;
+    is_big_endian_ = format == "binary_big_endian";
     if (found != 7 || !std::ranges::is_sorted(places_) || (format != "ascii" && stride_ == 0))
       count_ = 0;
   }
 
   std::string_view text_;
+  bool is_big_endian_ = false;
   std::string_view keyword_;               // that starts a point's line, or else
   size_t count_ = 0;                       // the number of points
   size_t stride_ = 0;                      // 0 for text
   std::array<size_t, 3> places_{1, 2, 3};  // in words or bytes
 };
 
-/// A face of fewer than three corners is a line, which Assimp refuses. In a last line with no end,
-/// it is more likely that the file was cut short.
+/// A face of fewer than three corners is a line, which Assimp refuses, as it does a remark after a
+/// face. In a last line with no end, it is more likely that the file was cut short.
 void comment_out_thin_faces(std::string& obj) {
   for (std::string_view rest = obj; !rest.empty();) {
     const std::string_view line = take_line(rest);
     if (!line.starts_with("f ") && !line.starts_with("f\t")) continue;
+    const std::string_view remark = line.substr(std::min(line.size(), line.find('#')));
+    std::fill_n(obj.begin() + (remark.data() - obj.data()), remark.size(), ' ');
     if (const auto words = words_in(line, 4); words.size() < 4 && !words.back().ends_with('\\') &&
                                               line.data() + line.size() < obj.data() + obj.size())
       obj[line.data() - obj.data()] = '#';

@@ -27,6 +27,7 @@ std::vector<std::string> words_of(std::string line) {
   replace_all(line, "−", '-');
   replace_all(line, "–", '-');
   replace_all(line, "\u00A0", ' ');
+  replace_all(line, "\",\"", ' ');
   std::ranges::replace_if(
       line,
       [](char c) { return std::string_view(";|()[]\"'\t").find(c) != std::string_view::npos; },
@@ -93,6 +94,15 @@ std::string without_units(std::string_view line, int number) {
   return count > 1 ? plain + rest : text;
 }
 
+void check_heading(std::string_view line, int number) {
+  static const std::regex units(
+      R"re([xX] *[(\[](mm|cm|m|in)[)\]].*[yY] *[(\[](mm|cm|m|in)[)\]])re");
+  const std::string text(line.substr(0, 200));
+  if (std::smatch found; std::regex_search(text, found, units) && found.str(1) != found.str(2))
+    throw InputError(fmt::format("line {}: x is in {} and y in {}. Give both in one unit.", number,
+                                 found.str(1), found.str(2)));
+}
+
 bool is_a_gap(const std::string& word) {
   const std::string plain = lower_case(word.substr(word[0] == '-' ? 1 : 0));
   return plain == "nan" || plain == "inf" || plain == "infinity" || plain == "n/a";
@@ -117,6 +127,7 @@ std::optional<NumberRow> row_of(std::string_view text, int line) {
         std::ranges::any_of(text, is_digit))
       throw InputError(
           fmt::format("line {}: {} is not a number. Correct or remove it.", line, word));
+    if (count == 0 && line < 100) check_heading(text, line);
     if (count < 2 || line == 1) return NumberRow{NumberRow::Kind::words, line, text};
     row.numbers.resize(count);  // the rest is a remark
     break;

@@ -250,5 +250,24 @@ TEST(Formats, airfoils_of_ansys_and_aerodyn_and_with_units_give_the_plain_outlin
               HasSubstr("one unit"));
 }
 
+TEST(Formats, remarks_joined_gzips_and_quoted_commas_change_nothing) {
+  const TemporaryFolder folder;
+  folder.write("a", box_corners("v {} {} {}\n", Vec3(0)));
+  folder.write("b", "f 1 3 4 2 # floor\n" + std::string(brick_faces.substr(10)));
+  ASSERT_EQ(folder.run({"sh", "-c", "gzip -c a b > brick.obj.gz"}).status, 0);
+  EXPECT_NEAR(facts_of(folder, "brick.obj.gz").value("volume", 0.0), 1.875, 1e-5);
+  const std::string rows = R"("1,0","0,0"
+"0,5","0,06"
+"0,2","0,05"
+"0,0","0,0"
+"0,2","-0,05"
+"0,5","-0,06"
+"1,0","0,0")";
+  folder.write("wing.csv", rows);
+  EXPECT_NEAR(facts_of(folder, "wing.csv")["elements"][0].value("thickness", 0.0), 0.12, 1e-3);
+  folder.write("wing.csv", "x (m),y (mm)\n" + rows);
+  EXPECT_THAT(folder.wakelab({"shape", "wing.csv"}).err, HasSubstr("x is in m and y in mm"));
+}
+
 }  // namespace
 }  // namespace wakelab
