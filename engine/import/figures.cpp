@@ -25,11 +25,37 @@ fs::path path_from(std::string name, const fs::path& folder) {
   return fs::absolute(folder / name).lexically_normal();
 }
 
+/// A part may touch its model only through one that comes after it.
+std::map<std::string, std::string> place_by_frames(Scene& scene) {
+  std::map<std::string, std::string> assembled;
+  std::vector<Body*> waiting;
+  for (Body& body : scene.bodies) {
+    if (body.figure && !body.frame.empty()) waiting.push_back(&body);
+  }
+  while (!waiting.empty()) {
+    const Body* first = waiting.front();
+    const size_t placed = std::erase_if(waiting, [&](Body* part) {
+      // One that names its frame is refused if that is not there, so it waits for those before it.
+      const Body* whole = part->frame == "auto" || part == first ? frame_of(scene, *part) : nullptr;
+      if (whole == nullptr) return false;
+      assemble(*part, *whole);
+      part->figure = {figure_of(part->figure->file, *part, scene)};
+      part->frame.clear();
+      assembled[part->name] =
+          assembled.contains(whole->name) ? assembled[whole->name] : whole->name;
+      return true;
+    });
+    if (placed > 0) continue;
+    waiting.front()->frame.clear();
+    waiting.erase(waiting.begin());
+  }
+  return assembled;
+}
+
 }  // namespace
 
 std::map<std::string, std::string> load_figures(Scene& scene, const fs::path& folder,
                                                 const PackedFiles& packed) {
-  std::map<std::string, std::string> assembled;
   std::map<std::pair<std::string, ShapeKind>, std::shared_ptr<const ShapeFile>> files;
   for (const Body& body : scene.bodies) {
     if (body.figure)
@@ -58,15 +84,8 @@ std::map<std::string, std::string> load_figures(Scene& scene, const fs::path& fo
     body.naca.clear();
     if (body.shape != ShapeKind::airfoil && body.length == 0)
       body.length = length_to_fit(scene, *body.figure);
-    if (body.frame.empty()) continue;
-    if (const Body* whole = frame_of(scene, body)) {
-      assemble(body, *whole);
-      body.figure = {figure_of(body.figure->file, body, scene)};
-      assembled[body.name] = assembled.contains(whole->name) ? assembled[whole->name] : whole->name;
-    }
-    body.frame.clear();
   }
-  return assembled;
+  return place_by_frames(scene);
 }
 
 std::string repairs_to(const Body& body) {
