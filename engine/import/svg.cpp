@@ -6,13 +6,13 @@
 #include <cmath>
 
 #include <map>
-#include <numbers>
+
 #include <pugixml.hpp>
-#include <sstream>
 
 #include "engine/base/error.hpp"
 #include "engine/base/names.hpp"
 #include "engine/import/svg_path.hpp"
+#include "engine/import/svg_style.hpp"
 
 namespace wakelab::svg {
 namespace {
@@ -20,83 +20,54 @@ namespace {
 constexpr int deepest_group = 64;
 constexpr size_t most_points = 4'000'000;
 
-using Style = std::map<std::string, std::string>;
-
-std::string_view tag_of(const pugi::xml_node& node) {
-  const std::string_view name = node.name();
-  return name.substr(name.find(':') + 1);
+glm::dmat3 scaled_and_moved(const Vec2& scale, const Vec2& shift) {
+  return {scale.x, 0, 0, 0, scale.y, 0, shift.x, shift.y, 1};
 }
 
-/// In the page's own units, of which an inch has 96.
-double length_of(std::string_view text, double whole, double usual = 0) {
-  const std::vector<double> numbers = numbers_of(text);
-  for (const auto& [unit, size] : {std::pair("%", whole / 100),
-                                   {"mm", 96 / 25.4},
-                                   {"cm", 96 / 2.54},
-                                   {"in", 96},
-                                   {"pt", 96.0 / 72},
-                                   {"pc", 16}}) {
-    if (!numbers.empty() && trimmed(text).ends_with(unit)) return numbers[0] * size;
-  }
-  return numbers.empty() ? usual : numbers[0];
+Outline outline_of(const Rect& box, const glm::dmat3& to_page) {
+  Path corners{box.low, {box.high.x, box.low.y}, box.high, {box.low.x, box.high.y}};
+  for (Vec2& corner : corners) corner = to_page * Vec3(corner, 1);
+  return std::make_shared<std::vector<Path>>(1, corners);
 }
 
-void add_declarations(std::string_view css, Style& style) {
-  std::istringstream stream{std::string(css)};
-  for (std::string name, value;
-       std::getline(stream, name, ':') && std::getline(stream, value, ';');)
-    style[std::string(trimmed(name))] = trimmed(std::string_view(value).substr(0, value.find('!')));
-}
-
-bool is_white(const std::string& paint) {
-  const std::string colour = lower_case(paint);
-  if (!colour.starts_with("rgb"))
-    return colour == "white" || colour == "#fff" || colour == "#ffffff";
-  std::string parts = colour.substr(colour.find('(') + 1);
-  const double full = std::erase(parts, '%') > 0 ? 100 : 255;
-  const std::vector<double> levels = numbers_of(parts);
-  return levels.size() >= 3 && std::min({levels[0], levels[1], levels[2]}) >= 0.99 * full;
-}
-
-/// As loops that all wind one way: a strip for each piece, and a disc at each joint.
-std::vector<Path> stroke_of(const std::vector<Path>& paths, double width, bool has_round_ends) {
-  std::vector<Path> loops;
-  for (const Path& path : paths) {
-    for (size_t n = 0; n < path.size(); ++n) {
-      const Vec2 way = n > 0 ? path[n] - path[n - 1] : Vec2(0);
-      if (way != Vec2(0)) {
-        const Vec2 aside = glm::normalize(Vec2(-way.y, way.x)) * width / 2.0;
-        loops.push_back(
-            {path[n - 1] - aside, path[n] - aside, path[n] + aside, path[n - 1] + aside});
-      }
-      if (!has_round_ends && (n == 0 || n + 1 == path.size()) && path.front() != path.back())
-        continue;
-      Path& disc = loops.emplace_back();
-      for (int k = 0; k < 24; ++k)
-        disc.push_back(path[n] + width / 2 *
-                                     Vec2(std::cos(k * std::numbers::pi / 12),
-                                          std::sin(k * std::numbers::pi / 12)));
-    }
-  }
-  return loops;
+/// A pale page under all the rest, as plots have, is paper and not a body.
+void whiten_paper(std::vector<Paint>& paints) {
+  const auto is_ink = [](const Paint& paint) { return !paint.is_white(); };
+  const auto first = std::ranges::find_if(paints, is_ink);
+  if (first == paints.end() || first->paleness < 0.88 || first->loops->size() != 1) return;
+  const Rect page = bounds_of(*first->loops);
+  const auto covers_less = [&](const Paint& paint) {
+    const Vec2 size = (bounds_of(*paint.loops) & page).size();
+    return is_ink(paint) && size.x > 0 && size.y > 0 &&
+           size.x * size.y < 0.98 * page.size().x * page.size().y;
+  };
+  const auto is_frame = [&](const Paint& paint) {
+    return is_ink(paint) && (bounds_of(*paint.loops) & page) == page;
+  };
+  if (std::abs(signed_area(first->loops->front())) > 0.999 * page.size().x * page.size().y &&
+      std::any_of(first + 1, paints.end(), covers_less) &&
+      std::none_of(first + 1, paints.end(), is_frame))
+    first->paleness = 1;
 }
 
 class Painter {
  public:
-  explicit Painter(const pugi::xml_node& root) {
+  explicit Painter(const pugi::xml_node& root) : sheet_(root) {
     for (const pugi::xpath_node& found : root.select_nodes("//*[@id]"))
       by_id_[found.node().attribute("id").value()] = found.node();
-    for (const pugi::xpath_node& found : root.select_nodes("//*[local-name() = 'style']"))
-      add_sheet(found.node().text().get());
     State state;
     if (const std::vector<double> box = numbers_of(root.attribute("viewBox").value());
         box.size() == 4) {
       page_ = {box[2], box[3]};
-      const Vec2 low(box[0], box[1]);
-      state.clips = {std::make_shared<std::vector<Path>>(
-          1, Path{low, low + Vec2(page_.x, 0), low + page_, low + Vec2(0, page_.y)})};
+      const Vec2 size(length_of(root.attribute("width").value(), 0),
+                      length_of(root.attribute("height").value(), 0));
+      if (std::string_view(root.attribute("preserveAspectRatio").value()) == "none" &&
+          size.x * size.y * page_.x * page_.y > 0)
+        state.to_page = scaled_and_moved(size / page_, Vec2(0));
+      state.clips = {outline_of({{box[0], box[1]}, Vec2(box[0], box[1]) + page_}, state.to_page)};
     }
     visit(root, state, paints);
+    whiten_paper(paints);
   }
 
   std::vector<Paint> paints;
@@ -108,40 +79,6 @@ class Painter {
     std::vector<Outline> clips;
     int depth = 0;
   };
-
-  /// Only rules for one tag, class or id, which are what drawing programs write.
-  void add_sheet(const std::string& css) {
-    std::istringstream stream(css);
-    for (std::string selectors, body;
-         std::getline(stream, selectors, '{') && std::getline(stream, body, '}');) {
-      std::istringstream list(selectors);
-      for (std::string selector; std::getline(list, selector, ',');) {
-        const std::string_view word = trimmed(selector);
-        rules_[std::string(word.substr(word.find_last_of(" \t\n") + 1))] += body + ";";
-      }
-    }
-  }
-
-  [[nodiscard]] Style own_style(const pugi::xml_node& node) const {
-    Style style;
-    for (const char* name :
-         {"fill", "fill-rule", "fill-opacity", "stroke", "stroke-width", "stroke-opacity",
-          "stroke-linecap", "opacity", "display", "visibility", "clip-path"}) {
-      if (const pugi::xml_attribute given = node.attribute(name))
-        style[name] = trimmed(given.value());
-    }
-    std::vector<std::string> selectors{"*", std::string(tag_of(node))};
-    std::istringstream classes(node.attribute("class").value());
-    for (std::string name; classes >> name;) selectors.push_back("." + name);
-    selectors.push_back(std::string("#") + node.attribute("id").value());
-    for (const std::string& selector : selectors) {
-      if (const auto rule = rules_.find(selector); rule != rules_.end())
-        add_declarations(rule->second, style);
-    }
-    add_declarations(node.attribute("style").value(), style);
-    std::erase_if(style, [](const auto& entry) { return entry.second == "inherit"; });
-    return style;
-  }
 
   /// Of "#id" or "url(#id)".
   [[nodiscard]] pugi::xml_node target_of(std::string_view link) const {
@@ -186,19 +123,15 @@ class Painter {
   void paint(const pugi::xml_node& node, State& state, std::vector<Paint>& onto) {
     const std::vector<Path> paths = paths_of(path_data(node));
     for (const Path& path : paths) count(path.size());
-    for (const std::string part : {"fill", "stroke"}) {
-      const std::string& colour = state.style[part];
-      if (paths.empty() || colour == "none" || colour == "transparent" ||
-          length_of(state.style[part + "-opacity"], 1, 1) == 0)
+    std::array<std::string, 2> parts{"fill", "stroke"};
+    if (const std::string& order = state.style["paint-order"];
+        order.find("stroke") < order.find("fill"))
+      std::swap(parts[0], parts[1]);
+    for (const std::string& part : parts) {
+      const double paleness = paleness_of(state.style[part], state.style["color"]);
+      if (paths.empty() || paleness < 0 || length_of(state.style[part + "-opacity"], 1, 1) == 0)
         continue;
-      // A hairline is still a wall.
-      const Vec2 size = bounds_of(paths).size();
-      const double width = std::max(length_of(state.style["stroke-width"], page_.x, 1),
-                                    2e-3 * std::max(size.x, size.y));
-      auto loops = part == "fill" ? paths
-                                  : stroke_of(paths, width,
-                                              !state.style["stroke-linecap"].empty() &&
-                                                  state.style["stroke-linecap"] != "butt");
+      auto loops = part == "fill" ? paths : stroked(paths, state);
       for (Path& loop : loops) {
         count(loop.size() / 8);
         for (Vec2& point : loop) point = state.to_page * Vec3(point, 1);
@@ -207,21 +140,90 @@ class Painter {
           throw InputError("a transform in it is damaged.");
       }
       onto.push_back({std::make_shared<std::vector<Path>>(std::move(loops)),
-                      part == "fill" && state.style["fill-rule"] == "evenodd", is_white(colour),
+                      part == "fill" && state.style["fill-rule"] == "evenodd", paleness,
                       state.clips});
     }
   }
 
-  [[nodiscard]] Outline clip_of(const pugi::xml_node& clip, const State& around) {
-    const State state{.to_page = around.to_page * transform_of(clip.attribute("transform").value()),
-                      .clips = {},
-                      .depth = around.depth};
+  std::vector<Path> stroked(const std::vector<Path>& paths, State& state) const {
+    double width = length_of(state.style["stroke-width"], page_.x, 1);
+    if (state.style["vector-effect"] == "non-scaling-stroke")
+      width /= std::sqrt(std::abs(glm::determinant(state.to_page)));
+    // A hairline is still a wall.
+    const Vec2 size = bounds_of(paths).size();
+    const std::string& cap = state.style["stroke-linecap"];
+    return stroke_of(dashed(paths, numbers_of(state.style["stroke-dasharray"])),
+                     std::max(width, 2e-3 * std::max(size.x, size.y)),
+                     !cap.empty() && cap != "butt");
+  }
+
+  /// What a clip path or a mask lets through of `node`.
+  [[nodiscard]] Outline clip_of(const pugi::xml_node& clip, const pugi::xml_node& node,
+                                const State& around) {
+    State state{.to_page = around.to_page * transform_of(clip.attribute("transform").value()),
+                .clips = {},
+                .depth = around.depth};
+    const bool is_mask = tag_of(clip) == "mask";
+    if (std::string_view(clip.attribute(is_mask ? "maskContentUnits" : "clipPathUnits").value()) ==
+        "objectBoundingBox") {
+      const Rect box = bounds_of(paths_of(path_data(node)));
+      if (box.empty())
+        throw InputError(
+            "it clips a group by that group's own size, which is not read. Export it as PNG.");
+      state.to_page *= scaled_and_moved(box.size(), box.low);
+    }
     std::vector<Paint> parts;
-    for (const pugi::xml_node& child : clip.children()) visit(child, state, parts, true);
+    for (const pugi::xml_node& child : clip.children()) visit(child, state, parts, !is_mask);
     auto loops = std::make_shared<std::vector<Path>>();
-    for (const Paint& part : parts)
+    for (const Paint& part : parts) {
+      if (is_mask && part.paleness < 0.5 && sheet_.own_style(clip)["mask-type"] != "alpha")
+        throw InputError("it has a mask with dark parts, which is not read. Export it as PNG.");
       loops->insert(loops->end(), part.loops->begin(), part.loops->end());
+    }
     return loops;
+  }
+
+  /// Fits the view box of a symbol or an inner drawing, centred, to the size that `sized` gives.
+  void enter_viewport(const pugi::xml_node& node, const pugi::xml_node& sized, State& state) const {
+    const auto side = [&](const char* name, double whole) {
+      return length_of(sized.attribute(name).as_string(node.attribute(name).value()), whole, whole);
+    };
+    const Vec2 size(side("width", page_.x), side("height", page_.y));
+    const std::vector<double> box = numbers_of(node.attribute("viewBox").value());
+    if (box.size() != 4 || !(box[2] > 0 && box[3] > 0)) return;
+    if (sheet_.own_style(node)["overflow"] != "visible")
+      state.clips.push_back(outline_of({Vec2(0), size}, state.to_page));
+    const Vec2 own(box[2], box[3]);
+    const std::string_view fit = node.attribute("preserveAspectRatio").value();
+    const auto [least, most] = std::minmax({size.x / own.x, size.y / own.y});
+    const Vec2 scale = fit == "none" ? size / own : Vec2(fit.ends_with("slice") ? most : least);
+    const auto share = [&](const char* low, const char* high) {
+      return fit.find(low) != std::string_view::npos    ? 0
+             : fit.find(high) != std::string_view::npos ? 1
+                                                        : 0.5;
+    };
+    state.to_page *= scaled_and_moved(
+        scale, (size - scale * own) * Vec2(share("xMin", "xMax"), share("YMin", "YMax")) -
+                   scale * Vec2(box[0], box[1]));
+  }
+
+  [[nodiscard]] glm::dmat3 own_transform(Style& own) const {
+    const std::string& origin = own["transform-origin"];
+    if (own.contains("transform-box") ||
+        (!origin.empty() && origin != "center" && numbers_of(origin).empty()))
+      throw InputError(
+          "it turns a shape about its own box by CSS, which is not read. Save it as plain SVG.");
+    const size_t space = origin.find(' ');
+    const Vec2 centre = origin == "center" ? page_ / 2.0
+                                           : Vec2(length_of(origin.substr(0, space), page_.x),
+                                                  length_of(origin.substr(space + 1), page_.y));
+    std::string list = own["transform"];
+    for (const std::string_view unit : {"px", "deg"}) {
+      for (size_t at = 0; (at = list.find(unit, at)) != std::string::npos;)
+        list.replace(at, unit.size(), unit.size(), ' ');
+    }
+    return scaled_and_moved(Vec2(1), centre) * transform_of(list) *
+           scaled_and_moved(Vec2(1), -centre);
   }
 
   void visit(const pugi::xml_node& node, State state, std::vector<Paint>& onto,
@@ -230,21 +232,25 @@ class Painter {
       throw InputError(fmt::format("its groups are nested more than {} deep, or one uses itself.",
                                    deepest_group));
     count(20);
-    Style own = own_style(node);
+    Style own = sheet_.own_style(node);
     if (own["display"] == "none" || length_of(own["opacity"], 1, 1) == 0) return;
-    state.to_page *= transform_of(node.attribute("transform").value());
-    if (const pugi::xml_node clip = target_of(own["clip-path"]); tag_of(clip) == "clipPath")
-      state.clips.push_back(clip_of(clip, state));
+    state.to_page *= own_transform(own);
+    for (const auto& [property, kind] : {std::pair("clip-path", "clipPath"), {"mask", "mask"}}) {
+      if (const pugi::xml_node clip = target_of(own[property]); tag_of(clip) == kind)
+        state.clips.push_back(clip_of(clip, node, state));
+    }
     for (const auto& [name, value] : is_clip ? Style{} : own) state.style[name] = value;
     const std::string_view tag = tag_of(node);
-    if (tag == "use" || (tag == "svg" && state.depth > 1))
-      state.to_page *= glm::dmat3(1, 0, 0, 0, 1, 0, length_of(node.attribute("x").value(), page_.x),
-                                  length_of(node.attribute("y").value(), page_.y), 1);
+    const bool is_inner = tag == "svg" && state.depth > 1;
+    if (tag == "use" || is_inner)
+      state.to_page *= scaled_and_moved(Vec2(1), {length_of(node.attribute("x").value(), page_.x),
+                                                  length_of(node.attribute("y").value(), page_.y)});
     const pugi::xml_node used =
         tag == "use"
             ? target_of(node.attribute("href").as_string(node.attribute("xlink:href").value()))
             : pugi::xml_node();
     if (used && tag_of(used) != "symbol") return visit(used, state, onto, is_clip);
+    if (used || is_inner) enter_viewport(used ? used : node, node, state);
     if (used || tag == "svg" || tag == "g" || tag == "a" || tag == "switch") {
       for (const pugi::xml_node& child : (used ? used : node).children())
         visit(child, state, onto, is_clip);
@@ -254,7 +260,7 @@ class Painter {
   }
 
   std::map<std::string, pugi::xml_node> by_id_;
-  std::map<std::string, std::string> rules_;
+  StyleSheet sheet_;
   Vec2 page_{100};
   size_t points_ = 0;
 };
@@ -262,8 +268,10 @@ class Painter {
 }  // namespace
 
 std::vector<Paint> paints_of(std::string_view text) {
+  const std::string whole = with_entities(text);
   pugi::xml_document document;
-  if (const pugi::xml_parse_result result = document.load_buffer(text.data(), text.size()); !result)
+  if (const pugi::xml_parse_result result = document.load_buffer(whole.data(), whole.size());
+      !result)
     throw InputError(fmt::format("it is damaged or cut short at byte {} ({}).", result.offset,
                                  lower_case(result.description())));
   if (tag_of(document.document_element()) != "svg")

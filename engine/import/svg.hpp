@@ -11,8 +11,10 @@ using Outline = std::shared_ptr<const std::vector<Path>>;
 struct Paint {
   Outline loops;
   bool is_even_odd = false;
-  bool is_white = false;
+  double paleness = 0;
   std::vector<Outline> clips = {};
+
+  [[nodiscard]] bool is_white() const { return paleness >= 0.99; }
 };
 
 /// In the order in which they are laid on. Throws InputError.

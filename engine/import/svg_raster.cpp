@@ -79,7 +79,7 @@ Bitmap bitmap_of(const std::vector<Paint>& paints) {
   for (const Paint& paint : paints) {
     Rect own = bounds_of(*paint.loops);
     for (const Outline& clip : paint.clips) own = own & bounds_of(*clip);
-    if (!paint.is_white && !own.empty()) box = box | own;
+    if (!paint.is_white() && !own.empty()) box = box | own;
   }
   const double length = std::max(box.size().x, box.size().y);
   if (box.empty() || !(std::min(box.size().x, box.size().y) > 1e-9 * length) || !(length < 1e100))
@@ -99,7 +99,8 @@ Bitmap bitmap_of(const std::vector<Paint>& paints) {
     }
     for (size_t y = 0; y < rows.size(); ++y) {
       for (const auto& [first, end] : rows[y])
-        std::fill_n(solid.data() + y * bitmap.size.x + first, end - first, paint.is_white ? 0 : 1);
+        std::fill_n(solid.data() + y * bitmap.size.x + first, end - first,
+                    paint.is_white() ? 0 : 1);
     }
   }
   bitmap.opacity.assign(solid.begin(), solid.end());

@@ -28,6 +28,31 @@ TEST(Svg, shapes_curves_arcs_holes_and_transforms_fill_what_they_should) {
   constexpr double disc = std::numbers::pi / 4;
   const std::vector<std::pair<std::string, double>> drawings{
       {"<circle r='15'/>", disc},
+      {"<rect x='-50' y='-50' width='100' height='100' style='fill: light-dark(#ffffff, "
+       "#121212)'/><circle r='15'/>",
+       disc},
+      {"<rect x='-50' y='-50' width='100' height='100' fill='#eaeaf2'/><circle r='15'/>", disc},
+      {"<g color='hsl(0, 0%, 100%)'><rect width='40' height='40' fill='currentColor'/></g><circle "
+       "r='15'/>",
+       disc},
+      {"<rect width='40' height='40' fill='#0000' stroke='rgba(0, 0, 0, 0)'/><circle r='15'/>",
+       disc},
+      {"<mask id='m'><circle r='15' fill='white'/></mask><rect x='-30' y='-30' width='60' "
+       "height='60' mask='url(#m)'/>",
+       disc},
+      {"<clipPath id='c' clipPathUnits='objectBoundingBox'><circle cx='.5' cy='.5' "
+       "r='.5'/></clipPath><rect width='40' height='20' clip-path='url(#c)'/>",
+       disc},
+      {"<symbol id='s' viewBox='0 0 1 1'><rect width='1' height='1'/></symbol><use href='#s' "
+       "width='20' height='20'/><use href='#s' x='30' width='10' height='10'/>",
+       0.625},
+      {"<path d='M0 0H40' stroke='black' stroke-width='4' stroke-dasharray='10 20'/>", 0.5},
+      {"<circle r='1' transform='scale(19)' fill='none' stroke='black' stroke-width='2' "
+       "vector-effect='non-scaling-stroke'/>",
+       disc * 0.19},
+      {"<rect width='30' height='10'/><rect width='30' height='10' style='transform: "
+       "rotate(90deg); transform-origin: 15px 5px'/>",
+       5.0 / 9},
       {"<rect width='20' height='5' fill='yellow'/>", 1},
       {"<path d='M-10 0a10 5 0 1020 0A10,5,0,1,0-10,0z'/>", disc},
       {"<path d='M0 0H10A10 10 0 1 1 0-10Z'/>", 0.75 * disc},
