@@ -65,7 +65,7 @@ std::string describe(const Interface& ui) {
   json["scene"] = scene_text(workspace.scene);
   json["copied"] = ui.copied;
   json["idle_gpu"] = ui.idle_gpu;
-  json["input_waiting"] = ui.has_input_waiting;
+  json["input_waiting"] = ui.has_input_waiting || workspace.is_ahead();
   add_course(ui, json);
   json["modified"] = workspace.document().is_modified();
   json["formula_error"] = ui.controls.formula_error();

@@ -59,7 +59,7 @@ void Workspace::refresh() {
   status_ = controller_.status();
   if (!status_.failure.empty()) throw RunError(status_.failure);
   if (status_.document != known) ++revision_;
-  if (status_.commands < last_command_) {
+  if (is_ahead()) {
     status_.is_current = false;
     return;
   }

@@ -28,6 +28,8 @@ class Workspace {
   [[nodiscard]] const Status& status() const { return status_; }
   [[nodiscard]] const Document& document() const { return *status_.document; }
   [[nodiscard]] const Device& device() const { return status_.wanted_device; }
+  /// Whether the controller has yet to take a command.
+  [[nodiscard]] bool is_ahead() const { return status_.commands < last_command_; }
   /// It rises with each change of the draft or the document.
   [[nodiscard]] int64_t revision() const { return revision_; }
 
