@@ -7,11 +7,18 @@
 #include <cmath>
 #include <iterator>
 #include <optional>
-#include <regex>
 #include <sstream>
 #include <string>
 #include "engine/base/names.hpp"
 #include "engine/scene/formula.hpp"
+
+// Under AddressSanitizer, GCC 12 warns falsely inside this header (GCC bug 105562).
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+#include <regex>
+#pragma GCC diagnostic pop
 
 namespace wakelab {
 namespace {
