@@ -1,8 +1,8 @@
+#include "engine/backends/cuda/advice.hpp"
 #include "tests/support/flows.hpp"
 #include "tests/support/programs.hpp"
 
 #ifdef WAKELAB_HAS_CUDA
-#include "engine/backends/cuda/advice.hpp"
 #include "engine/backends/cuda/build.hpp"
 #endif
 
