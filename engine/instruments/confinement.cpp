@@ -39,7 +39,7 @@ Confinement::Confinement(const FlowView& flow, std::span<const Exposure> bodies)
     wake_area_ += glm::length(body.force) / (reference.density * speed * speed);
   }
   // Blasius's, which is less on a wall that moves with the stream.
-  const double length = glm::dot(glm::abs(spec.free_stream_direction()), spec.domain.size);
+  const double length = spec.tunnel_length();
   for (int side = 0; side < 2 * spec.dimension(); ++side) {
     if (facing_of(side, spec) < 0 && spec.inflow.speed > 0 && InflowProfile(spec).is_steady())
       has_backflow_ = has_backflow_ || has_backflow(flow, side);

@@ -82,13 +82,12 @@ void assess_sides(const FlowView& flow, const Obstacles& placed, std::vector<Fin
   bool leaks = false;
   for (int side = 0; side < 2 * spec.dimension(); ++side) {
     const SideKind kind = spec.sides[side].kind;
-    const bool is_open = kind == SideKind::free_stream || kind == SideKind::outflow;
     const bool is_along =
         side < 4 && glm::dot(inward_normal(side), spec.free_stream_direction()) == 0;
     stands_for_open_flow = stands_for_open_flow ||
                            (is_along && (kind == SideKind::free_stream || kind == SideKind::slip));
     for (int axis = 0; axis < spec.dimension(); ++axis)
-      leaks = leaks || (is_open && axis != side / 2 && driving[axis] != 0 &&
+      leaks = leaks || (spec.sides[side].is_open() && axis != side / 2 && driving[axis] != 0 &&
                         spec.sides[2L * axis].kind != SideKind::periodic);
   }
   if (leaks)
@@ -118,9 +117,7 @@ void assess_sources(const Case& spec, std::vector<Finding>& findings) {
     return std::ranges::any_of(spec.bodies,
                                [&](const Body& body) { return sign * body.blowing > 0; });
   };
-  if (spec.has_side(SideKind::outflow) || spec.has_side(SideKind::free_stream) ||
-      (!any_body(1) && !any_body(-1)))
-    return;
+  if (spec.has_open_side() || (!any_body(1) && !any_body(-1))) return;
   findings.push_back(
       {any_body(1) == any_body(-1) || spec.has_side(SideKind::inflow) ? Trust::rough : Trust::poor,
        "A body blows or sucks in a closed tank",

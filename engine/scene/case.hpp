@@ -53,6 +53,10 @@ struct Inflow {
 struct Side {
   SideKind kind = SideKind::free_stream;
   VectorFormula velocity{};  // of a wall, along itself; may depend on t
+  /// Whether fluid may leave through it.
+  [[nodiscard]] bool is_open() const {
+    return kind == SideKind::outflow || kind == SideKind::free_stream;
+  }
   bool operator==(const Side&) const = default;
 };
 
@@ -101,6 +105,9 @@ struct Case {
 
   [[nodiscard]] int dimension() const { return domain.size.z > 0 ? 3 : 2; }
   [[nodiscard]] bool has_side(SideKind kind) const;
+  [[nodiscard]] bool has_open_side() const {
+    return has_side(SideKind::outflow) || has_side(SideKind::free_stream);
+  }
   [[nodiscard]] Scheme scheme() const;
   /// Whether an inflow or the free stream drives it.
   [[nodiscard]] bool is_fed() const {
@@ -114,6 +121,10 @@ struct Case {
 
   /// The unit vector along the free stream, or zero if nothing feeds one.
   [[nodiscard]] Vec3 free_stream_direction() const;
+  /// Of the domain, along the free stream; 0 if there is none.
+  [[nodiscard]] double tunnel_length() const {
+    return glm::dot(glm::abs(free_stream_direction()), domain.size);
+  }
   /// The unit vector that drag is along: the free stream's in the plane of x and y, or else x.
   [[nodiscard]] Vec3 drag_direction() const;
 

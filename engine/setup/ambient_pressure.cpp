@@ -12,9 +12,7 @@ namespace {
 std::vector<int> open_sides(const Case& spec) {
   std::vector<int> sides;
   for (int side = 0; side < 2 * spec.dimension(); ++side) {
-    if (spec.sides[side].kind == SideKind::outflow ||
-        spec.sides[side].kind == SideKind::free_stream)
-      sides.push_back(side);
+    if (spec.sides[side].is_open()) sides.push_back(side);
   }
   return sides;
 }

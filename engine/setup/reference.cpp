@@ -100,9 +100,8 @@ void set_time_scales(const Case& spec, const Obstacles& obstacles, const std::ve
   constexpr double turn = 2 * std::numbers::pi;
   const double spacing = grid_of(spec.domain).spacing;
   reference.frequency = std::ranges::max(all, {}, &Imposed::frequency).frequency;
-  const double tunnel = glm::dot(glm::abs(spec.free_stream_direction()), spec.domain.size);
-  reference.signal_speed =
-      std::max(reference.frequency * spacing, all[0].frequency * tunnel / (1.5 * turn));
+  reference.signal_speed = std::max(reference.frequency * spacing,
+                                    all[0].frequency * spec.tunnel_length() / (1.5 * turn));
   for (size_t n = 0; n < obstacles.all().size(); ++n) {
     const Vec3 size = glm::min(obstacles.all()[n].solid->bounds().size(), spec.domain.size);
     reference.signal_speed =
@@ -119,8 +118,7 @@ void set_time_scales(const Case& spec, const Obstacles& obstacles, const std::ve
   }
   reference.fastest_swing =
       std::max(reference.pacing_speed / (8 * spacing), 2.5 * reference.frequency / turn);
-  const double sound = std::max(reference.pacing_speed, reference.signal_speed) /
-                       spec.solver.lattice_speed / std::numbers::sqrt3;
+  const double sound = reference.stepping_speed() / spec.solver.lattice_speed / std::numbers::sqrt3;
   reference.deepest_note = sound / (4 * spec.domain.size[longest_axis(spec.domain.size)]);
 }
 
@@ -154,11 +152,8 @@ Reference reference_of(const Case& spec, const Obstacles& obstacles) {
 double echo_length(const Case& spec) {
   double length = 0;
   for (int axis = 0; axis < spec.dimension(); ++axis) {
-    const auto reflects = [&](int end) {
-      const SideKind kind = spec.sides[2L * axis + end].kind;
-      return kind != SideKind::outflow && kind != SideKind::free_stream;
-    };
-    if (reflects(0) && reflects(1)) length = std::max(length, spec.domain.size[axis]);
+    if (!spec.sides[2L * axis].is_open() && !spec.sides[2L * axis + 1].is_open())
+      length = std::max(length, spec.domain.size[axis]);
   }
   return length;
 }

@@ -30,6 +30,8 @@ struct Reference {
   /// In hertz: the lowest note of sound in the domain, at the usual time step or above.
   double deepest_note = infinity;
 
+  /// The one that the usual time step follows.
+  [[nodiscard]] double stepping_speed() const { return std::max(pacing_speed, signal_speed); }
   [[nodiscard]] double reynolds() const { return speed * length / viscosity; }
   [[nodiscard]] double dynamic_pressure() const { return 0.5 * density * speed * speed; }
   [[nodiscard]] double passing_time() const { return length / speed; }

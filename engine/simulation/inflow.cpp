@@ -51,9 +51,8 @@ InflowController::Step InflowController::step(const Setup& setup, const Clock& c
   const Fit fit = limited_fit(*this, setup, clock.units, clock.midstep());
   const double mean_before = std::exchange(last_mean, fit.mean);
   const Vec3 direction = spec.free_stream_direction();
-  const bool has_way_out = spec.has_side(SideKind::outflow) || spec.has_side(SideKind::free_stream);
   const Vec3 carried =
-      has_way_out ? direction * (shape.empty() ? setup.profile.mean() : 1) : Vec3(0);
+      spec.has_open_side() ? direction * (shape.empty() ? setup.profile.mean() : 1) : Vec3(0);
   return {speed * fit.scale, speed * fit.mean * direction,
           carried * ((speed - before) * mean_before + speed * (fit.mean - mean_before)),
           carried * speed * (fit.mean - mean_before)};

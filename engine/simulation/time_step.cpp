@@ -19,8 +19,7 @@ double diffusion_limit(double spacing) { return max_lattice_viscosity * spacing 
 
 double usual_time_step(const Case& spec, const Reference& reference) {
   const double spacing = grid_of(spec.domain).spacing;
-  return std::min(spec.solver.lattice_speed * spacing /
-                      std::max(reference.pacing_speed, reference.signal_speed),
+  return std::min(spec.solver.lattice_speed * spacing / reference.stepping_speed(),
                   diffusion_limit(spacing) / reference.viscosity);
 }
 

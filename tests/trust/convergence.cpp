@@ -146,8 +146,7 @@ TrustTrial run_trial(const Scene& scene, const Device& device) {
   const double finer = cost_of(scene) < (scene.dimension() == 2 ? 1e9 : 3e8) ? 3 : 2;
   Scene fine = scene;
   fine.domain.cells *= static_cast<int>(finer);
-  fine.solver.lattice_speed =
-      std::max(reference.pacing_speed, reference.signal_speed) / flow.units().speed() / finer;
+  fine.solver.lattice_speed = reference.stepping_speed() / flow.units().speed() / finer;
   add_change(converged, plain, reruns.go_on("finer", fine, &end, until, window),
              1 / (1 - std::pow(finer, -1.5)));
 
@@ -164,7 +163,7 @@ TrustTrial run_trial(const Scene& scene, const Device& device) {
     // A gust's step goes by the tunnel's length, and only that length is to differ.
     const Reference own = reference_of(coarse, Obstacles(coarse));
     coarse.solver.lattice_speed =
-        std::max(own.pacing_speed, own.signal_speed) *
+        own.stepping_speed() *
         usual_time_step(wide.scene, reference_of(wide.scene, Obstacles(wide.scene))) /
         grid_of(coarse.domain).spacing;
     const Forces narrow = reruns.go_on("narrow", coarse, nullptr, later, window);
