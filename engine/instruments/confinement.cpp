@@ -41,7 +41,7 @@ Confinement::Confinement(const FlowView& flow, std::span<const Exposure> bodies)
   // Blasius's, which is less on a wall that moves with the stream.
   const double length = spec.tunnel_length();
   for (int side = 0; side < 2 * spec.dimension(); ++side) {
-    if (facing_of(side, spec) < 0 && spec.inflow.speed > 0 && InflowProfile(spec).is_steady())
+    if (facing_of(side, spec) < 0 && spec.inflow.speed > 0 && flow.profile().is_steady())
       has_backflow_ = has_backflow_ || has_backflow(flow, side);
     if (spec.sides[side].kind != SideKind::wall || facing_of(side, spec) != 0) continue;
     const Vec3 slip =

@@ -6,7 +6,6 @@
 
 #include "engine/analysis/settling.hpp"
 #include "engine/analysis/statistics.hpp"
-#include "engine/scene/profile.hpp"
 #include "engine/setup/blockage.hpp"
 
 namespace wakelab {
@@ -102,7 +101,7 @@ ErrorTerm sound_error(const FlowView& flow, const Exposure& body, double unstead
   const double compact =
       (flow.grid().dimension() == 2 ? 0.45 : 0.25) * std::pow(wavenumber * body.surface.size, 2);
   // A gust must reach the body through the tunnel.
-  const double tunnel = InflowProfile(flow.spec()).is_steady() ? 0 : flow.spec().tunnel_length();
+  const double tunnel = flow.profile().is_steady() ? 0 : flow.spec().tunnel_length();
   return {unsteady * (compact + echo) + 0.015 * std::pow(wavenumber * tunnel, 2) +
               (unsteady > 0.02 ? 0.12 * mach * mach : 0),
           "Sound is slow for a flow that changes so quickly", "Lower solver.lattice_speed."};

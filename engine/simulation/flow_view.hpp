@@ -25,6 +25,7 @@ class FlowView {
   [[nodiscard]] const Grid& grid() const { return setup_->grid; }
   [[nodiscard]] const Obstacles& obstacles() const { return setup_->obstacles; }
   [[nodiscard]] const Reference& reference() const { return setup_->reference; }
+  [[nodiscard]] const InflowProfile& profile() const { return setup_->profile; }
   [[nodiscard]] const Boundary& boundary() const { return *boundary_; }
   [[nodiscard]] const Workload& workload() const { return kernels_->workload(); }
   [[nodiscard]] const Device& device() const { return workload().device; }
