@@ -106,10 +106,6 @@ std::optional<double> period_of(const Monitors& monitors, double start,
   return std::nullopt;
 }
 
-double whole_periods_from(double start, double end, std::optional<double> period) {
-  return period ? end - std::floor((end - start) / *period) * *period : start;
-}
-
 bool is_settled(const Monitors& monitors, double start, const Case& spec,
                 const Reference& reference) {
   const Signal energy = monitors.energy().signal(0, start);

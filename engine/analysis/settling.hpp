@@ -16,9 +16,6 @@ std::optional<double> strouhal_number(const Series& body, double start, const Re
 /// The time in which the flow repeats, from the first body or probe that swings after `start`.
 std::optional<double> period_of(const Monitors& monitors, double start, const Reference& reference);
 
-/// The start of the longest stretch of whole periods between `start` and `end`.
-double whole_periods_from(double start, double end, std::optional<double> period);
-
 /// Whether every force and probe, and the kinetic energy, is settled from `start` to now.
 bool is_settled(const Monitors& monitors, double start, const Case& spec,
                 const Reference& reference);

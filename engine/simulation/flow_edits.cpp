@@ -200,7 +200,7 @@ void perturb(const FlowView& flow, Solver& solver) {
   const auto jitter = [&] { return static_cast<double>(random() % 1024) / 1024 - 0.5; };
   for (const BodyGroup& group : obstacles.groups()) {
     const Box body = group.bounds & flow.grid().bounds();
-    const Body& first = obstacles.all()[group.members[0]].body;
+    const Body& first = obstacles.first_of(group);
     const bool is_lopsided = first.spin != 0 || (first.shape == ShapeKind::airfoil &&
                                                  std::remainder(first.angle, 180) != 0);
     if (body.empty() || is_lopsided) continue;

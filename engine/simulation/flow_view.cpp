@@ -12,7 +12,8 @@ int64_t FlowView::brief_batch() const {
 }
 
 double FlowView::whole_periods_since(double start) const {
-  return whole_periods_from(start, time(), period_of(monitors_, start, reference()));
+  const std::optional<double> period = period_of(monitors_, start, reference());
+  return period ? time() - std::floor((time() - start) / *period) * *period : start;
 }
 
 std::vector<PointValue> FlowView::read(const CellBox& box) const {

@@ -149,8 +149,7 @@ void Movers::retarget(const Obstacles& before, const Setup& setup, bool glide, d
 void Movers::continue_from(const Movers& other, const Setup& setup) {
   for (const BodyGroup& group : setup.obstacles.groups()) {
     const Mover* old = other.find(group.name);
-    if (old == nullptr || old->body->first() != setup.obstacles.all()[group.members[0]].body)
-      continue;
+    if (old == nullptr || old->body->first() != setup.obstacles.first_of(group)) continue;
     if (const Mover* own = find(group.name)) {
       movers_[own - movers_.data()] = {own->body, old->trajectory};
     } else if (movers_.size() < physics::max_movers) {

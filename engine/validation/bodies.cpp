@@ -13,8 +13,7 @@ struct Loads {
   Loads(const Simulation& simulation, double start) {
     const Series& body = simulation.monitors().bodies().at(0);
     const auto shedding = strouhal_number(body, start, simulation.reference());
-    start = whole_periods_from(start, simulation.time(),
-                               period_of(simulation.monitors(), start, simulation.reference()));
+    start = simulation.whole_periods_since(start);
     strouhal = shedding.value_or(0);
     drag = statistics_of(body.signal(cd, start));
     lift = statistics_of(body.signal(cl, start));
