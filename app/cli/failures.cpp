@@ -10,12 +10,16 @@ bool Failures::attempt(const std::function<void()>& work) try {
   work();
   return true;
 } catch (const std::exception& error) {
+  note(error);
+  return false;
+}
+
+void Failures::note(const std::exception& error) {
   if (messages_.empty()) is_bad_input_ = dynamic_cast<const InputError*>(&error) != nullptr;
   const std::string message = dynamic_cast<const std::bad_alloc*>(&error) != nullptr
                                   ? "there is not enough memory. Lower domain.cells."
                                   : error.what();
   if (std::ranges::count(messages_, message) == 0) messages_.push_back(message);
-  return false;
 }
 
 void Failures::report() const {

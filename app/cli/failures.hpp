@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <functional>
 #include <string>
 #include <vector>
@@ -11,6 +12,7 @@ class Failures {
  public:
   /// False if the work threw, which is then noted.
   bool attempt(const std::function<void()>& work);
+  void note(const std::exception& error);
 
   [[nodiscard]] const std::vector<std::string>& messages() const { return messages_; }
 

@@ -119,11 +119,9 @@ class Session {
           "The flow had not settled when the recording started, at t = {:.4g} s.", flow_.time()));
     const double start = std::max(position(), options_.record_from / position_unit());
     if (start >= end_) {
-      failures_.attempt([] {
-        throw RunError(
-            "the flow had not settled by the end of the run, so nothing was recorded. Run for "
-            "longer.");
-      });
+      failures_.note(
+          RunError("the flow had not settled by the end of the run, so nothing was recorded. Run "
+                   "for longer."));
       return;
     }
     run_to(start);

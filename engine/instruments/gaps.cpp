@@ -116,9 +116,10 @@ ErrorTerm gap_error(Sampler& flow, const Exposure& body, std::span<const Obstacl
   for (const Obstacles& placed : places.first(moves(own) ? places.size() : 1)) {
     const std::vector<Gap> gaps = gaps_of(flow, body, placed);
     std::map<int, double> narrowest;
-    for (const Gap& gap : gaps)
-      narrowest[gap.other] =
-          std::min(gap.cells, narrowest.emplace(gap.other, gap.cells).first->second);
+    for (const Gap& gap : gaps) {
+      double& least = narrowest.try_emplace(gap.other, gap.cells).first->second;
+      least = std::min(least, gap.cells);
+    }
     for (const Gap& gap : gaps) {
       const double full = full_error(gap, body.speed * spacing / flow.reference.viscosity);
       if (full <= worst.share) continue;

@@ -37,9 +37,8 @@ void assess_grid(const FlowView& flow, const ForceError& error, std::vector<Find
                "The shape is only roughly resolved. Raise the resolution to give it 16 or more."));
   if (flow.spec().bodies.empty() && !flow.spec().has_side(SideKind::wall)) return;
   // A thin plate along the stream has a layer that goes by its length, not by its thickness.
-  const double length = error.smallest.empty()
-                            ? reference.length
-                            : std::max(reference.length, error.fewest_cells * flow.grid().spacing);
+  const double length =
+      has_body ? std::max(reference.length, cells * flow.grid().spacing) : reference.length;
   const double rate = std::max(reference.speed / length, reference.frequency / 2);
   const double layer =
       std::min(length, std::sqrt(reference.viscosity / rate)) / flow.grid().spacing;

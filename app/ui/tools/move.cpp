@@ -67,10 +67,11 @@ Drag turn(const Grip& grip) {
 }  // namespace
 
 Drag move_anything(const Grip& grip) {
-  for (const auto take : {drag_handle, drag_probe, drag_instrument, drag_rake, drag_body}) {
-    // Things move in the slice, so seen edge-on they would shoot away.
-    if (!grip.pointer.camera.faces_slice(grip.pointer.point)) break;
-    if (auto drag = take(grip)) return *drag;
+  // Things move in the slice, so seen edge-on they would shoot away.
+  if (grip.pointer.camera.faces_slice(grip.pointer.point)) {
+    for (const auto take : {drag_handle, drag_probe, drag_instrument, drag_rake, drag_body}) {
+      if (auto drag = take(grip)) return *drag;
+    }
   }
   grip.settings.select_body("");
   return grip.pointer.camera.is_orbit && !grip.pointer.shift ? turn(grip) : pan(grip);
