@@ -39,7 +39,7 @@ struct Repaired {
 };
 
 /// Turns flipped faces over, and puts a lid on each hole. A part whose lids would have two
-/// fifths of its own area is a sheet. A tube is a part with one hole that is a third of
+/// fifths of its own area is a sheet. A tube is a part with one hole that is a sixth of
 /// its section, and another that is a twentieth. The mesh must be welded.
 Repaired repaired(Triangles triangles, Lids wanted = Lids::all);
 

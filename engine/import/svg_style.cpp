@@ -42,7 +42,6 @@ std::string_view tag_of(const pugi::xml_node& node) {
   return name.substr(name.find(':') + 1);
 }
 
-/// In the page's own units, of which an inch has 96.
 double length_of(std::string_view text, double whole, double usual) {
   const std::vector<double> numbers = numbers_of(text);
   for (const auto& [unit, size] : {std::pair("%", whole / 100),
