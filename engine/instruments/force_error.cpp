@@ -87,19 +87,22 @@ ErrorTerm layer_error(const FlowView& flow, const Exposure& body, double unstead
 }
 
 /// Only a flow that changes feels the lattice's compressibility: by (omega D / c)^2, near the
-/// lowest note of the tank, and by the Mach number squared.
+/// lowest note of the tank, and by the Mach number squared. A body that swings drags its Stokes
+/// layer along, so it sounds as one that is larger by sqrt(2 nu / omega).
 ErrorTerm sound_error(const FlowView& flow, const Exposure& body, double unsteady) {
   const double sound = physics::sound_speed * flow.units().speed();
-  const double wavenumber = flow.reference().frequency / sound;
+  const double frequency = flow.reference().frequency;
+  const double wavenumber = frequency / sound;
+  const double layer = frequency > 0 ? std::sqrt(2 * flow.reference().viscosity / frequency) : 0;
+  const double size = body.surface.size + std::min(layer, body.surface.size);
   const double tank = echo_length(flow.spec());
   const double pitch = std::pow(wavenumber * tank / std::numbers::pi, 2);
-  const double echo = pitch == 0
-                          ? 0
-                          : 2.5 * std::pow(body.surface.size / tank, flow.grid().dimension()) *
-                                pitch / std::max(1 - pitch, 1e-3);
+  const double echo = pitch == 0 ? 0
+                                 : 2.5 * std::pow(size / tank, flow.grid().dimension()) * pitch /
+                                       std::max(1 - pitch, 1e-3);
   const double mach = 1.5 * body.speed / sound;
   const double compact =
-      (flow.grid().dimension() == 2 ? 0.45 : 0.25) * std::pow(wavenumber * body.surface.size, 2);
+      (flow.grid().dimension() == 2 ? 0.45 : 0.25) * std::pow(wavenumber * size, 2);
   // A gust must reach the body through the tunnel.
   const double tunnel = flow.profile().is_steady() ? 0 : flow.spec().tunnel_length();
   return {unsteady * (compact + echo) + 0.015 * std::pow(wavenumber * tunnel, 2) +

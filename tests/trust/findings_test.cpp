@@ -1,3 +1,4 @@
+#include "engine/instruments/force_error.hpp"
 #include "engine/instruments/trust.hpp"
 #include "tests/support/flows.hpp"
 
@@ -130,6 +131,24 @@ TEST(Trust, is_never_good_for_a_sheared_contact_or_a_source_with_no_way_out) {
   EXPECT_THAT(warnings({"sides={ left = 'wall', right = 'wall', bottom = 'wall', top = 'wall' }",
                         "body.post.blowing=0.1"}),
               testing::Contains(testing::HasSubstr("closed tank")));
+}
+
+// Reruns with a finer grid and a shorter step put this force 3.1 % off.
+TEST(Trust, counts_the_stokes_layer_in_the_size_of_a_body_that_makes_sound) {
+  Simulation simulation(parse_scene(R"(
+      solver.lattice_speed = 0.1
+      domain = { size = [8, 8], cells = 384 }
+      sides = { left = 'wall', right = 'wall', bottom = 'wall', top = 'wall' }
+      fluid.viscosity = 0.08368
+      [[body]]
+      at = [3.9729, 4.034]
+      diameter = 0.9352
+      motion.offset = [0, '0.00737 * (1 - cos(2*pi*t))'])",
+                                    "shaken"),
+                        test_device());
+  simulation.advance_towards(3);
+  const ForceError error(simulation, 1, places_since(simulation, 1));
+  EXPECT_GT(error.total - error.terms.back().share, 0.031);
 }
 
 }  // namespace
