@@ -1,6 +1,7 @@
 #include <cstdio>
 
 #include "app/cli/commands.hpp"
+#include "app/cli/failures.hpp"
 #include "engine/import/mesh_file.hpp"
 
 namespace {
@@ -22,9 +23,7 @@ int main(int argc, char** argv) {
                : fail("cannot write to standard output.", exit_failed);
   } catch (const InputError& error) {
     return fail(error.what(), exit_bad_input);
-  } catch (const std::bad_alloc&) {
-    return fail("there is not enough memory. Lower domain.cells.", exit_failed);
   } catch (const std::exception& error) {
-    return fail(error.what(), exit_failed);
+    return fail(message_of(error), exit_failed);
   }
 }

@@ -6,6 +6,12 @@
 
 namespace wakelab {
 
+const char* message_of(const std::exception& error) {
+  return dynamic_cast<const std::bad_alloc*>(&error) != nullptr
+             ? "there is not enough memory. Lower domain.cells."
+             : error.what();
+}
+
 bool Failures::attempt(const std::function<void()>& work) try {
   work();
   return true;
@@ -16,9 +22,7 @@ bool Failures::attempt(const std::function<void()>& work) try {
 
 void Failures::note(const std::exception& error) {
   if (messages_.empty()) is_bad_input_ = dynamic_cast<const InputError*>(&error) != nullptr;
-  const std::string message = dynamic_cast<const std::bad_alloc*>(&error) != nullptr
-                                  ? "there is not enough memory. Lower domain.cells."
-                                  : error.what();
+  const std::string message = message_of(error);
   if (std::ranges::count(messages_, message) == 0) messages_.push_back(message);
 }
 
