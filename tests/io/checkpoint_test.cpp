@@ -130,13 +130,6 @@ TEST(Checkpoint, ctrl_c_finishes_it_and_the_other_outputs) {
       steps + 7);
 }
 
-std::vector<physics::Sample> picture_of(Run& run) {
-  const Frame frame = run.plan_frame({});
-  std::vector<physics::Sample> samples(frame.samples);
-  EXPECT_TRUE(run.draw(frame, {samples.data(), {}}));
-  return samples;
-}
-
 TEST(Checkpoint, holds_the_smoke_the_dye_and_the_means) {
   const TemporaryFolder folder;
   wakelab::Run run(small_tunnel({"view.layers=smoke,dye,particles,timelines", "view.average=true",
@@ -149,7 +142,7 @@ TEST(Checkpoint, holds_the_smoke_the_dye_and_the_means) {
   again->watch();
   for (wakelab::Run* each : {&run, again.get()}) each->advance(100);
   EXPECT_EQ(again->plan_frame({}).averaged_for, run.plan_frame({}).averaged_for);
-  const auto [own, other] = std::pair(picture_of(run), picture_of(*again));
+  const auto [own, other] = std::pair(Drawing(run).samples, Drawing(*again).samples);
   ASSERT_EQ(own.size(), other.size());
   EXPECT_EQ(std::memcmp(own.data(), other.data(), own.size() * sizeof(own[0])), 0);
 
