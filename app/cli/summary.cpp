@@ -23,10 +23,6 @@ double mlups_of(const RunResult& result) {
   return result.stepping_seconds > 0 ? 1e-6 * updates / result.stepping_seconds : 0;
 }
 
-double max_speed_of(const FlowView& flow) {
-  return std::sqrt(flow.reduction().peak_speed_squared) * flow.units().speed();
-}
-
 Vec3 mean_velocity(const Series& probe, const RunResult& result) {
   return {statistics_of(probe, probe_u, result).mean, statistics_of(probe, probe_v, result).mean,
           statistics_of(probe, probe_w, result).mean};
@@ -85,7 +81,7 @@ Json summary_of(const RunResult& result) {
             {"average_from", result.average_from},
             {"settled", is_settled(flow.monitors(), result.average_from, flow.spec(), reference)},
             {"mlups", mlups_of(result)},
-            {"max_speed", max_speed_of(flow)},
+            {"max_speed", flow.peak_speed()},
             {"inflow_delivered", flow.monitors().inflow_delivered()},
             {"turbulence_model", flow.models_turbulence()},
             {"trust", name_of(result.trust)},
@@ -130,7 +126,7 @@ std::string summary_text(const RunResult& result) {
       "{}\n{} cells, {}, {}\n{} steps to t = {:.6g} s at {:.0f} MLUPS; top speed {:.4g} m/s\nRe "
       "{:.6g} on a length of {:.6g} m and a speed of {:.6g} m/s{}\n",
       result.title, flow.grid().label(), flow.spec().scheme().label(), flow.device().label,
-      flow.step(), flow.time(), mlups_of(result), max_speed_of(flow), reference.reynolds(),
+      flow.step(), flow.time(), mlups_of(result), flow.peak_speed(), reference.reynolds(),
       reference.length, reference.speed,
       is_3d ? fmt::format("; area {:.6g} m^2", reference.area) : "");
   const Monitors& monitors = flow.monitors();

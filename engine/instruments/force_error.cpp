@@ -21,7 +21,7 @@ Vec3 buoyancy_of(const FlowView& flow, size_t group) {
 
 Exposure exposure_of(const FlowView& flow, size_t index, double start) {
   const BodyGroup& group = flow.obstacles().groups()[index];
-  const double peak = std::sqrt(flow.reduction().peak_speed_squared) * flow.units().speed();
+  const double peak = flow.peak_speed();
   const bool is_at_rest = peak < 1e-6 * flow.reference().speed;
   Exposure body{index,
                 flow.obstacles().groups().size() == 1 ? "the body" : group.name,

@@ -31,7 +31,7 @@ void describe_flow(const FlowView& flow, Frame& frame) {
   frame.time = flow.time();
   frame.density = units.density;
   frame.sound_speed = physics::sound_speed * units.speed();
-  frame.peak_speed = std::sqrt(all.peak_speed_squared) * units.speed();
+  frame.peak_speed = flow.peak_speed();
   const AmbientPressure ambient = flow.ambient_pressure();
   const Box domain = flow.grid().bounds();
   frame.pressure_level = ambient.level;

@@ -56,6 +56,10 @@ class FlowView {
 
   /// These two are of the last check of the flow's health.
   [[nodiscard]] const physics::Reduction& reduction() const { return reduction_; }
+  /// Of that reduction, in metres a second.
+  [[nodiscard]] double peak_speed() const {
+    return std::sqrt(reduction_.peak_speed_squared) * units().speed();
+  }
   [[nodiscard]] int64_t healthy_step() const { return healthy_step_; }
 
   /// Velocity and pressure in SI units, x fastest; zero in solid cells.

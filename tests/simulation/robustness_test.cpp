@@ -21,10 +21,6 @@ std::vector<std::string> warnings_of(const Simulation& simulation) {
   return warnings_from(assess(simulation, simulation.time() / 2));
 }
 
-double top_speed(const FlowView& simulation) {
-  return std::sqrt(simulation.reduction().peak_speed_squared) * simulation.units().speed();
-}
-
 TEST(Robustness, the_reynolds_slider_may_jump_from_end_to_end) {
   for (const Settings& solver : {Settings{"domain.cells=64"},
                                  {"solver.precision=half"},
@@ -35,7 +31,7 @@ TEST(Robustness, the_reynolds_slider_may_jump_from_end_to_end) {
       simulation.update(small_tunnel(solver + Settings{reynolds}));
       simulation.advance(6000);
       EXPECT_TRUE(simulation.has_arrived());
-      EXPECT_LT(top_speed(simulation), 4) << reynolds << " " << solver[0];
+      EXPECT_LT(simulation.peak_speed(), 4) << reynolds << " " << solver[0];
     }
   }
 }
@@ -103,7 +99,7 @@ TEST(Robustness, a_wall_or_a_spin_may_become_a_thousand_times_faster_at_once) {
   lid.update(walled("[]", closed + Settings{"sides.top.velocity=[1000, 0]"}));
   for (Simulation* simulation : {&spinner, &lid}) {
     simulation->advance(8000);
-    EXPECT_LT(top_speed(*simulation), 2 * simulation->reference().speed);
+    EXPECT_LT(simulation->peak_speed(), 2 * simulation->reference().speed);
   }
 }
 
@@ -140,7 +136,7 @@ TEST(Divergence, is_explained_rolled_back_and_cured_by_its_remedy) {
     const int64_t failed_at = run.flow().step();
     run.restore(rollback.take().value());
     EXPECT_THAT(run.flow().step(), testing::AllOf(testing::Gt(0), testing::Lt(failed_at)));
-    EXPECT_LT(top_speed(run.flow()), 3);
+    EXPECT_LT(run.flow().peak_speed(), 3);
 
     wakelab::Run cured(scene, test_device());
     cured.take_over(run);
@@ -168,7 +164,7 @@ TEST(OpenSides, grow_no_ripple_at_a_short_time_step) {
                     "body.post={shape='sphere', diameter=1, at=[1.5, 1.5, 1.5]}"}),
       test_device());
   simulation.advance(8000);
-  EXPECT_LT(std::sqrt(simulation.reduction().peak_speed_squared) * simulation.units().speed(), 1.4);
+  EXPECT_LT(simulation.peak_speed(), 1.4);
 }
 
 }  // namespace

@@ -128,8 +128,7 @@ TrustTrial run_trial(const Scene& scene, const Device& device) {
   const Forces quoted = reruns.noted("quoted", forces_of(flow, start, false), watch);
   trial.record["time"] = flow.time();
   trial.record["time_step"] = flow.units().seconds;
-  trial.record["peak_speed"] =
-      std::sqrt(flow.reduction().peak_speed_squared) * flow.units().speed();
+  trial.record["peak_speed"] = flow.peak_speed();
 
   const RunState end = run.state(Keep::on_host);
   const Reference& reference = flow.reference();
