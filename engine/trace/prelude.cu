@@ -1,0 +1,49 @@
+// What a traced kernel may call besides arithmetic, in CUDA C. prelude.cl has the same.
+using uchar = unsigned char;
+using uint = unsigned;
+using int64 = long long;
+
+extern __shared__ __align__(16) char shared_memory[];
+
+inline int thread_in_block() { return static_cast<int>(threadIdx.x); }
+inline int block_index() { return static_cast<int>(blockIdx.x); }
+inline int block_count() { return static_cast<int>(gridDim.x); }
+inline void block_barrier() { __syncthreads(); }
+
+inline int count_up(int* counter) { return atomicAdd(counter, 1); }
+inline void add_atomically(int64* sum, int64 value) {
+  atomicAdd(reinterpret_cast<unsigned long long*>(sum), static_cast<unsigned long long>(value));
+}
+
+inline int bit_count(uint bits) { return __popc(bits); }
+inline float float_with_bits(uint bits) { return __uint_as_float(bits); }
+
+// To the nearest, and saturated.
+inline short to_fixed16(float units) {
+  short whole = 0;
+  asm("cvt.rni.sat.s16.f32 %0, %1;" : "=h"(whole) : "f"(units));
+  return whole;
+}
+
+inline uint pair_of(short low, short high) { return __byte_perm(low, high, 0x5410); }
+
+// Parted like this, a half is converted where it lies, with no shift.
+inline short half_of(uint pair, int which) {
+  short low = 0;
+  short high = 0;
+  asm("mov.b32 {%0, %1}, %2;" : "=h"(low), "=h"(high) : "r"(pair));
+  return which == 0 ? low : high;
+}
+
+// These are only for a device whose `GpuLimits::lanes` is not 0.
+inline bool in_all_lanes(bool condition) { return __all_sync(~0U, condition) != 0; }
+
+template <class T>
+T from_lane_below(T value) {
+  return __shfl_up_sync(~0U, value, 1);
+}
+
+template <class T>
+T from_lane_above(T value) {
+  return __shfl_down_sync(~0U, value, 1);
+}
