@@ -102,18 +102,18 @@ void Monitors::take(const Batch& batch, const Listener& listener) {
     lead = Vec3(inputs[n].fluid.force[0], inputs[n].fluid.force[1], inputs[n].fluid.force[2]) / 2.0;
     if (listener) listener(batch.step + static_cast<int64_t>(n), time);
   }
-}
-
-void Monitors::take_loads(double time, const Units& units, const Vec3& gradient,
-                          std::span<const Accumulator> accumulators, int steps_per_sample) {
   double asked = 0;
   double given = 0;
-  for (const Accumulator& side : accumulators.first(physics::side_count)) {
+  for (const Accumulator& side :
+       std::span(readings.accumulators).last(per_step).first(physics::side_count)) {
     asked += side[physics::flux_asked_at];
     given += side[physics::flux_given_at];
   }
   inflow_delivered_ = asked > 0 ? given / asked : 1;
+}
 
+void Monitors::take_loads(double time, const Units& units, const Vec3& gradient,
+                          std::span<const Accumulator> accumulators, int steps_per_sample) {
   limited_mass_ += accumulators[0][physics::limited_mass_at] * units.mass();
   Load sum(0);
   for (size_t b = 0; b < bodies_.size(); ++b) {

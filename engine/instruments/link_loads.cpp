@@ -34,24 +34,25 @@ std::vector<LinkLoad> link_loads_of(const FlowView& flow, size_t group) {
   const Units& units = flow.units();
   const CellBox box = flow.grid().cells_near(flow.obstacles().groups()[group].bounds, 3);
   const std::vector<CellState> states = box.empty() ? std::vector<CellState>() : flow.states(box);
-  physics::BoundaryData<double> data{};
-  data.period = as_vector(boundary.period());
-  StepInputs inputs{};
-  inputs.seconds = units.seconds;
+  const physics::Vector<double> period = as_vector(Vec3(boundary.period()));
   std::vector<LinkLoad> loads;
   CellBox{box.low, {box.low.x + 1, box.high.y, box.high.z}}.for_each([&](const Cell& first) {
     const BoundaryRow row = boundary.nodes(first, box.high.x);
     for (const physics::BoundaryNode& node : row.cells) {
       const StoredNeighbours<S> around{states, box, {node.at[0], node.at[1], node.at[2]}};
       for (const physics::Link& link : std::span(row.links + node.first_link, node.link_count)) {
-        if (link.kind() != physics::LinkKind::body) continue;
+        if (!link.meets_body()) continue;
         const physics::BodyAxis<double>& body = boundary.bodies()[link.owner()];
         if (static_cast<size_t>(body.group) != group) continue;
         const int i = link.direction();
         const Vec3 way = -Vec3(L::c(i, 0), L::c(i, 1), L::c(i, 2));
-        Accumulator sums{};
-        physics::bounce_back<L>(physics::wall_point<L>(node, link, body, data, inputs), i,
-                                link.behind(), around, around.density(0), sums);
+        physics::BounceBack<L, double> bounce_back(
+            physics::fixed_wall<L::dim>(body, units.seconds, as_vector(Vec3(around.node)), period),
+            around.density(0));
+        physics::Populations<L, double> f{};
+        bounce_back.apply(around,
+                          {i, true, link.fraction(), link.behind() != 0, 1.0 * link.facing()}, f);
+        const Accumulator& sums = bounce_back.sums();
         loads.push_back(
             {flow.grid().position(around.node) + link.fraction() * flow.grid().spacing * way,
              Vec3(sums[physics::force_at], sums[physics::force_at + 1],

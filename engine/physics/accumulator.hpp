@@ -17,7 +17,7 @@ constexpr int pressure_force_at = 6;
 constexpr int first_body_accumulator = 6;
 
 /// A side's accumulator: its area in cells, the sum of its cells' running means, and an inlet's
-/// flux.
+/// flux. These are summed only in the last step of a batch.
 constexpr int area_at = 0;
 constexpr int mean_at = 1;
 constexpr int flux_asked_at = 2;
@@ -27,29 +27,6 @@ constexpr int limited_mass_at = 4;
 
 template <class R>
 using Accumulator = Array<R, accumulator_size>;
-
-/// Sums for one owner at a time, handed to `accumulators.add(index, sums)` when the owner changes.
-template <class R, class Accumulators>
-class RunningSums {
- public:
-  explicit RunningSums(Accumulators& accumulators) : accumulators_(accumulators) {}
-
-  Accumulator<R>& of(int index) {
-    if (index != index_) close();
-    index_ = index;
-    return sums_;
-  }
-
-  void close() {
-    if (index_ >= 0) accumulators_.add(index_, sums_);
-    sums_ = {};
-  }
-
- private:
-  Accumulators& accumulators_;
-  Accumulator<R> sums_{};
-  int index_ = -1;
-};
 
 /// Fixed-point units in 1. The largest sums are a side's area, and a torque of about a 256th of the
 /// cells. Either must stay below 2^62 units.
@@ -62,11 +39,16 @@ constexpr double accumulator_scale(double nx, double ny, double nz) {
   return scale;
 }
 
+template <class T>
+T in_fixed_point_units(const T& value, const T& scale) {
+  return clamp(value, T(-1e7), T(1e7)) * scale;
+}
+
 /// Unsigned, so that the sums of a diverged flow wrap around harmlessly.
 template <class R>
 unsigned long long to_fixed_point(R value, R scale) {
   return static_cast<unsigned long long>(
-      static_cast<long long>(clamp(value, R(-1e7), R(1e7)) * scale));
+      static_cast<long long>(in_fixed_point_units(value, scale)));
 }
 
 }  // namespace wakelab::physics

@@ -62,21 +62,6 @@ using D3Q27 = Lattice<3, 27>;
 template <class L, class T>
 using Populations = Array<T, L::q>;
 
-/// Velocity `i` dotted with `u`.
-template <class L, class R>
-R c_dot(int i, const Vector<R>& u) {
-  R sum = empty_sum<R>();
-  unroll<L::dim>([&]<int A>() { sum = fma(R(L::c(i, A)), u[A], sum); });
-  return sum;
-}
-
-/// 6 w_i c_i . u, which a moving wall adds to the population `i` that it reflects (Ladd 1994). A
-/// wall that has just been sped up is held back until the time step has caught up with it.
-template <class L, class R>
-R wall_momentum(int i, const Vector<R>& u) {
-  return 6 * L::template w<R>(i) * clamp(c_dot<L>(i, u), R(-0.5), R(0.5));
-}
-
 /// The speed of sound, 1 / sqrt(3) cells a step.
 constexpr double sound_speed = 0.5773502691896258;
 

@@ -154,19 +154,20 @@ struct Rescaling {
 };
 
 /// False for what no real flow has, NaN included.
-template <int Dim, class R>
-bool is_sane(const Moments<Dim, R>& m) {
-  R size = m[density_at] * m[density_at];
-  unroll<Dim>([&]<int A>() { size += m[velocity_at + A] * m[velocity_at + A]; });
-  return size < R(2);
+template <int Dim, class T>
+Mask<T> is_sane(const Moments<Dim, T>& m) {
+  T size = m[density_at] * m[density_at];
+  unroll<Dim>([&]<int A>() { size = fma(m[velocity_at + A], m[velocity_at + A], size); });
+  return size < T(2.0);
 }
 
 /// A cell that is not sane, as a solid one may be, is put at rest.
-template <int Dim, class R>
-Moments<Dim, R> rescaled(Moments<Dim, R> m, const Rescaling<R>& change) {
-  if (!is_sane<Dim>(m)) return {};
+template <int Dim, class T>
+Moments<Dim, T> rescaled(Moments<Dim, T> m, const Rescaling<T>& change) {
+  const Mask<T> sane = is_sane<Dim>(m);
   m[density_at] = (m[density_at] + change.density_shift) * change.time_step_ratio;
-  unroll<moment_count(Dim)>([&]<int K>() { m[K] = m[K] * change.time_step_ratio; });
+  unroll<moment_count(Dim)>(
+      [&]<int K>() { m[K] = select(sane, m[K] * change.time_step_ratio, T(0.0)); });
   return m;
 }
 

@@ -1,5 +1,5 @@
 // Bodies that move. A step is too short for the host to cut their links, so each carries a
-// distance field in its own frame, and the cells of the band that it sweeps cut their own.
+// distance field in its own frame, and the cells around it cut their own.
 #pragma once
 
 #include "engine/physics/bounce_back.hpp"
@@ -7,137 +7,213 @@
 
 namespace wakelab::physics {
 
-template <class L, class R>
+/// A mover leaves alone the cells that are this far from it, or further.
+constexpr double mover_reach = 2;
+
+/// A mover as a node sees it. `Mover` has a `pose` and a `field`, and `corners(sample)` gives the
+/// distances at the corners of the field's square or cube that starts there, x fastest.
+template <class L, class T, class Mover>
 class MovingWall {
  public:
-  MovingWall(int index, const Vector<int>& cell, const BoundaryData<R>& data,
-             const StepInputs<R>& inputs)
-      : field_(data.movers[index]),
-        samples_(data.distances + field_.first),
-        pose_(inputs.movers[index]),
-        arm_(arm_to<L::dim>(Vector<R>{R(cell[0]), R(cell[1]), R(cell[2])}, pose_.centre,
-                            data.period)) {}
-
-  [[nodiscard]] int body() const { return field_.body; }
-
-  /// At this share of the way to the neighbour in `direction`.
-  [[nodiscard]] WallPoint<R> at(int direction, R fraction) const {
-    Vector<R> arm{};
-    unroll<L::dim>([&]<int A>() { arm[A] = arm_[A] + fraction * R(L::c(direction, A)); });
-    return {fraction,
-            arm,
-            {pose_.velocity[0] - pose_.turn * arm[1], pose_.velocity[1] + pose_.turn * arm[0],
-             pose_.velocity[2]}};
+  MovingWall(const Mover& mover, const Vector<T>& node, const Vector<T>& period)
+      : mover_(mover),
+        wall_{arm_to<L::dim>(node, broadcast<T>(mover.pose.centre), period),
+              broadcast<T>(mover.pose.velocity), T(mover.pose.turn), T(0.0)},
+        per_cell_(mover.field.per_cell),
+        cosine_(T(mover.pose.cosine) * per_cell_),
+        sine_(T(mover.pose.sine) * per_cell_),
+        node_(in_field(wall_.arm)) {
+    unroll<L::dim>([&]<int A>() {
+      node_[A] = fma(T(mover.pose.centre_in_field[A]), per_cell_, node_[A]);
+      last_[A] = T(mover.field.size[A] - 1);
+    });
   }
+
+  [[nodiscard]] const Wall<T>& wall() const { return wall_; }
 
   /// In cells, and negative inside.
-  [[nodiscard]] R distance(int direction, R fraction) const {
-    const Vector<R> arm = at(direction, fraction).arm;
-    const Vector<R> turned{pose_.cosine * arm[0] + pose_.sine * arm[1],
-                           pose_.cosine * arm[1] - pose_.sine * arm[0], arm[2]};
-    Vector<R> share{};
-    long long index = 0;
-    unroll<3>([&]<int N>() {
-      constexpr int a = 2 - N;
-      // The halo of the field is clear of the body, so beyond it the halo's value will do.
-      const R place = clamp((turned[a] + pose_.centre_in_field[a]) * R(field_.per_cell), R(0),
-                            R(field_.size[a] - 1));
-      const int whole = static_cast<int>(min(place, max(R(field_.size[a] - 2), R(0))));
-      share[a] = place - R(whole);
-      index = index * field_.size[a] + whole;
+  [[nodiscard]] T distance() const { return distance_at(node_); }
+
+  /// At this share of the way to the neighbour in direction j.
+  [[nodiscard]] T distance(int j, const T& fraction) const {
+    Vector<T> place = in_field(LinkVelocity<L, T>(j).c);
+    unroll<L::dim>([&]<int A>() { place[A] = fma(fraction, place[A], node_[A]); });
+    return distance_at(place);
+  }
+
+  /// At most the true distance, and unlike `distance` it goes on growing beyond the field.
+  [[nodiscard]] T clearance() const {
+    const T within = distance();
+    T squared = within * within;
+    unroll<L::dim>([&]<int A>() {
+      const T beyond = (node_[A] - clamp(node_[A], T(0.0), last_[A])) / per_cell_;
+      squared = select(T(0.0) < last_[A], fma(beyond, beyond, squared), squared);
     });
-    const auto in_row = [&](long long first) {
-      return R(samples_[first]) + share[0] * R(samples_[first + 1] - samples_[first]);
-    };
-    const auto in_plane = [&](long long first) {
-      return in_row(first) + share[1] * (in_row(first + field_.size[0]) - in_row(first));
-    };
-    if (L::dim == 2 || field_.size[2] == 1) return in_plane(index);
-    return in_plane(index) +
-           share[2] * (in_plane(index + 1LL * field_.size[0] * field_.size[1]) - in_plane(index));
+    return select(T(0.0) < within, sqrt(squared), within);
   }
 
-  /// The share of the link at which it enters the body; more than 1 if it does not.
-  [[nodiscard]] R entry(int direction, R own_distance) const {
-    constexpr int looks = 6;  // close enough to find the thinnest body that a field holds
-    R before = own_distance;
-    WAKELAB_KEEP_LOOP
-    for (int n = 1; n <= looks && before < R(looks + 1 - n) * R(0.3); ++n) {
-      const R now = distance(direction, R(n) * R(1.0 / looks));
-      if (now <= 0) return (R(n - 1) + before / (before - now)) * R(1.0 / looks);
-      before = now;
-    }
-    return 2;
-  }
-
-  /// A covered cell moves with the wall, and is refilled in every step from its fluid neighbours j,
-  /// which are d_j from the wall, so that it is ready whenever it is uncovered:
-  ///     rho = <rho_j>,    S = (1 - omega) <S_j>,    with the weights w_j d_j^3.
-  /// A neighbour that has just been uncovered holds only such a copy. The cube lets its weight
-  /// grow smoothly from 0, so the force has no spike.
-  template <class Neighbours>
-  [[nodiscard]] Moments<L::dim, R> refill(const Neighbours& neighbours, R own_distance,
-                                          unsigned hidden, R one_minus_omega) const {
-    Moments<L::dim, R> sum{};
-    R total = 0;
-    WAKELAB_KEEP_LOOP
-    for (int j = 1; j < L::q && own_distance > R(-1.5); ++j) {
-      const R clear = distance(j, 1);
-      if (clear <= 0 || ((hidden >> j) & 1U) != 0) continue;
-      const R weight = L::template w<R>(j) * clear * clear * clear;
-      const Moments<L::dim, R> m = neighbours.moments(j);
-      unroll<moment_count(L::dim)>([&]<int K>() { sum[K] += weight * m[K]; });
-      total += weight;
-    }
-    unroll<moment_count(L::dim)>(
-        [&]<int K>() { sum[K] *= (K == density_at ? 1 : one_minus_omega) / max(total, R(1e-20)); });
-    unroll<L::dim>([&]<int A>() { sum[velocity_at + A] = at(0, 0).velocity[A]; });
-    return sum;
+  /// The share of the link to neighbour j at which it enters the body; more than 1 if it does not.
+  /// With the distances d_0 > 0 and d_1 at its ends, one more is taken at d_0 / (d_0 + |d_1|). A
+  /// flat surface would be met there, and so would a thin part between two cells of fluid. The
+  /// entry is interpolated between the two of these three that lie around it.
+  [[nodiscard]] T entry(int j, const T& d_0, const T& d_1) const {
+    const T q = d_0 / (d_0 + abs(d_1));
+    const T d_q = distance(j, q);
+    const Mask<T> is_before = d_q <= T(0.0);
+    const T entry =
+        select(is_before, q * d_0, fma(-q, d_1, d_q)) / select(is_before, d_0 - d_q, d_q - d_1);
+    return select(is_before | (d_1 <= T(0.0)), min(entry, T(1.0)), T(2.0));
   }
 
  private:
-  const MoverField& field_;
-  const float* samples_;
-  const MoverPose<R>& pose_;
-  Vector<R> arm_;
+  [[nodiscard]] Vector<T> in_field(const Vector<T>& v) const {
+    return {fma(cosine_, v[0], sine_ * v[1]), fma(cosine_, v[1], -sine_ * v[0]), per_cell_ * v[2]};
+  }
+
+  /// The halo of the field is clear of the body, so beyond it the halo's value will do.
+  [[nodiscard]] T distance_at(Vector<T> place) const {
+    Vector<T> sample{T(0.0), T(0.0), T(0.0)};
+    unroll<L::dim>([&]<int A>() {
+      place[A] = clamp(place[A], T(0.0), last_[A]);
+      sample[A] = max(min(floor(place[A]), last_[A] - T(1.0)), T(0.0));
+    });
+    Array<T, 1 << L::dim> d = mover_.template corners<L::dim>(sample);
+    unroll<L::dim>([&]<int A>() {
+      unroll<(1 << (L::dim - 1 - A))>(
+          [&]<int N>() { d[N] = fma(place[A] - sample[A], d[2 * N + 1] - d[2 * N], d[2 * N]); });
+    });
+    return d[0];
+  }
+
+  const Mover& mover_;
+  Wall<T> wall_;
+  T per_cell_;
+  T cosine_;  // these two times `per_cell_`
+  T sine_;
+  Vector<T> node_;  // these two in samples
+  Vector<T> last_;
 };
 
-/// Applies the movers in a cell's band to the populations `f` that arrive at it. Bit j of `hidden`
-/// says that a fixed link already lies towards the neighbour in direction j.
-template <class L, class R, class Neighbours, class Accumulators>
-void apply_movers(const BoundaryNode& cell, const BoundaryData<R>& data,
-                  const StepInputs<R>& inputs, const Neighbours& neighbours, unsigned hidden,
-                  R own_density, Populations<L, R>& f, RunningSums<R, Accumulators>& accumulator) {
-  Array<R, L::q> entries;
-  Array<unsigned char, L::q> owners{};
-  for (R& entry : entries.items) entry = 2;
-  WAKELAB_KEEP_LOOP
-  for (int m = 0; (cell.movers >> m) != 0; ++m) {
-    if (((cell.movers >> m) & 1) == 0) continue;
-    const MovingWall<L, R> mover(m, cell.at, data, inputs);
-    const R distance = mover.distance(0, 0);
-    if (distance <= 0) {
-      f = populations<L, 2>(
-          mover.refill(neighbours, distance, hidden, inputs.fluid.one_minus_omega));
-      return;
-    }
-    WAKELAB_KEEP_LOOP
-    for (int j = 1; j < L::q && distance < 2; ++j) {
-      const R entry = ((hidden >> j) & 1U) != 0 ? 2 : mover.entry(j, distance);
-      if (entry < entries[j]) owners[j] = static_cast<unsigned char>(m);
-      entries[j] = min(entries[j], entry);
-    }
-  }
-  WAKELAB_KEEP_LOOP
-  for (int j = 1; j < L::q; ++j) {
-    if (entries[j] > 1) continue;
-    const int i = opposite(j);
-    const bool cramped = entries[i] <= 1 || ((hidden >> i) & 1U) != 0;
-    const MovingWall<L, R> mover(owners[j], cell.at, data, inputs);
-    const WallPoint<R> wall = mover.at(j, cramped ? max(entries[j], R(0.5)) : entries[j]);
-    f[i] = bounce_back<L>(wall, i, cramped ? 0 : i, neighbours, own_density,
-                          accumulator.of(first_body_accumulator + mover.body()));
-  }
+template <class L, class T, class Mover>
+Mask<T> is_within_reach(const Mover& mover, const Vector<T>& node, const Vector<T>& period) {
+  return MovingWall<L, T, Mover>(mover, node, period).distance() < T(mover_reach);
 }
+
+/// A covered cell moves with the wall, and is refilled in every step from its fluid neighbours j,
+/// which are d_j from the wall, so that it is ready whenever it is uncovered. It takes the density
+/// and (1 - omega) times the stress of their mean populations, with the weights w_j d_j^3. A
+/// neighbour that has just been uncovered holds only such a copy. The cube lets its weight grow
+/// smoothly from 0, so the force has no spike.
+template <class L, class T>
+class Refill {
+ public:
+  Refill() {
+    unroll<L::q>([&]<int I>() { sum_[I] = T(0.0); });
+  }
+
+  void include(int j, const Mask<T>& is_fluid, const T& distance, const Populations<L, T>& f) {
+    const T weight = T(L::w(j)) * distance * distance * distance;
+    unroll<L::q>([&]<int I>() { sum_[I] = select(is_fluid, fma(weight, f[I], sum_[I]), sum_[I]); });
+    total_ = select(is_fluid, total_ + weight, total_);
+  }
+
+  [[nodiscard]] Populations<L, T> result(const Vector<T>& velocity,
+                                         const T& one_minus_omega) const {
+    const T per_total = T(1.0) / max(total_, T(1e-20));
+    Populations<L, T> mean;
+    unroll<L::q>([&]<int I>() { mean[I] = sum_[I] * per_total; });
+    Moments<L::dim, T> m = compute_moments<L>(mean);
+    unroll<L::dim>([&]<int A>() { m[velocity_at + A] = velocity[A]; });
+    unroll<moment_count(L::dim) - stress_at(L::dim)>(
+        [&]<int K>() { m[stress_at(L::dim) + K] = m[stress_at(L::dim) + K] * one_minus_omega; });
+    return populations<L, 2>(m);
+  }
+
+ private:
+  Populations<L, T> sum_;
+  T total_ = T(0.0);
+};
+
+/// What the movers around a node do to the populations that arrive at it.
+template <class L, class T, class Node>
+class MovingWalls {
+ public:
+  explicit MovingWalls(const Node& node) : node_(node) {
+    unroll<L::q>([&]<int J>() {
+      entries_[J] = T(2.0);
+      owners_[J] = T(-1.0);
+    });
+  }
+
+  /// Returns where a mover is within reach.
+  Mask<T> apply(Populations<L, T>& f) {
+    Mask<T> is_near{false};
+    node_.for_each_mover([&](const auto& mover) { is_near = is_near | cut_links(mover, f); });
+    when(is_near & !is_covered_,
+         [&] { node_.for_each_mover([&](const auto& mover) { reflect(mover, f); }); });
+    return is_near;
+  }
+
+ private:
+  /// Keeps the entries that come first, or refills the node if the mover covers it.
+  template <class Mover>
+  Mask<T> cut_links(const Mover& mover, Populations<L, T>& f) {
+    constexpr double lengths[] = {0, 1.25, 1.67, 1.99};  // by shell, with room for a field's error
+    const MovingWall<L, T, Mover> moving(mover, node_.position(), node_.period());
+    const T own = moving.distance();
+    const Mask<T> is_near = node_.is_fluid() & !is_covered_ & (own < T(mover_reach));
+    when(is_near, [&] {
+      const Mask<T> is_inside = is_near & (own <= T(0.0));
+      Refill<L, T> refill;
+      for (int j = 1; j < L::q; ++j) {
+        const T length(lengths[L::shell(j)]);
+        const Mask<T> looks =
+            is_near & !node_.has_link(opposite(j)) & (T(-1.5) < own) & (own < length);
+        when(looks, [&] {
+          const T beyond = moving.distance(j, T(1.0));
+          const Mask<T> feeds = looks & is_inside & (T(0.0) < beyond);
+          when(feeds, [&] { refill.include(j, feeds, beyond, node_.populations(j)); });
+          const Mask<T> may_enter = looks & !is_inside & (own + beyond < length);
+          when(may_enter, [&] {
+            const T entry = moving.entry(j, own, beyond);
+            const Mask<T> is_first = may_enter & (entry < entries_[j]);
+            entries_[j] = select(is_first, entry, entries_[j]);
+            owners_[j] = select(is_first, T(mover.index), owners_[j]);
+          });
+        });
+      }
+      when(is_inside, [&] {
+        const Populations<L, T> filled = refill.result(moving.wall().velocity_at(moving.wall().arm),
+                                                       T(node_.inputs().fluid.one_minus_omega));
+        unroll<L::q>([&]<int I>() { f[I] = select(is_inside, filled[I], f[I]); });
+      });
+      is_covered_ = is_covered_ | is_inside;
+    });
+    return is_near;
+  }
+
+  template <class Mover>
+  void reflect(const Mover& mover, Populations<L, T>& f) const {
+    const MovingWall<L, T, Mover> moving(mover, node_.position(), node_.period());
+    BounceBack<L, T> bounce_back(moving.wall(), node_.density(0));
+    Mask<T> has_links{false};
+    for (int j = 1; j < L::q; ++j) {
+      const int i = opposite(j);
+      const Mask<T> is_cut = (owners_[j] == T(mover.index)) & !is_covered_;
+      when(is_cut, [&] {
+        const Mask<T> has_behind = (T(1.0) < entries_[i]) & !node_.has_link(j);
+        const T fraction = select(has_behind, entries_[j], max(entries_[j], T(0.5)));
+        bounce_back.apply(node_, {i, is_cut, fraction, has_behind, T(0.0)}, f);
+      });
+      has_links = has_links | is_cut;
+    }
+    when(has_links, [&] { bounce_back.count(node_, mover.field.body); });
+  }
+
+  const Node& node_;
+  Mask<T> is_covered_{false};
+  Array<T, L::q> entries_;  // by the direction of the neighbour
+  Array<T, L::q> owners_;
+};
 
 }  // namespace wakelab::physics

@@ -6,78 +6,100 @@
 namespace wakelab::physics {
 
 /// Statistics over fluid cells, in lattice units.
-struct Reduction {
-  double cells = 0;
-  double broken = 0;     // cells that are not sane
-  double saturated = 0;  // values at the limit of half precision
-  double density_sum = 0;
-  double density_squared_sum = 0;
-  double speed_squared_sum = 0;
-  double peak_speed_squared = 0;
-  double peak_density = 0;
+template <class T>
+struct StatisticsOf {
+  T cells = T(0.0);
+  T broken = T(0.0);     // cells that are not sane
+  T saturated = T(0.0);  // values at the limit of half precision
+  T density_sum = T(0.0);
+  T density_squared_sum = T(0.0);
+  T speed_squared_sum = T(0.0);
+  T peak_speed_squared = T(0.0);
+  T peak_density = T(0.0);
 
-  template <int Dim, class R>
-  void include(const Moments<Dim, R>& m) {
-    R speed_squared = empty_sum<R>();
-    unroll<Dim>([&]<int A>() { speed_squared += m[velocity_at + A] * m[velocity_at + A]; });
-    const R density = m[density_at];
-    cells += 1;
-    if (!is_sane<Dim>(m)) {
-      broken += 1;
-      return;
-    }
-    density_sum += double(density);
-    density_squared_sum += double(density * density);
-    speed_squared_sum += double(speed_squared);
-    peak_speed_squared = max(peak_speed_squared, double(speed_squared));
-    peak_density = max(peak_density, double(abs(density)));
+  template <int Dim>
+  void include(const Moments<Dim, T>& m, const Mask<T>& is_fluid) {
+    const Mask<T> sane = is_sane<Dim>(m);
+    const auto if_sound = [&](const T& value) { return select(is_fluid & sane, value, T(0.0)); };
+    T speed_squared = empty_sum<T>();
+    unroll<Dim>([&]<int A>() {
+      speed_squared = fma(m[velocity_at + A], m[velocity_at + A], speed_squared);
+    });
+    speed_squared = if_sound(speed_squared);
+    const T density = if_sound(m[density_at]);
+    merge({select(is_fluid, T(1.0), T(0.0)), select(is_fluid & !sane, T(1.0), T(0.0)), T(0.0),
+           density, density * density, speed_squared, speed_squared, abs(density)});
   }
 
-  [[nodiscard]] double mean_density() const { return density_sum / max(cells, 1.0); }
+  /// Of a value in half precision, and the largest that its unit allows.
+  void include_stored(const T& value, const T& limit, const Mask<T>& is_fluid) {
+    saturated = saturated + select(is_fluid & (limit <= abs(value)), T(1.0), T(0.0));
+  }
 
-  void merge(const Reduction& other) {
-    cells += other.cells;
-    broken += other.broken;
-    saturated += other.saturated;
-    density_sum += other.density_sum;
-    density_squared_sum += other.density_squared_sum;
-    speed_squared_sum += other.speed_squared_sum;
+  [[nodiscard]] T mean_density() const { return density_sum / max(cells, T(1.0)); }
+
+  void merge(const StatisticsOf& other) {
+    cells = cells + other.cells;
+    broken = broken + other.broken;
+    saturated = saturated + other.saturated;
+    density_sum = density_sum + other.density_sum;
+    density_squared_sum = density_squared_sum + other.density_squared_sum;
+    speed_squared_sum = speed_squared_sum + other.speed_squared_sum;
     peak_speed_squared = max(peak_speed_squared, other.peak_speed_squared);
     peak_density = max(peak_density, other.peak_density);
   }
+
+  /// The same with `change` applied to each number, in order.
+  template <class Change>
+  [[nodiscard]] auto map(Change change) const {
+    return StatisticsOf<decltype(change(cells))>{change(cells),
+                                                 change(broken),
+                                                 change(saturated),
+                                                 change(density_sum),
+                                                 change(density_squared_sum),
+                                                 change(speed_squared_sum),
+                                                 change(peak_speed_squared),
+                                                 change(peak_density)};
+  }
 };
+using Reduction = StatisticsOf<double>;
 
 /// Every `stride`-th cell of a box, and the factors that turn it into SI.
-struct SampleRequest {
-  Vector<int> first;
-  int stride;
-  Vector<int> size;  // in samples
-  float speed_unit;
-  float pressure_unit;  // of one unit of density
-  Vector<float> velocity_offset;
-  float first_pressure;          // that is added to the first sample
-  Vector<float> pressure_slope;  // from one sample to the next
+template <class I, class F>
+struct SampleRequestOf {
+  Vector<I> first;
+  I stride;
+  Vector<I> size;  // in samples
+  F speed_unit;
+  F pressure_unit;  // of one unit of density
+  Vector<F> velocity_offset;
+  F first_pressure;          // that is added to the first sample
+  Vector<F> pressure_slope;  // from one sample to the next
 };
+using SampleRequest = SampleRequestOf<int, float>;
 
 /// One vertex of the display buffer: velocity in m/s and pressure in Pa.
-struct alignas(16) Sample {
-  Vector<float> velocity;
-  float pressure;
+template <class F>
+struct alignas(16) SampleOf {
+  Vector<F> velocity;
+  F pressure;
 };
+using Sample = SampleOf<float>;
 
 /// The pressure that marks a sample with no fluid to show.
 constexpr float no_fluid = 1e30F;
 
-template <int Dim, class R>
-Sample sample_of(const Moments<Dim, R>& m, bool solid, const SampleRequest& request,
-                 const Vector<int>& at) {
-  if (solid || !is_sane<Dim>(m)) return {{}, no_fluid};
-  Sample sample{{}, float(m[density_at]) * request.pressure_unit + request.first_pressure};
+template <int Dim, class T, class I, class F>
+SampleOf<F> sample_of(const Moments<Dim, T>& m, const Mask<T>& is_fluid,
+                      const SampleRequestOf<I, F>& request, const Vector<I>& at) {
+  const Mask<T> shows = is_fluid & is_sane<Dim>(m);
+  SampleOf<F> sample{{}, F(m[density_at]) * request.pressure_unit + request.first_pressure};
   unroll<Dim>([&]<int A>() {
-    sample.pressure += request.pressure_slope[A] * float(at[A]);
-    sample.velocity[A] =
-        (float(m[velocity_at + A]) + request.velocity_offset[A]) * request.speed_unit;
+    sample.pressure = sample.pressure + request.pressure_slope[A] * F(at[A]);
+    sample.velocity[A] = select(
+        shows, (F(m[velocity_at + A]) + request.velocity_offset[A]) * request.speed_unit, F(0.0));
   });
+  sample.pressure = select(shows, sample.pressure, F(no_fluid));
   return sample;
 }
 

@@ -15,12 +15,15 @@ struct Fluid {
 
 /// With the eddy viscosity of Smagorinsky (1963), as Hou, Sterling, Chen and Doolen (1996) give it:
 ///     1 / omega = (tau + sqrt(tau^2 + 18 sqrt(2) C^2 |S|)) / 2.
-/// The branch is on a parameter, never on a cell's values.
+
 template <int Dim, class T, class R>
 T local_one_minus_omega(const Moments<Dim, T>& m, const Fluid<R>& fluid) {
-  if (fluid.eddy == R(0)) return T(fluid.one_minus_omega);
-  const T strain = T(fluid.eddy) * sqrt(stress_squared<Dim>(m));
-  return T(1.0) - T(2.0) / (T(fluid.tau) + sqrt(T(fluid.tau * fluid.tau) + strain));
+  T one_minus_omega(fluid.one_minus_omega);
+  when(fluid.eddy != R(0), [&] {
+    const T strain = T(fluid.eddy) * sqrt(stress_squared<Dim>(m));
+    one_minus_omega = T(1.0) - T(2.0) / (T(fluid.tau) + sqrt(T(fluid.tau * fluid.tau) + strain));
+  });
+  return one_minus_omega;
 }
 
 }  // namespace wakelab::physics

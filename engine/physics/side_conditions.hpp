@@ -3,7 +3,8 @@
 
 #include "engine/physics/accumulator.hpp"
 #include "engine/physics/hermite.hpp"
-#include "engine/physics/links.hpp"
+#include "engine/physics/inputs.hpp"
+#include "engine/physics/link_velocity.hpp"
 
 namespace wakelab::physics {
 
@@ -15,77 +16,109 @@ constexpr double fan_stall_end = 0.10;
 /// lower viscosity than this relaxation time stands for.
 constexpr double least_open_tau = 0.55;
 
-template <class L, class R>
-struct SideConditions {
-  const BoundaryNode& node;
-  const BoundaryData<R>& data;
-  const StepInputs<R>& inputs;
-  const Moments<L::dim, R>& moments;  // that the node had after the last step
-  Vector<R> means{};                  // running, at the side that it touches on each axis
+/// The directions in which populations enter through a side, as bits.
+template <class L>
+constexpr unsigned entering_directions(int side) {
+  unsigned bits = 0;
+  for (int i = 0; i < L::q; ++i) bits |= L::c(i, side / 2) == 1 - side % 2 * 2 ? 1U << i : 0;
+  return bits;
+}
 
-  /// U += rate (value - U), of density at an inlet and of outward speed at an open side.
-  template <class Accumulators>
-  void update_means(const SideMeans<R>& stored, RunningSums<R, Accumulators>& accumulator) {
-    const R ratio = inputs.time_step_ratio;
-    const unsigned touched = node.inlets | node.outlets;
-    WAKELAB_KEEP_LOOP
-    for (int side = 0; (touched >> side) != 0; ++side) {
-      if (((touched >> side) & 1U) == 0) continue;
-      const bool is_inlet = ((node.inlets >> side) & 1) != 0;
-      R mean = stored.before[place_of(side)];
-      mean = inputs.sides[side].mean_rate == 1 ? 0 : mean * (is_inlet ? ratio * ratio : ratio);
-      mean += inputs.sides[side].mean_rate *
-              ((is_inlet ? moments[density_at] : outward(side, velocity_of(moments))) - mean);
-      if (!is_inlet) mean += outward(side, inputs.free_stream_gain);
-      stored.after[place_of(side)] = mean;
-      unroll<L::dim>([&]<int A>() { means[A] = side / 2 == A ? mean : +means[A]; });
-      Accumulator<R>& sums = accumulator.of(side);
-      sums[area_at] += 1;
-      sums[mean_at] += mean;
-    }
-  }
+/// `Node` and its sides are as boundary_condition.hpp describes them.
+template <class L, class T, class Node>
+class SideConditions {
+ public:
+  explicit SideConditions(const Node& node) : node_(node) {}
 
-  /// What all of the node's links through one side have in common.
-  struct Face {
-    int side = -1;
-    Vector<R> velocity{};  // of the side; if it is open, less the node's, and only along it
-    R share = 1;           // of that velocity's push that the populations get
-  };
-
-  [[nodiscard]] Face face_of(int side) const {
-    Face face{side, inputs.sides[side].velocity};
-    if (((node.inlets >> side) & 1) != 0) {
-      const R open = (R(fan_stall_end) - mean_of(side)) * R(1 / (fan_stall_end - fan_stall_start));
-      face.share = clamp(open, R(0), R(1));
-    } else if (((node.outlets >> side) & 1) != 0) {
-      // Fluid that enters brings the free stream's velocity along the side with it.
-      unroll<L::dim>([&]<int A>() {
-        face.velocity[A] = A == side / 2 ? 0 : face.velocity[A] - moments[velocity_at + A];
+  /// Sets the populations that enter through a side.
+  template <class Side>
+  void apply(const Side& side, Populations<L, T>& f) {
+    Vector<T> u = broadcast<T>(node_.inputs().sides[side.index].velocity);
+    T share(1.0);  // of that velocity's push that the populations get
+    when(side.is(SideRule::inflow), [&] { share = fan_share(side); });
+    when(side.is(SideRule::open), [&] { share = prepare_outlet(side, u); });
+    when(side.is(SideRule::free_stream), [&] { set_equilibrium(side, u, f); });
+    when(!side.is(SideRule::free_stream), [&] {
+      T flux(0.0);
+      side.for_each_link([&](int i, const Mask<T>& is_cut, const T& source, const T& own_share) {
+        const T asked = own_share * LinkVelocity<L, T>(i).wall_momentum(u);
+        f[i] = select(is_cut, fma(asked, share, source), f[i]);
+        flux = flux + select(is_cut, asked, T(0.0));
       });
-      face.share = min(3 * entering(side), R(0.5));
-    }
-    return face;
+      when(side.is(SideRule::inflow), [&] {
+        side.add(flux_asked_at, flux);
+        side.add(flux_given_at, flux * share);
+      });
+    });
   }
 
-  /// `plain` is the population that a wall at rest would reflect or, for slip and open links, the
-  /// one to copy.
-  static R unknown_population(const Link& link, const Face& face, R plain, Accumulator<R>& sums) {
-    const int i = link.direction();
-    const Vector<R>& u = face.velocity;
-    if (link.kind() == LinkKind::slip) return plain;
-    if (link.kind() == LinkKind::free_stream) {
-      const R cu = c_dot<L>(i, u);
-      return L::template w<R>(i) *
-             (3 * cu + R(4.5) * cu * cu - R(1.5) * (u[0] * u[0] + u[1] * u[1] + u[2] * u[2]));
-    }
-    const R asked =
-        (link.kind() == LinkKind::open ? 1 : R(link.velocity_share())) * wall_momentum<L>(i, u);
-    const R given = asked * face.share;
-    if (link.kind() == LinkKind::inflow) {
-      sums[flux_asked_at] += asked;
-      sums[flux_given_at] += given;
-    }
-    return plain + given;
+  /// Once all of the node's populations are known.
+  void finish_outlets(Populations<L, T>& f) const {
+    when(at_outlet_, [&] {
+      const Moments<L::dim, T> streamed = compute_moments<L>(f);
+      node_.for_each_side([&](const auto& side) {
+        when(side.is(SideRule::open), [&] {
+          const T correction = pressure_correction(side.index, streamed);
+          side.for_each_link([&](int i, const Mask<T>& is_cut, const T& /*source*/, const T&) {
+            f[i] = select(is_cut, fma(T(L::w(i)), correction, f[i]), f[i]);
+          });
+        });
+      });
+      when(node_.inputs().fluid.tau < R(least_open_tau), [&] { damp_stress(streamed, f); });
+    });
+  }
+
+ private:
+  using R = typename Node::Uniform;
+
+  /// U += rate (value - U), of density at an inlet and of outward speed at an open side. `ratio`
+  /// brings U to this step's units, and `gain` is added after.
+  template <class Side>
+  [[nodiscard]] T update_mean(const Side& side, const T& value, const R& ratio,
+                              const R& gain) const {
+    const R rate = node_.inputs().sides[side.index].mean_rate;
+    const T before = select(T(rate) < T(1.0), side.mean() * T(ratio), T(0.0));
+    const T mean = select(side.touches, fma(T(rate), value - before, before) + T(gain), T(0.0));
+    side.keep_mean(mean);
+    side.add(area_at, select(side.touches, T(1.0), T(0.0)));
+    side.add(mean_at, mean);
+    return mean;
+  }
+
+  template <class Side>
+  [[nodiscard]] T fan_share(const Side& side) const {
+    const R ratio = node_.inputs().time_step_ratio;
+    const T mean = update_mean(side, node_.density(0), ratio * ratio, R(0));
+    return clamp((T(fan_stall_end) - mean) * T(1 / (fan_stall_end - fan_stall_start)), T(0.0),
+                 T(1.0));
+  }
+
+  /// Fluid that enters brings the free stream's velocity along the side with it. So `u` becomes
+  /// what the node lacks of that, and the result is the share of it that the node gets.
+  template <class Side>
+  T prepare_outlet(const Side& side, Vector<T>& u) {
+    const auto& inputs = node_.inputs();
+    const Vector<T> own = velocity_of(compute_moments<L>(node_.populations(0)));
+    const T speed = outward(side.index, own);
+    const T mean = update_mean(side, speed, inputs.time_step_ratio,
+                               outward(side.index, inputs.free_stream_gain));
+    const T entering = max(-speed, T(0.0));
+    unroll<L::dim>([&]<int A>() { u[A] = A == side.index / 2 ? T(0.0) : u[A] - own[A]; });
+    density_at_rest_[side.index] =
+        fma(T(-1.5) * entering, entering,
+            fma(T(-1 / sound_speed), mean, T(inputs.sides[side.index].density)));
+    at_outlet_ = at_outlet_ | side.touches;
+    return min(T(3.0) * entering, T(0.5));
+  }
+
+  template <class Side>
+  static void set_equilibrium(const Side& side, const Vector<T>& u, Populations<L, T>& f) {
+    const T isotropic = T(-1.5) * fma(u[0], u[0], fma(u[1], u[1], u[2] * u[2]));
+    side.for_each_link([&](int i, const Mask<T>& is_cut, const T& /*source*/, const T& /*share*/) {
+      const LinkVelocity<L, T> c_i(i);
+      const T cu = c_i.dot(u);
+      f[i] = select(is_cut, c_i.w * fma(fma(T(4.5), cu, T(3.0)), cu, isotropic), f[i]);
+    });
   }
 
   /// The non-reflecting outlet (after Rudy and Strikwerda 1980). For an outward speed u with a
@@ -95,50 +128,37 @@ struct SideConditions {
   /// pressure that entering fluid has spent, which keeps a backflow from feeding itself. Adding
   /// w_i d to each open link raises rho and lowers u by d / 6, so this returns
   ///     d = 6 (rho* - rho) / (1 + R + 1 / c_s).
-  [[nodiscard]] R pressure_correction(int side, const Moments<L::dim, R>& streamed) const {
-    const R speed = outward(side, velocity_of(streamed)) + outward(side, inputs.fluid.force);
-    const SideInputs<R>& outside = inputs.sides[side];
-    const R wanted = outside.density + outside.resistance * speed +
-                     (speed - mean_of(side)) * R(1 / sound_speed) -
-                     R(1.5) * entering(side) * entering(side);
-    return 6 * (wanted - streamed[density_at]) / (R(1 + 1 / sound_speed) + outside.resistance);
+  [[nodiscard]] T pressure_correction(int side, const Moments<L::dim, T>& streamed) const {
+    const auto& inputs = node_.inputs();
+    const T speed = outward(side, velocity_of(streamed)) + T(outward(side, inputs.fluid.force));
+    const R impedance = inputs.sides[side].resistance + R(1 / sound_speed);
+    const T wanted = fma(T(impedance), speed, density_at_rest_[side]);
+    return (wanted - streamed[density_at]) * T(R(6) / (R(1) + impedance));
   }
 
   /// Takes as much from the stress as makes the collision's (1 - omega) S that of `least_open_tau`.
-  void damp_stress(const Moments<L::dim, R>& streamed, Populations<L, R>& f) const {
-    const R taken = R(1 - 1 / least_open_tau) / inputs.fluid.one_minus_omega - 1;
-    Moments<L::dim, R> change{};
-    unroll<moment_count(L::dim) - stress_at(L::dim)>(
-        [&]<int K>() { change[stress_at(L::dim) + K] = taken * streamed[stress_at(L::dim) + K]; });
-    const Populations<L, R> added = populations<L, 2>(change);
-    unroll<L::q>([&]<int I>() { f[I] += added[I]; });
+  void damp_stress(const Moments<L::dim, T>& streamed, Populations<L, T>& f) const {
+    const T taken(R(1 - 1 / least_open_tau) / node_.inputs().fluid.one_minus_omega - R(1));
+    Moments<L::dim, T> change;
+    unroll<moment_count(L::dim)>([&]<int K>() {
+      change[K] = K < stress_at(L::dim) ? T(0.0) : select(at_outlet_, taken * streamed[K], T(0.0));
+    });
+    const Populations<L, T> added = populations<L, 2>(change);
+    unroll<L::q>([&]<int I>() { f[I] = f[I] + added[I]; });
   }
 
- private:
-  [[nodiscard]] R entering(int side) const {
-    return max(-outward(side, velocity_of(moments)), R(0));
+  static Vector<T> velocity_of(const Moments<L::dim, T>& m) {
+    return {m[velocity_at], m[velocity_at + 1], L::dim == 3 ? m[velocity_at + 2] : T(0.0)};
   }
 
-  static Vector<R> velocity_of(const Moments<L::dim, R>& m) {
-    return {m[velocity_at], m[velocity_at + 1], L::dim == 3 ? m[velocity_at + 2] : 0};
+  template <class U>
+  static U outward(int side, const Vector<U>& v) {
+    return side % 2 == 0 ? -v[side / 2] : v[side / 2];
   }
 
-  static R across(int side, const Vector<R>& v) {
-    return side < 2 ? +v[0] : side < 4 ? +v[1] : +v[2];
-  }
-
-  static R outward(int side, const Vector<R>& v) {
-    return side % 2 == 0 ? -across(side, v) : across(side, v);
-  }
-
-  [[nodiscard]] R mean_of(int side) const { return across(side, means); }
-
-  [[nodiscard]] long long place_of(int side) const {
-    const int row = side < 4 ? +node.at[2] : +node.at[1];
-    const long long in_face =
-        side < 2 ? 1LL * row * data.size[1] + node.at[1] : 1LL * row * data.size[0] + node.at[0];
-    return data.side_means_start[side] + in_face;
-  }
+  const Node& node_;
+  Mask<T> at_outlet_{false};
+  Array<T, 2 * L::dim> density_at_rest_;  // rho* at each open side, for u = 0
 };
 
 }  // namespace wakelab::physics

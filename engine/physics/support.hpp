@@ -1,4 +1,5 @@
-// The little that the physics needs from a standard library, which NVRTC does not have.
+// What the physics needs of a value type, as plain numbers give it. It uses no standard library,
+// since NVRTC has none and builds the pictures' jobs on this.
 #pragma once
 
 // Unrolling the loop that follows would only make a kernel slow to build.
@@ -78,6 +79,27 @@ inline double min(double a, double b) { return a < b ? a : b; }
 inline float max(float a, float b) { return a > b ? a : b; }
 inline double max(double a, double b) { return a > b ? a : b; }
 #endif
+
+/// What comparing values gives: a truth for each of their cells. `&`, `|` and `!` combine these.
+template <class T>
+using Mask = decltype(T() < T());
+
+template <class T>
+T select(bool condition, const T& a, const T& b) {
+  return condition ? a : b;
+}
+
+/// Only saves time: `body` may also run for cells whose condition is false, so it must `select`.
+template <class Body>
+void when(bool condition, const Body& body) {
+  if (condition) body();
+}
+
+/// The same value for every cell.
+template <class T, class R>
+Vector<T> broadcast(const Vector<R>& v) {
+  return {T(v[0]), T(v[1]), T(v[2])};
+}
 
 template <class T>
 T clamp(const T& x, const T& low, const T& high) {

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "engine/geometry/naca.hpp"
+#include "engine/physics/inputs.hpp"
 #include "engine/physics/links.hpp"
 #include "engine/scene/keys.hpp"
 #include "engine/scene/profile.hpp"

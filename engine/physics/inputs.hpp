@@ -1,0 +1,64 @@
+// What the boundary conditions are told besides a node's links. Each is a struct of plain numbers
+// on the host, and of traced values in a GPU's kernel.
+#pragma once
+
+#include "engine/physics/links.hpp"
+#include "engine/physics/relaxation.hpp"
+
+namespace wakelab::physics {
+
+constexpr int max_movers = 8;
+
+/// The most steps that any kernel takes in one pass over the grid.
+constexpr int max_steps = 8;
+
+template <class R, class I = int>
+struct BodyAxis {
+  Vector<R> centre;  // in cells; the centre of cell 0 is at 0
+  R spin;            // anticlockwise, in radians a second
+  I group;           // whose accumulator its force goes to
+  Vector<R> jet;     // the velocity of fluid through its surface, in cells a second
+  R blowing;         // and that along its normal
+};
+
+/// A moving body's distances, in its own frame.
+template <class F = float, class I = int>
+struct MoverField {
+  I first;  // of its samples, x fastest
+  Vector<I> size;
+  F per_cell;  // samples
+  I body;
+};
+
+template <class R>
+struct MoverPose {
+  Vector<R> centre;
+  Vector<R> centre_in_field;  // in cells from the first sample
+  Vector<R> velocity;
+  R cosine;  // of the angle from the grid's x to the field's, anticlockwise
+  R sine;
+  R turn;  // radians a step
+};
+
+template <class R>
+struct SideInputs {
+  Vector<R> velocity;  // of a wall, an inflow or the free stream
+  R density;           // outside an open side
+  R resistance;        // the density that an open side adds for each unit of outward speed
+  R mean_rate;         // of each cell's running mean: density at an inlet, outward speed if open
+};
+
+/// All that may change from one step to the next, in lattice units.
+template <class R, class U = unsigned>
+struct StepInputs {
+  Fluid<R> fluid;
+  Array<SideInputs<R>, side_count> sides;
+
+  Vector<R> free_stream_gain;  // what the free stream gains in this step
+  R time_step_ratio;           // this step's length over that of the last
+  R seconds;                   // this step's length
+  U step;
+  Array<MoverPose<R>, max_movers> movers;
+};
+
+}  // namespace wakelab::physics
