@@ -10,7 +10,6 @@ namespace {
 
 using physics::BoundaryNode;
 using physics::Link;
-using physics::LinkKind;
 
 constexpr double longest_link = 1.75;  // cells
 constexpr double on_surface = 1e-7;    // cells; a centre this close to a body is inside it
@@ -40,13 +39,14 @@ Boundary::Boundary(const Case& spec, const Obstacles& obstacles, std::vector<Ban
     : grid_(grid_of(spec.domain)),
       stencil_(spec.scheme().lattice),
       sides_(spec),
-      bands_(std::move(bands)),
+
       solid_(grid_.cells().count()),
       rows_(grid_.rows()) {
   sides_.set_time(inflow_time);
   const Cell wraps(sides_.periodic(0), sides_.periodic(1), sides_.periodic(2));
   period_ = wraps * grid_.size;
   images_ = PeriodicImages(spec);
+  set_bands(std::move(bands));
 
   cut(obstacles, std::array{grid_.cells()});
 }
@@ -62,19 +62,13 @@ std::vector<CellBox> Boundary::affected_cells(std::span<const Box> boxes) const 
   return regions;
 }
 
-std::vector<Box> Boundary::band_changes(const std::vector<Band>& bands) const {
-  std::vector<Box> boxes(bands_.size());
-  std::ranges::transform(bands_, boxes.begin(), &Band::bounds);
-  for (const Band& band : bands) {
-    const auto joins = [&](const Box& box) { return !(box & band.bounds).empty(); };
-    if (const auto old = std::ranges::find_if(boxes, joins); old != boxes.end()) {
-      *old = *old | band.bounds;
-    } else {
-      boxes.push_back(band.bounds);
-    }
+void Boundary::set_bands(std::vector<Band> bands) {
+  bands_ = std::move(bands);
+  band_cells_.clear();
+  for (int mover = 0; mover < std::ssize(bands_); ++mover) {
+    for (const CellBox& box : affected_cells({&bands_[mover].bounds, 1}))
+      band_cells_.push_back({mover, box});
   }
-
-  return boxes;
 }
 
 void Boundary::cut(const Obstacles& obstacles, std::span<const CellBox> regions) {
@@ -83,20 +77,16 @@ void Boundary::cut(const Obstacles& obstacles, std::span<const CellBox> regions)
   std::vector<std::vector<Near>> near(regions.size());
   for (size_t r = 0; r < regions.size(); ++r) {
     fill(regions[r], 0);
-    const auto mark_images = [&](const Obstacle* obstacle, size_t band, const Box& bounds) {
+    for (const Obstacle& obstacle : obstacles.all()) {
+      if (std::ranges::count(bands_, obstacle.group, &Band::group) > 0) continue;
+      const Box bounds = obstacle.solid->bounds();
       for (const Vec3& shift : images_.shifts_of(bounds)) {
         mark_in_parallel(
-            {obstacle, band, shift},
+            {&obstacle, shift},
             regions[r] & grid_.cells_near({bounds.low + shift, bounds.high + shift}, longest_link),
             near[r]);
       }
-    };
-    for (const Obstacle& obstacle : obstacles.all()) {
-      if (std::ranges::count(bands_, obstacle.group, &Band::group) == 0)
-        mark_images(&obstacle, 0, obstacle.solid->bounds());
     }
-    for (size_t band = 0; band < bands_.size(); ++band)
-      mark_images(nullptr, band, bands_[band].bounds);
     std::ranges::stable_sort(near[r], {}, &Near::cell);
   }
   for (size_t r = 0; r < regions.size(); ++r) {
@@ -128,19 +118,16 @@ void Boundary::mark(const Image& image, const CellBox& block, std::vector<Near>&
   if (block.empty()) return;
   const Vec3 half = Vec3(block.size() - 1) / 2.0;
   const Vec3 middle = grid_.position(Vec3(block.low) + half) - image.shift;
-  const double gap = (image.obstacle != nullptr ? image.obstacle->solid->distance(middle)
-                                                : bands_[image.band].distance(middle)) /
-                     grid_.spacing;
+  const double gap = image.obstacle->solid->distance(middle) / grid_.spacing;
   if (gap > glm::length(half) + longest_link) return;
   if (gap < on_surface - glm::length(half)) {
-    if (image.obstacle != nullptr) return fill(block, 1);
-    block.for_each([&](const Cell& cell) { near.push_back({grid_.cells().index(cell), image}); });
+    fill(block, 1);
   } else if (block.count() == 1) {
     near.push_back({grid_.cells().index(block.low), image});
   } else if (block.count() <= 8) {
     // Halving so few would cost more distances than it saves, and so would asking how near they
     // are.
-    const bool is_outside = image.obstacle != nullptr && gap > on_surface + glm::length(half);
+    const bool is_outside = gap > on_surface + glm::length(half);
     block.for_each([&](const Cell& cell) {
       is_outside ? near.push_back({grid_.cells().index(cell), image})
                  : mark(image, {cell, cell + 1}, near);
@@ -183,7 +170,6 @@ void Boundary::add_cell(const Cell& cell, std::span<const Near> near, Row& row) 
   for (int j = 1; j < stencil_.size(); ++j) {
     const auto neighbour = sides_.resolve(cell + stencil_[j]);
     for (const auto& [index, image] : near) {
-      if (image.obstacle == nullptr) continue;
       const Solid& solid = *image.obstacle->solid;
       const Vec3 end = grid_.position(cell + stencil_[j]) - image.shift;
       auto entry = solid.first_entry(grid_.position(cell) - image.shift, end);
@@ -212,16 +198,11 @@ void Boundary::add_cell(const Cell& cell, std::span<const Near> near, Row& row) 
       row.links.push_back(sides_.link(cell, i, blocked));
     }
   }
-  unsigned char movers = 0;
-  for (const auto& [index, image] : near)
-    movers |= image.obstacle == nullptr ? 1U << image.band : 0;
-  if (row.links.size() == first && movers == 0) return;
+  if (row.links.size() == first) return;
   row.cells.push_back({{cell.x, cell.y, cell.z},
                        static_cast<unsigned>(first),
                        static_cast<unsigned char>(row.links.size() - first),
-                       sides_.touched(cell, LinkKind::inflow),
-                       sides_.touched(cell, LinkKind::open),
-                       movers});
+                       sides_.touched(cell)});
 }
 
 BoundaryRow Boundary::nodes(const Cell& first, int end_x) const {

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <functional>
 #include <glm/vec4.hpp>
 #include <span>
 
+#include "engine/physics/inputs.hpp"
 #include "engine/setup/obstacles.hpp"
 #include "engine/setup/side_links.hpp"
 
@@ -19,13 +19,19 @@ struct BoundaryRow {
 struct Band {
   int group;
   Box bounds;
-  std::function<double(const Vec3&)> distance;  // as Shape::distance
+};
+
+/// Cells that must look for a mover in each step: those of its band, or of a periodic image.
+struct BandCells {
+  int mover;
+  CellBox box;
+  bool operator==(const BandCells&) const = default;
 };
 
 /// A scene's bodies and sides on its grid: which cells are solid, and which links are cut.
 class Boundary {
  public:
-  /// The groups that have a band are not cut: their cells are listed, to cut their own links.
+  /// The groups that have a band are not cut: the cells in it cut their own links.
   Boundary(const Case& spec, const Obstacles& obstacles, std::vector<Band> bands = {},
            double inflow_time = 0);
 
@@ -35,9 +41,8 @@ class Boundary {
   /// Brings these cells up to date. The cost follows them, not the grid.
   void cut(const Obstacles& obstacles, std::span<const CellBox> regions);
 
-  /// New bands take effect in the next cut, which must cover these boxes.
-  [[nodiscard]] std::vector<Box> band_changes(const std::vector<Band>& bands) const;
-  void set_bands(std::vector<Band> bands) { bands_ = std::move(bands); }
+  /// Where a group starts or stops moving, its place must then be cut.
+  void set_bands(std::vector<Band> bands);
 
   /// The flow through an obstacle's surface in metres a second: a velocity, then the blowing.
   void set_jet(int id, const glm::dvec4& flow);
@@ -51,7 +56,9 @@ class Boundary {
   /// What a body's links refer to, by the id of its obstacle.
   [[nodiscard]] const std::vector<physics::BodyAxis<double>>& bodies() const { return bodies_; }
   [[nodiscard]] size_t group_count() const { return group_count_; }
-  [[nodiscard]] bool has_bands() const { return !bands_.empty(); }
+  [[nodiscard]] const std::vector<BandCells>& band_cells() const { return band_cells_; }
+  [[nodiscard]] physics::SideRule side_rule(int side) const { return sides_.rule(side); }
+  [[nodiscard]] const Stencil& stencil() const { return stencil_; }
   [[nodiscard]] Cell size() const { return grid_.size; }
 
   /// The size on a periodic axis, else 0.
@@ -64,10 +71,9 @@ class Boundary {
   }
 
  private:
-  /// An obstacle or a band, or its image across periodic sides.
+  /// An obstacle, or its image across periodic sides.
   struct Image {
-    const Obstacle* obstacle;  // null for a band
-    size_t band;
+    const Obstacle* obstacle;
     Vec3 shift;
   };
 
@@ -93,6 +99,7 @@ class Boundary {
   Stencil stencil_;
   SideLinks sides_;
   std::vector<Band> bands_;
+  std::vector<BandCells> band_cells_;
   PeriodicImages images_;
   std::vector<uint8_t> solid_;
   std::vector<Row> rows_;

@@ -3,25 +3,25 @@
 namespace wakelab {
 namespace {
 
-using physics::LinkKind;
+using physics::SideRule;
 
 /// Where sides meet, the first of these decides. The inflow leads, so that its flux is exact.
-constexpr std::array precedence{LinkKind::inflow, LinkKind::wall, LinkKind::free_stream,
-                                LinkKind::open, LinkKind::slip};
+constexpr std::array precedence{SideRule::inflow, SideRule::wall, SideRule::free_stream,
+                                SideRule::open, SideRule::slip};
 
-auto rank(LinkKind kind) { return std::ranges::find(precedence, kind) - precedence.begin(); }
+auto rank(SideRule kind) { return std::ranges::find(precedence, kind) - precedence.begin(); }
 
 }  // namespace
 
-LinkKind link_kind_of(const Case& spec, int side) {
+SideRule side_rule_of(const Case& spec, int side) {
   switch (spec.sides[side].kind) {
-    case SideKind::inflow: return LinkKind::inflow;
-    case SideKind::outflow: return LinkKind::open;
-    case SideKind::slip: return LinkKind::slip;
+    case SideKind::inflow: return SideRule::inflow;
+    case SideKind::outflow: return SideRule::open;
+    case SideKind::slip: return SideRule::slip;
     case SideKind::free_stream:
-      return glm::dot(inward_normal(side), spec.free_stream_direction()) > 0 ? LinkKind::free_stream
-                                                                             : LinkKind::open;
-    default: return LinkKind::wall;
+      return glm::dot(inward_normal(side), spec.free_stream_direction()) > 0 ? SideRule::free_stream
+                                                                             : SideRule::open;
+    default: return SideRule::wall;
   }
 }
 
@@ -30,7 +30,7 @@ SideLinks::SideLinks(const Case& spec)
       stencil_(spec.scheme().lattice),
       sides_(spec.sides),
       profile_(spec) {
-  for (int side = 0; side < physics::side_count; ++side) kinds_[side] = link_kind_of(spec, side);
+  for (int side = 0; side < physics::side_count; ++side) kinds_[side] = side_rule_of(spec, side);
 }
 
 std::optional<Cell> SideLinks::resolve(Cell cell) const {
@@ -40,11 +40,11 @@ std::optional<Cell> SideLinks::resolve(Cell cell) const {
   return grid_.cells().contains(cell) ? std::optional(cell) : std::nullopt;
 }
 
-unsigned char SideLinks::touched(const Cell& cell, LinkKind kind) const {
+unsigned char SideLinks::touched(const Cell& cell) const {
   unsigned bits = 0;
   for (int side = 0; side < 2 * grid_.dimension(); ++side) {
     const int end = side % 2 == 0 ? 0 : grid_.size[side / 2] - 1;
-    if (kinds_[side] == kind && cell[side / 2] == end) bits |= 1U << side;
+    if (!periodic(side / 2) && cell[side / 2] == end) bits |= 1U << side;
   }
   return static_cast<unsigned char>(bits);
 }
@@ -60,7 +60,7 @@ physics::Link SideLinks::link(const Cell& cell, int direction, unsigned blocked)
     if (periodic(axis) || (from >= 0 && from < grid_.size[axis])) continue;
     const int side = 2 * axis + (from < 0 ? 0 : 1);
     along[axis] = 0;
-    if (kinds_[side] == LinkKind::slip) mirrored[axis] = -c[axis];
+    if (kinds_[side] == SideRule::slip) mirrored[axis] = -c[axis];
     if (owner < 0 || rank(kinds_[side]) < rank(kinds_[owner])) {
       owner = side;
       walls_agree = true;
@@ -69,18 +69,20 @@ physics::Link SideLinks::link(const Cell& cell, int direction, unsigned blocked)
     }
   }
 
-  LinkKind kind = kinds_[owner];
+  const SideRule rule = kinds_[owner];
+  const auto reflecting = [&](double share) {
+    return physics::Link::to_side(owner, direction, static_cast<float>(share), 0,
+                                  physics::opposite(direction));
+  };
+  if (rule == SideRule::inflow)
+    return reflecting(profile_(owner, grid_.position(Vec3(cell) - 0.5 * Vec3(c)), time_));
   // The corner of a moving lid is at rest: otherwise a coarse cavity is several percent off.
-  double share = kind == LinkKind::wall && walls_agree ? 1 : 0;
-  if (kind == LinkKind::inflow)
-    share = profile_(owner, grid_.position(Vec3(cell) - 0.5 * Vec3(c)), time_);
-  int source = stencil_.direction_of(along);
-  if (((blocked >> source) & 1U) != 0) {
-    if (kind == LinkKind::open) source = 0;
-    if (kind == LinkKind::slip) kind = LinkKind::wall;
-  }
-  return physics::Link::to_side(owner, kind, direction, static_cast<float>(share), source,
-                                stencil_.direction_of(mirrored));
+  if (rule != SideRule::open && rule != SideRule::slip) return reflecting(walls_agree ? 1 : 0);
+  const int source = stencil_.direction_of(along);
+  const bool is_hidden = ((blocked >> source) & 1U) != 0;
+  if (is_hidden && rule == SideRule::slip) return reflecting(0);
+  return physics::Link::to_side(owner, direction, rule == SideRule::open ? 1 : 0,
+                                is_hidden ? 0 : source, stencil_.direction_of(mirrored));
 }
 
 bool have_same_side_links(const Case& a, const Case& b) {

@@ -7,7 +7,7 @@
 namespace wakelab {
 
 /// What the links through a side do. A periodic side has none.
-physics::LinkKind link_kind_of(const Case& spec, int side);
+physics::SideRule side_rule_of(const Case& spec, int side);
 
 /// Decides what each link through a side of the domain does, corners included.
 class SideLinks {
@@ -30,8 +30,9 @@ class SideLinks {
   /// The cell itself, its periodic image, or nothing if it is beyond a side.
   [[nodiscard]] std::optional<Cell> resolve(Cell cell) const;
 
-  /// A bit for each side of this kind that the cell touches.
-  [[nodiscard]] unsigned char touched(const Cell& cell, physics::LinkKind kind) const;
+  /// A bit for each side that the cell touches, and that is not periodic.
+  [[nodiscard]] unsigned char touched(const Cell& cell) const;
+  [[nodiscard]] physics::SideRule rule(int side) const { return kinds_[side]; }
 
   /// The link for a population that would arrive from beyond a side. Bit i of `blocked` says that
   /// a body lies between the cell and its neighbour in direction i.
@@ -41,7 +42,7 @@ class SideLinks {
   Grid grid_;
   Stencil stencil_;
   Sides sides_;
-  std::array<physics::LinkKind, physics::side_count> kinds_{};
+  std::array<physics::SideRule, physics::side_count> kinds_{};
   InflowProfile profile_;
   double time_ = 0;
 };

@@ -16,9 +16,14 @@ double glide_speed(const Setup& setup, const Units& units) {
   return std::clamp(1.5 * setup.reference.pacing_speed, 0.005 * units.speed(), 0.1 * units.speed());
 }
 
+void fit_bands(Control& control, const Setup& setup) {
+  const Units& units = control.clock.units;
+  control.movers.fit_bands(setup.grid, control_interval, units, glide_speed(setup, units));
+}
+
 void plan_bands(Control& control, const Setup& setup) {
-  const Clock& clock = control.clock;
-  control.movers.plan(clock.time(), control_interval, clock.units, glide_speed(setup, clock.units));
+  control.movers.plan(control.clock.time(), control.clock.units);
+  fit_bands(control, setup);
 }
 
 }  // namespace
@@ -162,6 +167,7 @@ void Control::serialize(const Setup& setup, Archive archive) {
   inflow.take_shape(setup, inflow.shape_time);
   outlets.serialize(archive.under("drive.opening"));
   movers.serialize(setup, archive.under("mover"));
+  if (archive.is_reading()) fit_bands(*this, setup);
   jets.serialize(setup.obstacles, archive.under("jet"));
 }
 

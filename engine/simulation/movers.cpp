@@ -100,6 +100,16 @@ std::shared_ptr<const MovingBody> moving_body(const Setup& setup, const BodyGrou
       std::make_shared<DistanceField>(sample_distances(distance, local)), std::move(poses)});
 }
 
+/// A new band costs a GPU new patches. So a band keeps what it has covered, until that is far more
+/// than is needed: then one around a body that swings or spins soon stops changing.
+Box widened(const Box& band, const Box& needed, const Grid& grid) {
+  constexpr int64_t most_waste = 10;
+  const auto cells = [&](const Box& box) {
+    return CellBox{Cell(0), Cell(glm::min(box.size() / grid.spacing, Vec3(grid.size)))}.count();
+  };
+  return cells(band | needed) <= most_waste * cells(needed) ? band | needed : needed;
+}
+
 void aim(Trajectory& trajectory, const MovingBody& body, double time) {
   double reach = 0;
   for (const Obstacle& member : body.members)
@@ -136,7 +146,7 @@ void Movers::retarget(const Obstacles& before, const Setup& setup, bool glide, d
                      ? std::make_shared<MovingBody>(
                            MovingBody{group, members, known->body->field, known->body->sampled_at})
                      : moving_body(setup, group);
-    mover.margin = -1;
+
     aim(mover.trajectory, *mover.body, time);
   }
   // Where there are too many, those that would only glide jump instead.
@@ -158,26 +168,29 @@ void Movers::continue_from(const Movers& other, const Setup& setup) {
   }
 }
 
-void Movers::plan(double time, int steps, const Units& units, double glide_speed) {
+void Movers::plan(double time, const Units& units) {
   std::erase_if(movers_, [&](const Mover& mover) { return mover.trajectory.is_at_rest(units); });
+  for (Mover& mover : movers_) mover.trajectory.set_time(time);
+}
+
+void Movers::fit_bands(const Grid& grid, int steps, const Units& units, double glide_speed) {
   for (Mover& mover : movers_) {
-    mover.trajectory.set_time(time);
     Trajectory ahead = mover.trajectory;
     const Displacement now = ahead.displacement();
-    double from_listed = ahead.travel(now, mover.listed_at);
-    double from_now = 0;
+    double travel = 0;
     for (int n = 0; n < steps; ++n) {
       try {
         ahead.step(units, glide_speed);
       } catch (const InputError&) {
         break;  // the run may end before a formula has no value
       }
-      from_listed = std::max(from_listed, ahead.travel(ahead.displacement(), mover.listed_at));
-      from_now = std::max(from_now, ahead.travel(ahead.displacement(), now));
+      travel = std::max(travel, ahead.travel(ahead.displacement(), now));
     }
-    if (from_listed <= mover.margin) continue;
-    mover.listed_at = now;
-    mover.margin = 2 * from_now + 2 * units.metres;
+    const Box needed = mapped(bounds_of(mover.body->members), [&](const Vec3& p) {
+                         return displaced(p, mover.body->first().at, now);
+                       }).grown(travel + (1 + 2 * mover.body->field->spacing) * grid.spacing);
+    if ((mover.band | needed) != mover.band)
+      mover.band = widened(mover.band, needed.grown(2 * travel + 2 * grid.spacing), grid);
   }
 }
 
@@ -210,27 +223,18 @@ void Movers::step(StepInputs& inputs, const Setup& setup, const Units& units, do
   }
 }
 
-std::vector<Band> Movers::bands(const Grid& grid) const {
+std::vector<Band> Movers::bands() const {
   std::vector<Band> bands;
-  for (const Mover& mover : movers_) {
-    const Vec3 pivot = mover.body->first().at;
-    const Displacement by = mover.listed_at;
-    const double margin = mover.margin + 2 * mover.body->field->spacing * grid.spacing;
-    const Box bounds = mapped(bounds_of(mover.body->members), [&](const Vec3& p) {
-                         return displaced(p, pivot, by);
-                       }).grown(margin);
-    bands.push_back(
-        {mover.body->index(), bounds, [body = mover.body, pivot, by, margin](const Vec3& p) {
-           return distance_to(body->members, pivot + turned(p - pivot - Vec3(by), -by.w)) - margin;
-         }});
-  }
+  bands.reserve(movers_.size());
+  for (const Mover& mover : movers_) bands.push_back({mover.body->index(), mover.band});
   return bands;
 }
 
 MoverFields Movers::fields() const {
   MoverFields all;
   for (const Mover& mover : movers_) {
-    all.fields.push_back({std::ssize(all.distances), as_vector(mover.body->field->size),
+    all.fields.push_back({static_cast<int>(all.distances.size()),
+                          as_vector(mover.body->field->size),
                           static_cast<float>(1 / mover.body->field->spacing), mover.body->index()});
     all.distances.insert(all.distances.end(), mover.body->field->samples.begin(),
                          mover.body->field->samples.end());
@@ -258,7 +262,9 @@ std::vector<Placement> Movers::placements(const Obstacles& obstacles) const {
 }
 
 bool Movers::has_same_bands(const Movers& other) const {
-  const auto band = [](const Mover& m) { return std::tie(m.body, m.listed_at, m.margin); };
+  const auto band = [](const Mover& m) {
+    return std::tuple(m.body->index(), m.band.low, m.band.high);
+  };
   return std::ranges::equal(movers_, other.movers_, {}, band, band);
 }
 
@@ -288,7 +294,7 @@ void Movers::serialize(const Setup& setup, Archive archive) {
         movers.emplace_back(known != nullptr ? *known : Mover{moving_body(setup, groups[index])});
     if (known == nullptr) aim(mover.trajectory, *mover.body, 0);
     Archive own = archive.under(std::to_string(index));
-    own("band", mover.listed_at, mover.margin);
+
     mover.trajectory.serialize(own);
     std::vector<Pose> poses = mover.body->sampled_at;
     for (size_t n = 0; n < poses.size(); ++n)

@@ -19,7 +19,7 @@ struct MovingBody {
 };
 
 /// The bodies that are on the move: those that oscillate, those that spin and are not round, and
-/// those on their way to where the case has just put them. Each has a band of boundary nodes, which
+/// those on their way to where the case has just put them. Each has a band: a box whose cells
 /// cut their own links in every step.
 class Movers {
  public:
@@ -28,12 +28,14 @@ class Movers {
   /// Bodies take up the paths that they had on another grid.
   void continue_from(const Movers& other, const Setup& setup);
 
-  /// Makes the bands hold the bodies for `steps` more steps, and retires those that are at rest.
-  void plan(double time, int steps, const Units& units, double glide_speed);
+  /// Sets the time of the next step, and retires the bodies that are at rest.
+  void plan(double time, const Units& units);
+  /// Makes the bands hold the bodies for `steps` more steps.
+  void fit_bands(const Grid& grid, int steps, const Units& units, double glide_speed);
   /// Moves every body by one step and writes its pose.
   void step(StepInputs& inputs, const Setup& setup, const Units& units, double glide_speed);
 
-  [[nodiscard]] std::vector<Band> bands(const Grid& grid) const;
+  [[nodiscard]] std::vector<Band> bands() const;
   [[nodiscard]] bool has_same_bands(const Movers& other) const;
   /// In the order of the bands.
   [[nodiscard]] MoverFields fields() const;
@@ -50,8 +52,7 @@ class Movers {
   struct Mover {
     std::shared_ptr<const MovingBody> body;
     Trajectory trajectory = {};
-    Displacement listed_at{0};  // when its band was planned
-    double margin = -1;         // of the band, in metres; negative until it has one
+    Box band = {};  // the flow does not depend on it, as long as it holds the body
   };
 
   [[nodiscard]] const Mover* find(const std::string& name) const;

@@ -31,7 +31,7 @@ void NonReflectingOutlets::retarget(const Case& spec) {
     SideState& own = sides_[side];
     own.is_inlet = spec.sides[side].kind == SideKind::inflow;
     own.cell_rate = own.is_inlet ? 1 / inlet_memory_steps : physics::sound_speed / column;
-    const bool is_outlet = is_downstream && link_kind_of(spec, side) == physics::LinkKind::open;
+    const bool is_outlet = is_downstream && side_rule_of(spec, side) == physics::SideRule::open;
     own.is_porous = spec.sides[side].kind == SideKind::free_stream && !is_downstream;
     own.side_rate = is_outlet ? physics::sound_speed / std::max(2 * length, column) : 0;
   }

@@ -36,8 +36,8 @@ std::vector<Box> inlets_of(const Setup& setup) {
 }
 
 std::unique_ptr<Boundary> boundary_for(const Setup& setup, const Control& control) {
-  auto boundary = std::make_unique<Boundary>(
-      setup.spec, setup.obstacles, control.movers.bands(setup.grid), control.inflow.shape_time);
+  auto boundary = std::make_unique<Boundary>(setup.spec, setup.obstacles, control.movers.bands(),
+                                             control.inflow.shape_time);
   control.jets.apply(setup.obstacles, *boundary);
   return boundary;
 }
@@ -148,8 +148,6 @@ void Simulation::commit(std::shared_ptr<const Setup> setup, Control control) {
     for (const Obstacle& obstacle : obstacles().all()) changes.push_back(obstacle.solid->bounds());
   }
 
-  std::ranges::copy(boundary_->band_changes(control.movers.bands(grid())),
-                    std::back_inserter(changes));
   for (const auto& [a, b] : {std::pair(&control, &control_), {&control_, &control}}) {
     for (const Box& place : a->movers.places_not_in(b->movers)) {
       if (std::ranges::none_of(changes, [&](const Box& box) { return (box & place) == place; }))
@@ -181,7 +179,7 @@ void Simulation::commit(std::shared_ptr<const Setup> setup, Control control) {
 
 void Simulation::recut(const Setup& setup, const Control& control,
                        std::span<const CellBox> regions) {
-  boundary_->set_bands(control.movers.bands(setup.grid));
+  boundary_->set_bands(control.movers.bands());
   boundary_->set_inflow_time(control.inflow.shape_time);
   boundary_->cut(setup.obstacles, regions);
   control.jets.apply(setup.obstacles, *boundary_);
