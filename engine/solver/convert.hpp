@@ -1,4 +1,4 @@
-// What both back ends do to the host's doubles on the way in and out.
+// What every back end does to the host's doubles on the way in and out.
 #pragma once
 
 #include "engine/solver/solver.hpp"
@@ -68,14 +68,22 @@ physics::Vector<T> as_vector(const glm::vec<3, T>& v) {
 
 /// Where each side's cells start in the memory of the sides, and how many there are in all.
 struct SideMeansLayout {
-  explicit SideMeansLayout(const Cell& cells) {
-    for (int side = 0; side < (cells.z > 1 ? 6 : 4); ++side) {
-      start[side] = static_cast<long long>(size);
-      size += CellBox{Cell(0), cells}.count() / cells[side / 2];
+  explicit SideMeansLayout(const Cell& grid) : cells(grid) {
+    for (int side = 0; side < (grid.z > 1 ? 6 : 4); ++side) {
+      start[side] = static_cast<int64_t>(size);
+      size += CellBox{Cell(0), grid}.count() / grid[side / 2];
     }
   }
 
-  physics::Array<long long, physics::side_count> start{};
+  /// Of a cell at a side, as numbers of any kind.
+  template <class Index = int64_t, class Point>
+  [[nodiscard]] Index place(int side, const Point& at) const {
+    const int along = side < 2 ? 1 : 0;
+    return Index(at[side < 4 ? 2 : 1]) * cells[along] + Index(at[along]) + start[side];
+  }
+
+  Cell cells;
+  std::array<int64_t, physics::side_count> start{};
   size_t size = 0;
 };
 

@@ -8,6 +8,17 @@
 
 #include <hwy/highway.h>
 
+#include <cstring>
+
+#include "engine/backends/cpu/rows.hpp"
+
+// Sanitizer builds have one target, and flattening would only make them slow to compile.
+#ifdef HWY_COMPILE_ONLY_STATIC
+#define WAKELAB_ROW_KERNEL
+#else
+#define WAKELAB_ROW_KERNEL [[gnu::flatten]]
+#endif
+
 HWY_BEFORE_NAMESPACE();
 namespace wakelab::cpu::HWY_NAMESPACE {
 
@@ -16,16 +27,43 @@ namespace hn = hwy::HWY_NAMESPACE;
 // Nothing here is forced inline: the physics that calls it is compiled without this target, and
 // only takes it on when a row kernel flattens it.
 template <class Lane>
+struct PackMask {
+  using Tag = hn::ScalableTag<Lane>;
+
+  explicit PackMask(bool all) : m(hn::FirstN(Tag(), all ? hn::Lanes(Tag()) : 0)) {}
+  explicit PackMask(hn::Mask<Tag> mask) : m(mask) {}
+
+  /// Bit n is lane n.
+  static PackMask of_bits(uint64_t bits) {
+    return PackMask(hn::LoadMaskBits(Tag(), reinterpret_cast<const uint8_t*>(&bits)));
+  }
+
+  PackMask operator&(const PackMask& b) const { return PackMask(hn::And(m, b.m)); }
+  PackMask operator|(const PackMask& b) const { return PackMask(hn::Or(m, b.m)); }
+  PackMask operator!() const { return PackMask(hn::Not(m)); }
+
+  hn::Mask<Tag> m;
+};
+
+template <class Lane>
 struct Pack {
   using Tag = hn::ScalableTag<Lane>;
   static constexpr int lanes = static_cast<int>(hn::MaxLanes(Tag()));
 
   Pack() = default;
-  explicit Pack(double value) : v(hn::Set(Tag(), static_cast<Lane>(value))) {}
+  template <class Number>
+    requires std::is_arithmetic_v<Number>
+  explicit Pack(Number value) : v(hn::Set(Tag(), static_cast<Lane>(value))) {}
   explicit Pack(hn::Vec<Tag> vector) : v(vector) {}
 
+  /// 0, 1, 2 and so on.
+  static Pack counting() {
+    static constexpr Lane numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return load(numbers);
+  }
   static Pack load(const Lane* from) { return Pack(hn::LoadU(Tag(), from)); }
   void store(Lane* to) const { hn::StoreU(v, Tag(), to); }
+  [[nodiscard]] Lane sum() const { return hn::GetLane(hn::SumOfLanes(Tag(), v)); }
 
   Pack operator+(const Pack& b) const { return Pack(hn::Add(v, b.v)); }
   Pack operator-(const Pack& b) const { return Pack(hn::Sub(v, b.v)); }
@@ -35,8 +73,27 @@ struct Pack {
   Pack operator^(const Pack& b) const { return Pack(hn::Xor(v, b.v)); }
   Pack operator>>(int bits) const { return Pack(hn::ShiftRightSame(v, bits)); }
 
+  PackMask<Lane> operator<(const Pack& b) const { return PackMask<Lane>(hn::Lt(v, b.v)); }
+  PackMask<Lane> operator<=(const Pack& b) const { return PackMask<Lane>(hn::Le(v, b.v)); }
+  PackMask<Lane> operator==(const Pack& b) const { return PackMask<Lane>(hn::Eq(v, b.v)); }
+
   hn::Vec<Tag> v;
 };
+
+template <class Lane>
+Pack<Lane> select(const PackMask<Lane>& condition, const Pack<Lane>& a, const Pack<Lane>& b) {
+  return Pack<Lane>(hn::IfThenElse(condition.m, a.v, b.v));
+}
+
+template <class Lane>
+bool any(const PackMask<Lane>& condition) {
+  return !hn::AllFalse(typename PackMask<Lane>::Tag(), condition.m);
+}
+
+template <class Lane, class Body>
+void when(const PackMask<Lane>& condition, const Body& body) {
+  if (any(condition)) body();
+}
 
 template <class Lane>
 Pack<Lane> fma(const Pack<Lane>& a, const Pack<Lane>& b, const Pack<Lane>& c) {
@@ -46,6 +103,11 @@ Pack<Lane> fma(const Pack<Lane>& a, const Pack<Lane>& b, const Pack<Lane>& c) {
 template <class Lane>
 Pack<Lane> sqrt(const Pack<Lane>& a) {
   return Pack<Lane>(hn::Sqrt(a.v));
+}
+
+template <class Lane>
+Pack<Lane> floor(const Pack<Lane>& a) {
+  return Pack<Lane>(hn::Floor(a.v));
 }
 
 template <class Lane>
@@ -60,9 +122,59 @@ Pack<Lane> max(const Pack<Lane>& a, const Pack<Lane>& b) {
 
 inline Pack<float> rint(const Pack<float>& a) { return Pack<float>(hn::Round(a.v)); }
 
-inline Pack<float> one_to_two(const Pack<unsigned>& bits) {
-  return Pack<float>(hn::BitCast(Pack<float>::Tag(),
-                                 hn::Add(hn::ShiftRight<9>(bits.v), Pack<unsigned>(0x3F800000).v)));
+inline Pack<float> float_with_bits(const Pack<unsigned>& bits) {
+  return Pack<float>(hn::BitCast(Pack<float>::Tag(), bits.v));
+}
+
+/// Where these bytes, one for each lane, are 0. Only the first `count` are read, and the other
+/// lanes are false.
+template <class Lane>
+PackMask<Lane> are_zero(const uint8_t* bytes, int count) {
+  const hn::Rebind<uint8_t, typename Pack<Lane>::Tag> tag;
+  std::array<uint8_t, Pack<Lane>::lanes> last;
+  if (count < Pack<Lane>::lanes) {
+    last.fill(1);
+    bytes = static_cast<const uint8_t*>(std::memcpy(last.data(), bytes, count));
+  }
+  uint64_t bits = 0;
+  hn::StoreMaskBits(tag, hn::Eq(hn::LoadU(tag, bytes), hn::Zero(tag)),
+                    reinterpret_cast<uint8_t*>(&bits));
+  return PackMask<Lane>::of_bits(bits);
+}
+
+/// Visits `first`, `first + stride` and so on. The compiler is not to see through this: it would
+/// keep every sum on the stack, and fetching them from there takes longer than the physics.
+template <int Count, class T, class Visit>
+void for_each_strided(T first, ptrdiff_t stride, Visit visit) {
+  physics::unroll<Count>([&]<int N>() {
+    asm("" : "+r"(first));
+    visit.template operator()<N>(first);
+    first += stride;
+  });
+}
+
+template <int Count, class Lane>
+physics::Array<Pack<Lane>, Count> load_all(const RowSpan<const Lane>& span, int x) {
+  physics::Array<Pack<Lane>, Count> values;
+  for_each_strided<Count>(span.first + x, span.stride,
+                          [&]<int K>(const Lane* at) { values[K] = Pack<Lane>::load(at); });
+  return values;
+}
+
+template <int Count, class Lane>
+void store_all(const physics::Array<Pack<Lane>, Count>& values, const RowSpan<Lane>& span, int x) {
+  for_each_strided<Count>(span.first + x, span.stride,
+                          [&]<int K>(Lane* at) { values[K].store(at); });
+}
+
+/// What would arrive at the cells from `x` on if there were no boundary.
+template <class L, class Lane>
+physics::Populations<L, Pack<Lane>> pull(const Neighbourhood<Lane>& around, int x) {
+  physics::Populations<L, Pack<Lane>> f;
+  for_each_strided<L::q>(ptrdiff_t{x}, around.stride, [&]<int I>(ptrdiff_t at) {
+    f[I] = Pack<Lane>::load(around.population(0, -L::c(I, 0), -L::c(I, 1), -L::c(I, 2)) + at);
+  });
+  return f;
 }
 
 }  // namespace wakelab::cpu::HWY_NAMESPACE

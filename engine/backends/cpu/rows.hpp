@@ -3,6 +3,7 @@
 
 #include <cstddef>
 
+#include "engine/backends/cpu/packed_boundary.hpp"
 #include "engine/solver/convert.hpp"
 
 namespace wakelab::cpu {
@@ -38,12 +39,32 @@ struct Prefetch {
   int bytes_per_value = 0;  // 0: there is none
 };
 
+/// The packs of a span whose populations the boundary conditions have changed.
+template <class R>
+struct Corrections {
+  int* places;  // in the order of x, and then -1
+  RowSpan<R> populations;
+};
+
+/// What to do with a span's populations once they have streamed.
+template <class R>
+struct RowCollision {
+  const physics::Fluid<R>& fluid;
+  const Corrections<R>& corrections;
+  RowSpan<R> target;
+  bool reconstructs;  // the target gets the populations that leave, and not the states
+  Prefetch prefetch;
+};
+
 template <class R>
 struct VectorKernels {
-  /// Null if a state is its populations already.
+  int lanes;
   void (*reconstruct)(RowSpan<const R> states, RowSpan<R> populations, int count);
-  void (*collide)(const Neighbourhood<R>& around, RowSpan<R> states, int count,
-                  const physics::Fluid<R>& fluid, const Prefetch& prefetch);
+  void (*collide)(const Neighbourhood<R>& around, int from, int to,
+                  const RowCollision<R>& collision);
+  /// Without half precision, `quantisation` is null.
+  physics::Reduction (*reduce)(RowSpan<const R> states, const uint8_t* solid, int count,
+                               const physics::Quantisation* quantisation);
 };
 
 /// These write exactly `count` values.
@@ -55,32 +76,53 @@ struct StorageKernels {
   void (*store_nontemporal)(const std::byte* source, std::byte* target, size_t bytes);
 };
 
-/// The boundary nodes of one span.
+/// What the boundary conditions read that lasts for a batch of steps.
 template <class R>
-struct BoundaryRun {
-  BoundaryRow row;
-  int first_x;  // the grid's x at the start of the span
-  const physics::BoundaryData<R>& data;
-  physics::SideMeans<R> means;
+struct BoundaryData {
+  const Boundary& boundary;
+  const PackedBoundary<R>& packed;
+  std::span<const physics::BodyAxis<R>> bodies;
+  std::span<const physics::MoverField<>> fields;
+  const R* distances;
+  SideMeansLayout sides{boundary.size()};
+  R scale = physics::accumulator_scale(boundary.size().x, boundary.size().y, boundary.size().z);
+};
+
+/// One step of that.
+template <class R>
+struct BoundaryStep {
+  const BoundaryData<R>& data;
   const physics::StepInputs<R>& inputs;
+  const R* means_before;  // the running mean of each node at an inlet or an open side
+  R* means_after;
   RawAccumulator* accumulators;
-  double scale;      // of those
+  bool is_last;  // of the batch
+};
+
+/// Cells of a row of the grid.
+struct BoundarySpan {
+  Cell first;
+  int count;
+  int shift;         // from the grid's x to that of a Neighbourhood
   int counted_from;  // the other cells are another tile's to count
   int counted_to;
 };
 
 template <class R>
+using BoundaryKernel = void (*)(const BoundaryStep<R>& step, const BoundarySpan& span,
+                                const Neighbourhood<R>& around, const Corrections<R>& corrections);
+
+template <class R>
 struct ScalarKernels {
-  void (*redo_boundary_nodes)(const BoundaryRun<R>& run, const Neighbourhood<R>& around,
-                              RowSpan<R> states);
   void (*to_moments)(RowSpan<const R> states, int count, int step, physics::Moments<3, R>* moments);
   void (*from_moments)(const physics::Moments<3, R>* moments, int count, RowSpan<R> states);
-  physics::Reduction (*reduce)(RowSpan<const R> states, const uint8_t* solid, int count);
 };
 
-/// The vector and storage kernels are those of the best instruction set that this processor has.
+/// These three are those of the best instruction set that this processor has.
 template <class R>
 VectorKernels<R> vector_kernels(const Scheme& scheme);
+template <class R>
+BoundaryKernel<R> boundary_kernel(Lattice lattice);
 StorageKernels storage_kernels();
 
 template <class R>

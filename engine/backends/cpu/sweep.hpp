@@ -28,9 +28,10 @@ struct Pass {
   Cells<Stored, R>& to;
   const physics::Quantisation& quantisation;
   std::span<const physics::StepInputs<R>> inputs;
-  const Boundary& boundary;
-  const physics::BoundaryData<R>& data;
-  physics::SideMeans<R> means;
+  bool ends_batch;
+  const BoundaryData<R>& data;
+  const R* means_before;
+  R* means_after;
   std::span<const Cell> probe_cells;
   CellState* probed;  // step after step
   size_t accumulators_per_step;
@@ -43,33 +44,40 @@ class Sweeper {
   Sweeper(const Scheme& scheme, const Cell& size, const Cell& largest_tile, int steps)
       : size_(size),
         flat_(size.z == 1),
-
+        directions_(direction_count(scheme.lattice)),
+        vector_(vector_kernels<R>(scheme)),
+        correct_(boundary_kernel<R>(scheme.lattice)),
+        scalar_(scalar_kernels<R>(scheme)),
+        margin_(largest_tile.x == size.x ? 0 : ceil_div(steps, vector_.lanes) * vector_.lanes),
+        width_(largest_tile.x + 2 * margin_),
         layer_rows_(flat_ ? 1 : largest_tile.y + 2 * steps),
         side_cells_(SideMeansLayout(size).size),
-        vector_(vector_kernels<R>(scheme)),
-        scalar_(scalar_kernels<R>(scheme)),
-        populations_(3 * layer_rows_ * steps, direction_count(scheme.lattice),
-                     largest_tile.x + 2 * steps),
-        states_(1, scheme.values_per_cell(), largest_tile.x + 2 * steps),
-        post_collision_(3UL * layer_rows_ * steps),
-        rounded_(largest_tile.x + 2 * steps),
-        means_between_(side_cells_ * (steps - 1)) {}
+        populations_(3 * layer_rows_ * steps, directions_, width_),
+        corrected_(1, directions_, width_),
+        states_(1, scheme.values_per_cell(), width_),
+        corrected_places_(width_ + 1),
+        rounded_(width_),
+        means_between_(side_cells_ * (steps - 1) + widest_vector) {}
 
-  /// A pass has at most as many steps as the grid has cells along x.
   void sweep(const Pass<Stored, R>& pass, const CellBox& tile, RawAccumulator* accumulators) {
     const FlushDenormals guard;
     pass_ = &pass;
     tile_ = tile;
     accumulators_ = accumulators;
     steps_ = static_cast<int>(pass.inputs.size());
-    const int layers = tile.size()[flat_ ? 1 : 2] + 2 * steps_;
-    for (int layer = 0; layer < layers; ++layer) {
-      for (int row = 0; row < rows_of(0); ++row) {
-        const Row own{0, layer, row};
-        prefetch_ =
-            first_in_grid(row + 1 < rows_of(0) ? Row{0, layer, row + 1} : Row{0, layer + 1, 0});
-        carry_up(own, pass.from.load(first_in_grid(own), width_of(0), pass.quantisation,
-                                     buffer_for(own)));
+    period_ = pass.data.boundary.period();
+    plan_spans();
+    const int rows = flat_ ? 1 : tile.size().y + 2 * steps_;
+    for (int layer = 0; layer < tile.size()[flat_ ? 1 : 2] + 2 * steps_; ++layer) {
+      for (int row = 0; row < rows; ++row) {
+        Row at{0, layer, row};
+        ahead_ = in_grid(row + 1 < rows ? Row{0, layer, row + 1} : Row{0, layer + 1, 0});
+        if (const auto first = in_grid(at)) load(at, *first);
+        // Each row of a later step that this one was the last neighbour of.
+        while (at.level < steps_ && at.layer >= 2 && (flat_ || at.row >= 2)) {
+          at = {at.level + 1, at.layer - 2, flat_ ? 0 : at.row - 2};
+          if (const auto first = in_grid(at)) compute(at, *first);
+        }
       }
     }
     hwy::FlushStream();
@@ -86,144 +94,171 @@ class Sweeper {
     int row;
   };
 
-  [[nodiscard]] int width_of(int level) const { return tile_.size().x + 2 * (steps_ - level); }
-  [[nodiscard]] int rows_of(int level) const {
-    return flat_ ? 1 : tile_.size().y + 2 * (steps_ - level);
+  /// Cells that are next to each other both in the grid and in the scratch rows.
+  struct Span {
+    int x;
+    int count;
+    int shift;  // to its place in those
+  };
+
+  /// The tile's cells along x with a margin, which is in parts where it crosses a periodic side.
+  void plan_spans() {
+    const int low = tile_.low.x - margin_;
+    const int high = tile_.high.x + margin_;
+    spans_.clear();
+    for (const int image : {0, -size_.x, size_.x}) {
+      const int first = std::max(low - image, 0);
+      const int end = std::min(high - image, size_.x);
+      if (first < end && (image == 0 || period_.x != 0))
+        spans_.push_back({first, end - first, image - low});
+    }
   }
-  [[nodiscard]] int slot(const Row& at) const {
-    return (3 * at.level + at.layer % 3) * layer_rows_ + at.row;
+
+  [[nodiscard]] RowSpan<R> populations(const Row& at) const {
+    return populations_[(3 * at.level + at.layer % 3) * layer_rows_ + at.row];
   }
   [[nodiscard]] bool is_large() const { return pass_->from.bytes() > cached_bytes; }
 
-  [[nodiscard]] Cell first_of(const Row& at) const {
-    const int margin = steps_ - at.level;
-    return tile_.low +
-           (flat_ ? Cell(-margin, at.layer - margin, 0) : Cell(0, at.row, at.layer) - margin);
-  }
-
-  /// Along x it may still lie among the copies at a row's ends.
-  [[nodiscard]] Cell first_in_grid(const Row& at) const {
-    Cell first = first_of(at);
+  /// With x as 0. Beyond a side that is not periodic there is none, and nothing reads it.
+  [[nodiscard]] std::optional<Cell> in_grid(const Row& at) const {
+    Cell first = unwrapped(at);
     for (int axis = 1; axis < 3; ++axis) {
-      if (first[axis] < 0 || first[axis] >= size_[axis])
-        first[axis] = wrapped(first[axis], size_[axis]);
+      if (first[axis] >= 0 && first[axis] < size_[axis]) continue;
+      if (period_[axis] == 0) return std::nullopt;
+      first[axis] = wrapped(first[axis], size_[axis]);
     }
     return first;
   }
 
-  /// Where a row's states go.
-  [[nodiscard]] RowSpan<R> buffer_for(const Row& at) const {
-    if constexpr (!Cells<Stored, R>::encoded) {
-      // A vector that hangs over the end of a row lands on copies that the row's first tile makes.
-      const bool fits = tile_.low.x == 0 || tile_.size().x % widest_vector == 0;
-      if (at.level == steps_ && fits && !is_large()) return pass_->to.at(first_of(at));
-    }
-    return vector_.reconstruct || at.level == steps_ ? states_[0] : populations_[slot(at)];
+  [[nodiscard]] Cell unwrapped(const Row& at) const {
+    const int margin = steps_ - at.level;
+    return flat_ ? Cell(0, tile_.low.y + at.layer - margin, 0)
+                 : Cell(0, tile_.low.y + at.row - margin, tile_.low.z + at.layer - margin);
   }
 
-  /// Takes in a row, and computes every row of a later step that it was the last neighbour of.
-  void carry_up(Row at, RowSpan<const R> states) {
-    while (at.level < steps_) {
-      read_probe_cells(at, states);
-      if (vector_.reconstruct) {
-        vector_.reconstruct(states, populations_[slot(at)], width_of(at.level));
-        states = populations_[slot(at)].view();
-      }
-      post_collision_[slot(at)] = states.from(1);
-      if (at.layer < 2 || (!flat_ && at.row < 2)) return;
-      at = {at.level + 1, at.layer - 2, flat_ ? 0 : at.row - 2};
-      compute(at);
-      states = buffer_for(at).view();
-    }
-    pass_->to.store(first_of(at), width_of(steps_), states, pass_->quantisation,
-                    pass_->inputs.back().step, is_large());
+  [[nodiscard]] bool is_own(const Row& at) const {
+    return tile_.contains(unwrapped(at) + Cell(tile_.low.x, 0, 0));
   }
 
-  void compute(const Row& at) {
-    Neighbourhood<R> around{.stride = post_collision_[slot({at.level - 1, 0, 0})].stride};
-    for (int along = 0; along < 3; ++along) {
-      if (flat_)
-        around.rows[1][along] = post_collision_[slot({at.level - 1, at.layer + along, 0})].first;
-      for (int across = 0; across < 3 && !flat_; ++across)
-        around.rows[along][across] =
-            post_collision_[slot({at.level - 1, at.layer + along, at.row + across})].first;
+  void load(const Row& at, Cell first) {
+    for (const Span& span : spans_) {
+      first.x = span.x;
+      take_states(at, first, span,
+                  pass_->from.load(first, span.count, pass_->quantisation, states_[0]));
     }
-    if (at.level == steps_ && is_large())
-      pass_->to.prepare_to_store(first_of(at), width_of(steps_));
-    const RowSpan<Stored> ahead = pass_->from.at(prefetch_);
-    const Prefetch prefetch{
-        {reinterpret_cast<const std::byte*>(ahead.first), ahead.stride * ptrdiff_t{sizeof(Stored)}},
-        is_large() && at.level == 1 ? int{sizeof(Stored)} : 0};
-    vector_.collide(around, buffer_for(at), width_of(at.level), pass_->inputs[at.level - 1].fluid,
-                    prefetch);
-
-    // The row is in parts where it crosses a periodic side. Beyond other sides, nothing reads it.
-    const Cell first = first_of(at);
-    Cell in_grid = first_in_grid(at);
-    const Cell period = pass_->boundary.period();
-    if ((first.y != in_grid.y && period.y == 0) || (first.z != in_grid.z && period.z == 0)) return;
-    for (const int shift : {0, -period.x, period.x}) {
-      in_grid.x = std::max(first.x - shift, 0);
-      const int end = std::min(first.x + width_of(at.level) - shift, size_.x);
-      if (in_grid.x < end) finish_part(at, around, in_grid, end, shift);
-      if (period.x == 0) break;
-    }
+    wrap_around(populations(at));
   }
 
-  /// Applies the boundary condition from `start` up to `end`, and rounds as storing would.
-  void finish_part(const Row& at, const Neighbourhood<R>& around, const Cell& start, int end,
-                   int shift) {
-    const int step = at.level - 1;
-    const Cell first = first_of(at);
-    if (const BoundaryRow nodes = pass_->boundary.nodes(start, end); !nodes.cells.empty()) {
-      const physics::SideMeans<R> means{
-          step == 0 ? pass_->means.before : &means_between_[(step - 1) * side_cells_],
-          at.level == steps_ ? pass_->means.after : &means_between_[step * side_cells_]};
-      const bool counts = shift == 0 && tile_.contains({tile_.low.x, first.y, first.z});
-      scalar_.redo_boundary_nodes(
-          {nodes, first.x - shift, pass_->data, means, pass_->inputs[step],
-           counts ? accumulators_ + step * pass_->accumulators_per_step : nullptr, scale_,
-           tile_.low.x, tile_.high.x},
-          around, buffer_for(at));
-    }
-    if (at.level < steps_) {
-      pass_->from.round(start, end - start.x, buffer_for(at).from(start.x + shift - first.x),
-                        pass_->quantisation, pass_->inputs[step].step, rounded_.data());
-    }
-  }
-
-  void read_probe_cells(const Row& at, RowSpan<const R> states) const {
-    const Cell first = first_of(at);
+  void take_states(const Row& at, const Cell& first, const Span& span, RowSpan<const R> states) {
     for (size_t n = 0; n < pass_->probe_cells.size(); ++n) {
       const Cell& probe_cell = pass_->probe_cells[n];
-      if (probe_cell.y != first.y || probe_cell.z != first.z || !tile_.contains(probe_cell))
-        continue;
+      if (!is_probed(at, probe_cell) || &span != spans_.data()) continue;
       physics::Moments<3, R> moments;
       scalar_.to_moments(states.from(probe_cell.x - first.x), 1, 1, &moments);
       pass_->probed[at.level * pass_->probe_cells.size() + n] =
           physics::recast<3, double, 3>(moments);
     }
+    vector_.reconstruct(states, populations(at).from(span.x + span.shift), span.count);
+  }
+
+  [[nodiscard]] bool is_probed(const Row& at, const Cell& probe_cell) const {
+    return Cell(0, probe_cell.y, probe_cell.z) == unwrapped(at) && tile_.contains(probe_cell);
+  }
+
+  /// A tile that is as wide as the grid needs no margin, but only these copies.
+  void wrap_around(RowSpan<R> row) const {
+    for (int i = 0; margin_ == 0 && period_.x != 0 && i < directions_; ++i) {
+      row.value(i)[-1] = row.value(i)[size_.x - 1];
+      row.value(i)[size_.x] = row.value(i)[0];
+    }
+  }
+
+  void compute(const Row& at, Cell first) {
+    Neighbourhood<R> around{.stride = corrected_[0].stride};
+    for (int along = 0; along < 3; ++along) {
+      if (flat_) around.rows[1][along] = populations({at.level - 1, at.layer + along, 0}).first;
+      for (int across = 0; across < 3 && !flat_; ++across)
+        around.rows[along][across] =
+            populations({at.level - 1, at.layer + along, at.row + across}).first;
+    }
+    if (at.level == steps_) return finish(at, {tile_.low.x, first.y, first.z}, around);
+
+    const bool needs_states =
+        Cells<Stored, R>::encoded || std::ranges::any_of(pass_->probe_cells, [&](const Cell& one) {
+          return is_probed(at, one);
+        });
+    for (const Span& span : spans_) {
+      first.x = span.x;
+      step(at, first, span, around, needs_states ? states_[0] : populations(at), !needs_states);
+      if (!needs_states) continue;
+      const RowSpan<R> states = states_[0].from(span.x + span.shift);
+      pass_->from.round(first, span.count, states, pass_->quantisation,
+                        pass_->inputs[at.level - 1].step, rounded_.data());
+      take_states(at, first, span, states.view());
+    }
+    wrap_around(populations(at));
+  }
+
+  /// The last step of the pass.
+  void finish(const Row& at, const Cell& first, const Neighbourhood<R>& around) {
+    const Span span{first.x, tile_.size().x, margin_ - first.x};
+    RowSpan<R> states = states_[0];
+    if constexpr (!Cells<Stored, R>::encoded) {
+      if (!is_large()) states = pass_->to.at(first).from(-margin_);
+    }
+    step(at, first, span, around, states, false);
+    pass_->to.store(first, span.count, states.from(margin_).view(), pass_->quantisation,
+                    pass_->inputs.back().step, is_large());
+  }
+
+  /// Streams, applies the boundary conditions and collides.
+  void step(const Row& at, const Cell& first, const Span& span, const Neighbourhood<R>& around,
+            RowSpan<R> target, bool reconstructs) {
+    const int n = at.level - 1;
+    const bool is_last = at.level == steps_;
+    const bool counts = is_own(at) && span.shift == margin_ - tile_.low.x;
+    const Corrections<R> corrections{corrected_places_.data(), corrected_[0]};
+    correct_({pass_->data, pass_->inputs[n],
+              n == 0 ? pass_->means_before : &means_between_[(n - 1) * side_cells_],
+              is_last ? pass_->means_after : &means_between_[n * side_cells_],
+              accumulators_ + n * pass_->accumulators_per_step, is_last && pass_->ends_batch},
+             {first, span.count, span.shift, tile_.low.x, counts ? tile_.high.x : 0}, around,
+             corrections);
+    Prefetch prefetch;
+    if (at.level == 1 && ahead_ && is_large()) {
+      const RowSpan<Stored> row = pass_->from.at(*ahead_).from(-span.shift);
+      prefetch = {
+          {reinterpret_cast<const std::byte*>(row.first), row.stride * ptrdiff_t{sizeof(Stored)}},
+          sizeof(Stored)};
+    }
+    vector_.collide(around, span.x + span.shift, span.x + span.shift + span.count,
+                    {pass_->inputs[n].fluid, corrections, target, reconstructs, prefetch});
   }
 
   Cell size_;
   bool flat_;
-
-  double scale_ = physics::accumulator_scale(size_.x, size_.y, size_.z);
+  int directions_;
+  VectorKernels<R> vector_;
+  BoundaryKernel<R> correct_;
+  ScalarKernels<R> scalar_;
+  int margin_;  // along x, in whole packs
+  int width_;
   int layer_rows_;
   size_t side_cells_;
-  VectorKernels<R> vector_;
-  ScalarKernels<R> scalar_;
   Scratch<R> populations_;
+  Scratch<R> corrected_;
   Scratch<R> states_;
-  std::vector<RowSpan<const R>> post_collision_;
+  std::vector<int> corrected_places_;
   std::vector<Stored> rounded_;
   std::vector<R> means_between_;
 
   const Pass<Stored, R>* pass_ = nullptr;
   CellBox tile_;
+  Cell period_{0};
+  std::vector<Span> spans_;  // the first holds the tile
   RawAccumulator* accumulators_ = nullptr;
   int steps_ = 0;
-  Cell prefetch_{0};
+  std::optional<Cell> ahead_;  // the next row to load
 };
 
 }  // namespace wakelab::cpu

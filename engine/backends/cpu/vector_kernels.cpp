@@ -1,4 +1,4 @@
-// The physics over SIMD packs, compiled once for each instruction set.
+// The bulk physics over SIMD packs, compiled once for each instruction set.
 #include <cstring>
 
 #include "engine/backends/cpu/backend.hpp"
@@ -14,64 +14,69 @@
 
 #include "engine/backends/cpu/pack-inl.hpp"
 
-// Sanitizer builds have one target, and flattening would only make them slow to compile.
-#ifdef HWY_COMPILE_ONLY_STATIC
-#define WAKELAB_ROW_KERNEL
-#else
-#define WAKELAB_ROW_KERNEL [[gnu::flatten]]
-#endif
-
 HWY_BEFORE_NAMESPACE();
 namespace wakelab::cpu::HWY_NAMESPACE {
 
 using physics::Fixed16;
-using physics::unroll;
-
-/// Visits `first`, `first + stride` and so on. The compiler is not to see through this: it would
-/// keep every sum on the stack, and fetching them from there takes longer than the physics.
-template <int Count, class T, class Visit>
-void for_each_strided(T first, ptrdiff_t stride, Visit visit) {
-  unroll<Count>([&]<int N>() {
-    asm("" : "+r"(first));
-    visit.template operator()<N>(first);
-    first += stride;
-  });
-}
 
 template <class S, class R>
 WAKELAB_ROW_KERNEL void reconstruct(RowSpan<const R> states, RowSpan<R> populations, int count) {
-  for (int x = 0; x < count; x += Pack<R>::lanes) {
-    physics::Array<Pack<R>, S::values> state;
-    for_each_strided<S::values>(states.first + x, states.stride,
-                                [&]<int K>(const R* at) { state[K] = Pack<R>::load(at); });
-    const auto f = S::reconstruct(state);
-    for_each_strided<S::Lattice::q>(populations.first + x, populations.stride,
-                                    [&]<int I>(R* at) { f[I].store(at); });
+  for (int x = 0; x < count; x += Pack<R>::lanes)
+    store_all(S::reconstruct(load_all<S::values>(states, x)), populations, x);
+}
+
+template <class S, class R>
+WAKELAB_ROW_KERNEL void collide(const Neighbourhood<R>& neighbourhood, int from, int to,
+                                const RowCollision<R>& collision) {
+  using L = typename S::Lattice;
+  // Copies, which the stores below cannot be suspected of changing.
+  const Neighbourhood<R> around = neighbourhood;
+  const physics::Fluid<R> fluid = collision.fluid;
+  const Prefetch prefetch = collision.prefetch;
+  const RowSpan<R> target = collision.target;
+  const bool reconstructs = S::stores_moments && collision.reconstructs;
+  const int* corrected = collision.corrections.places;
+  for (int x = from; x < to; x += Pack<R>::lanes) {
+    if (const int offset = x * prefetch.bytes_per_value;
+        prefetch.bytes_per_value > 0 && offset % 64 == 0) {
+      for_each_strided<S::values>(prefetch.bytes.first + offset, prefetch.bytes.stride,
+                                  []<int K>(const std::byte* at) { __builtin_prefetch(at, 0, 2); });
+    }
+    physics::Populations<L, Pack<R>> f;
+    if (x == *corrected) [[unlikely]] {
+      f = load_all<L::q>(collision.corrections.populations.view(), x);
+      ++corrected;
+    } else {
+      f = pull<L>(around, x);
+    }
+    const auto state = S::collide(f, fluid);
+    if (reconstructs) {
+      store_all(S::reconstruct(state), target, x);
+    } else {
+      store_all(state, target, x);
+    }
   }
 }
 
 template <class C, class R>
-WAKELAB_ROW_KERNEL void collide(const Neighbourhood<R>& neighbourhood, RowSpan<R> states, int count,
-                                const physics::Fluid<R>& settings, const Prefetch& next) {
-  using L = typename C::Lattice;
-  // Copies, which the stores below cannot be suspected of changing.
-  const Neighbourhood<R> around = neighbourhood;
-  const physics::Fluid<R> fluid = settings;
-  const Prefetch prefetch = next;
+WAKELAB_ROW_KERNEL physics::Reduction reduce(RowSpan<const R> states, const uint8_t* solid,
+                                             int count, const physics::Quantisation* quantisation) {
+  physics::StatisticsOf<Pack<R>> lanes;
   for (int x = 0; x < count; x += Pack<R>::lanes) {
-    if (const int offset = x * prefetch.bytes_per_value;
-        prefetch.bytes_per_value > 0 && offset % 64 == 0) {
-      for_each_strided<C::values>(prefetch.bytes.first + offset, prefetch.bytes.stride,
-                                  []<int K>(const std::byte* at) { __builtin_prefetch(at, 0, 2); });
-    }
-    physics::Populations<L, Pack<R>> f;
-    for_each_strided<L::q>(ptrdiff_t{x}, around.stride, [&]<int I>(ptrdiff_t at) {
-      f[I] = Pack<R>::load(around.population(0, -L::c(I, 0), -L::c(I, 1), -L::c(I, 2)) + at);
-    });
-    const auto state = C::collide(f, fluid);
-    for_each_strided<C::values>(states.first + x, states.stride,
-                                [&]<int K>(R* at) { state[K].store(at); });
+    const auto state = load_all<C::values>(states, x);
+    const PackMask<R> is_fluid = are_zero<R>(solid + x, count - x);
+    lanes.template include<C::Lattice::dim>(C::moments_of(state), is_fluid);
+    for (int k = 0; quantisation != nullptr && k < C::values; ++k)
+      lanes.include_stored(state[k], Pack<R>(physics::fixed16_limit * quantisation->unit[k]),
+                           is_fluid);
   }
+  physics::Reduction total;
+  for (int n = 0; n < Pack<R>::lanes; ++n) {
+    total.merge(lanes.map([n](const Pack<R>& pack) {
+      return static_cast<double>(reinterpret_cast<const R*>(&pack)[n]);
+    }));
+  }
+  return total;
 }
 
 using Shorts = hn::Rebind<Fixed16, Pack<float>::Tag>;
@@ -113,9 +118,8 @@ void store_nontemporal(const std::byte* source, std::byte* target, size_t bytes)
 template <class R>
 VectorKernels<R> kernels_for(const Scheme& scheme) {
   return with_scheme(scheme, []<class S>(S /*tag*/) {
-    VectorKernels<R> kernels{nullptr, collide<typename S::Collision, R>};
-    if constexpr (S::stores_moments) kernels.reconstruct = reconstruct<S, R>;
-    return kernels;
+    return VectorKernels<R>{Pack<R>::lanes, reconstruct<S, R>, collide<S, R>,
+                            reduce<typename S::Collision, R>};
   });
 }
 

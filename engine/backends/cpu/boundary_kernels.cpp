@@ -1,0 +1,254 @@
+// The boundary conditions over SIMD packs, compiled once for each instruction set.
+#include "engine/backends/cpu/rows.hpp"
+#include "engine/physics/boundary_condition.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "engine/backends/cpu/boundary_kernels.cpp"
+#include <hwy/foreach_target.h>  // must come before highway.h
+
+#include <hwy/highway.h>
+
+#include "engine/backends/cpu/pack-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace wakelab::cpu::HWY_NAMESPACE {
+
+/// A pack of cells, as physics/boundary_condition.hpp reads it.
+template <class L, class R>
+struct Node {
+  using Uniform = R;
+  using T = Pack<R>;
+  using Mask = PackMask<R>;
+
+  struct Side {
+    [[nodiscard]] bool is(physics::SideRule rule) const {
+      return node.step.data.boundary.side_rule(index) == rule;
+    }
+
+    [[nodiscard]] T mean() const {
+      const R* first = node.step.means_before + place();
+      return index < 2 ? T(*first) : T::load(first);
+    }
+
+    /// The lanes that do not touch the side may be another thread's.
+    void keep_mean(const T& mean) const {
+      std::array<R, T::lanes> means;
+      mean.store(means.data());
+      R* first = node.step.means_after + place();
+      if (owner.touches == (1U << T::lanes) - 1 && index >= 2) return mean.store(first);
+      for (unsigned left = owner.touches; left != 0; left &= left - 1)
+        first[index < 2 ? 0 : std::countr_zero(left)] = means[std::countr_zero(left)];
+    }
+
+    void add(int k, const T& value) const {
+      if (node.step.is_last) node.add(index, k, value);
+    }
+
+    template <class Visit>
+    void for_each_link(const Visit& visit) const {
+      for (const PackedLink& link : node.links_of(owner)) {
+        visit(link.direction, Mask::of_bits(link.lanes),
+              node.post_collision(link.source_neighbour, link.source_population),
+              T::load(&node.row.values[link.values]));
+      }
+    }
+
+    [[nodiscard]] int64_t place() const { return node.step.data.sides.place(index, node.first); }
+
+    const Node& node;
+    const PackedOwner& owner;
+    int index = owner.id;
+    Mask touches = Mask::of_bits(owner.touches);
+  };
+
+  struct Body {
+    template <class Visit>
+    void for_each_link(const Visit& visit) const {
+      for (const PackedLink& link : node.links_of(owner)) {
+        const R* values = &node.row.values[link.values];
+        visit({link.direction, Mask::of_bits(link.lanes), T::load(values),
+               Mask::of_bits(link.has_behind), T::load(values + T::lanes)});
+      }
+    }
+
+    const Node& node;
+    const PackedOwner& owner;
+    const physics::BodyAxis<R>& axis = node.step.data.bodies[owner.id];
+  };
+
+  struct Mover {
+    template <int Dim>
+    [[nodiscard]] physics::Array<T, 1 << Dim> corners(const physics::Vector<T>& sample) const {
+      const typename T::Tag tag;
+      const int row = field.size[0];
+      const int plane = field.size[2] > 1 ? row * field.size[1] : 0;
+      const auto indices =
+          hn::ConvertTo(hn::RebindToSigned<typename T::Tag>(),
+                        fma(sample[2], T(plane), fma(sample[1], T(row), sample[0])).v);
+      physics::Array<T, 1 << Dim> distances;
+      for (int n = 0; n < 1 << Dim; ++n)
+        distances[n] =
+            T(hn::GatherIndex(tag, first + n % 2 + n / 2 % 2 * row + n / 4 * plane, indices));
+      return distances;
+    }
+
+    int index;
+    const physics::MoverPose<R>& pose;
+    const physics::MoverField<>& field;
+    const R* first;
+  };
+
+  [[nodiscard]] RowSpan<const R> neighbour(int j) const {
+    const auto& c = physics::velocities<L, int>[j];
+    return {around.population(0, x + c[0], c[1], c[2]), around.stride};
+  }
+
+  [[nodiscard]] T post_collision(int j, int i) const { return T::load(neighbour(j).value(i)); }
+  [[nodiscard]] auto populations(int j) const { return load_all<L::q>(neighbour(j), 0); }
+  [[nodiscard]] T density(int j) const {
+    return physics::compute_moments<L>(populations(j))[physics::density_at];
+  }
+
+  [[nodiscard]] physics::Vector<T> position() const {
+    return {T(first.x) + T::counting(), T(first.y), T(first.z)};
+  }
+  [[nodiscard]] physics::Vector<T> period() const {
+    return physics::broadcast<T>(as_vector(step.data.boundary.period()));
+  }
+  [[nodiscard]] const physics::StepInputs<R>& inputs() const { return step.inputs; }
+
+  [[nodiscard]] Mask is_fluid() const {
+    const Boundary& boundary = step.data.boundary;
+    return are_zero<R>(&boundary.solid()[CellBox{Cell(0), boundary.size()}.index(first)],
+                       boundary.size().x - first.x);
+  }
+  [[nodiscard]] Mask has_link(int i) const { return Mask::of_bits(packed.has_link[i]); }
+  [[nodiscard]] Mask has_links() const { return has_link(0); }
+
+  void add(int accumulator, int k, const T& value) const {
+    if (counts)
+      step.accumulators[accumulator][k] += physics::to_fixed_point(value.sum(), step.data.scale);
+  }
+
+  template <class Visit>
+  void for_each_side(const Visit& visit) const {
+    for (unsigned n = packed.first_side; n < packed.first_body; ++n)
+      visit(Side{*this, row.owners[n]});
+  }
+
+  template <class Visit>
+  void for_each_body(const Visit& visit) const {
+    for (unsigned n = packed.first_body; n < packed.end_body; ++n)
+      visit(Body{*this, row.owners[n]});
+  }
+
+  template <class Visit>
+  void for_each_mover(const Visit& visit) const {
+    for (unsigned left = movers; left != 0; left &= left - 1) {
+      const int m = std::countr_zero(left);
+      const physics::MoverField<>& field = step.data.fields[m];
+      visit(Mover{m, step.inputs.movers[m], field, step.data.distances + field.first});
+    }
+  }
+
+  [[nodiscard]] std::span<const PackedLink> links_of(const PackedOwner& owner) const {
+    return {row.links.data() + owner.first_link, row.links.data() + owner.end_link};
+  }
+
+  const BoundaryStep<R>& step;
+  const Neighbourhood<R>& around;
+  const PackedRow<R>& row;
+  const PackedNode& packed;
+  Cell first;
+  int x;  // in the neighbourhood
+  bool counts;
+  unsigned movers = 0;
+};
+
+template <bool Moves, class L, class R>
+[[gnu::noinline]] WAKELAB_ROW_KERNEL void correct(const Node<L, R>& node,
+                                                  const RowSpan<R>& populations) {
+  physics::Populations<L, Pack<R>> f = pull<L>(node.around, node.x);
+  physics::apply_boundary_conditions<L, Moves>(node, f);
+  store_all(f, populations, node.x);
+}
+
+/// Leaves a node only those of its movers that are within reach.
+template <class L, class R>
+[[gnu::noinline]] WAKELAB_ROW_KERNEL void drop_distant_movers(Node<L, R>& node) {
+  unsigned near = 0;
+  node.for_each_mover([&](const auto& mover) {
+    if (any(physics::is_within_reach<L>(mover, node.position(), node.period())))
+      near |= 1U << mover.index;
+  });
+  node.movers = near;
+}
+
+template <class L, class R>
+void correct_span(const BoundaryStep<R>& step, const BoundarySpan& span,
+                  const Neighbourhood<R>& around, const Corrections<R>& corrections) {
+  constexpr int lanes = Pack<R>::lanes;
+  static constexpr PackedNode no_links{};
+  const PackedRow<R>& row = step.data.packed.row(span.first.y, span.first.z);
+  const auto crosses = [&](const BandCells& band) {
+    return band.box.contains({band.box.low.x, span.first.y, span.first.z});
+  };
+  const std::vector<BandCells>& bands = step.data.boundary.band_cells();
+  const bool has_bands = std::ranges::any_of(bands, crosses);
+  auto next = row.nodes.begin();
+  while (next != row.nodes.end() && next->x < span.first.x) ++next;
+  int* places = corrections.places;
+  for (Cell first = span.first;; first.x += lanes) {
+    if (!has_bands) first.x = next == row.nodes.end() ? INT_MAX : next->x;
+    if (first.x >= span.first.x + span.count) break;
+    const bool has_links = next != row.nodes.end() && next->x == first.x;
+    Node<L, R> node{step,
+                    around,
+                    row,
+                    has_links ? *next++ : no_links,
+                    first,
+                    first.x + span.shift,
+                    first.x >= span.counted_from && first.x < span.counted_to};
+    for (const BandCells& band : has_bands ? std::span(bands) : std::span<const BandCells>()) {
+      if (crosses(band) && first.x < band.box.high.x && band.box.low.x < first.x + lanes)
+        node.movers |= 1U << band.mover;
+    }
+    if (node.movers != 0) drop_distant_movers(node);
+    if (node.movers == 0 && !has_links) continue;
+    (node.movers == 0 ? correct<false, L, R> : correct<true, L, R>)(node, corrections.populations);
+    *places++ = node.x;
+  }
+  *places = -1;
+}
+
+template <class R>
+BoundaryKernel<R> kernel_for(Lattice lattice) {
+  return lattice == Lattice::d2q9    ? correct_span<physics::D2Q9, R>
+         : lattice == Lattice::d3q19 ? correct_span<physics::D3Q19, R>
+                                     : correct_span<physics::D3Q27, R>;
+}
+
+BoundaryKernel<float> float_boundary(Lattice lattice) { return kernel_for<float>(lattice); }
+BoundaryKernel<double> double_boundary(Lattice lattice) { return kernel_for<double>(lattice); }
+
+}  // namespace wakelab::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace wakelab::cpu {
+
+HWY_EXPORT(float_boundary);
+HWY_EXPORT(double_boundary);
+
+template <>
+BoundaryKernel<float> boundary_kernel(Lattice lattice) {
+  return HWY_DYNAMIC_DISPATCH(float_boundary)(lattice);
+}
+
+template <>
+BoundaryKernel<double> boundary_kernel(Lattice lattice) {
+  return HWY_DYNAMIC_DISPATCH(double_boundary)(lattice);
+}
+
+}  // namespace wakelab::cpu
+#endif

@@ -1,0 +1,72 @@
+// The boundary as the CPU applies it: to whole packs of a row's cells at a time, with a bit for
+// each lane that takes part. Packs start at multiples of their size, so what one adds up does not
+// depend on the tiles.
+#pragma once
+
+#include <memory>
+
+#include "engine/setup/boundary.hpp"
+
+namespace wakelab::cpu {
+
+using LaneBits = uint16_t;
+
+/// The links of a pack that have one owner, direction and source.
+struct PackedLink {
+  unsigned values;  // each lane's velocity share; or its fraction, and then each one's facing
+  LaneBits lanes;
+  LaneBits has_behind;
+  uint8_t direction;
+  uint8_t source_neighbour;
+  uint8_t source_population;
+  bool operator==(const PackedLink&) const = default;
+};
+
+/// A side or an obstacle.
+struct PackedOwner {
+  int id;
+  LaneBits touches;
+  unsigned first_link;
+  unsigned end_link;
+  bool operator==(const PackedOwner&) const = default;
+};
+
+struct PackedNode {
+  int x;
+  unsigned first_side;  // of the owners
+  unsigned first_body;
+  unsigned end_body;
+  std::array<LaneBits, 27> has_link;  // by direction; for 0, any
+  bool operator==(const PackedNode&) const = default;
+};
+
+template <class R>
+struct PackedRow {
+  std::vector<PackedNode> nodes;  // in the order of x
+  std::vector<PackedOwner> owners;
+  std::vector<PackedLink> links;
+  std::vector<R> values;
+  bool operator==(const PackedRow&) const = default;
+};
+
+template <class R>
+class PackedBoundary {
+ public:
+  PackedBoundary() = default;
+  /// The boundary must outlive it.
+  PackedBoundary(const Boundary& boundary, int lanes);
+
+  /// After the boundary has been cut again in this box.
+  void update(const CellBox& changed);
+
+  [[nodiscard]] const PackedRow<R>& row(int y, int z) const {
+    return *rows_[y + static_cast<size_t>(z) * boundary_->size().y];
+  }
+
+ private:
+  const Boundary* boundary_ = nullptr;
+  int lanes_ = 0;
+  std::vector<std::shared_ptr<const PackedRow<R>>> rows_;  // most share their neighbour's
+};
+
+}  // namespace wakelab::cpu
