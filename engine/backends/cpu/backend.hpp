@@ -25,7 +25,7 @@ class CpuBackend final : public Backend {
 };
 
 /// They cover the grid, and start at multiples of 32 along x.
-std::vector<CellBox> plan_tiles(const Workload& work, const Variant& variant);
+std::vector<CellBox> plan_tiles(const Workload& work, const Variant& variant, bool wraps_in_x);
 int core_count();
 std::string instruction_set();
 

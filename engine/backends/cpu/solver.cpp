@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "engine/backends/cpu/backend.hpp"
+#include "engine/backends/cpu/schedule.hpp"
 #include "engine/backends/cpu/sweep.hpp"
 
 namespace wakelab::cpu {
@@ -16,42 +17,39 @@ class CpuSolver final : public Solver {
   explicit CpuSolver(const Workload& work)
       : Solver(work),
         scheme_(work.scheme),
-
         thread_limit_(tbb::global_control::max_allowed_parallelism,
                       std::max(work.device.threads, core_count())),
         arena_(work.device.threads),
         kernels_(scalar_kernels<R>(scheme_)),
+        vector_(vector_kernels<R>(scheme_)),
         now_(work.size, scheme_.values_per_cell()),
         next_(work.size, scheme_.values_per_cell()),
-
-        means_now_(SideMeansLayout(work.size).size) {}
+        side_cells_(SideMeansLayout(work.size).size),
+        means_now_(side_cells_ + widest_vector) {}
 
   void install(std::shared_ptr<Kernels> kernels) override {
-    steps_ = std::min(kernels->variant().steps, box_.high.x);
-    tiles_ = plan_tiles(work_, kernels->variant());
-    Cell largest(0);
-    for (const CellBox& tile : tiles_) largest = glm::max(largest, tile.size());
-    workers_.clear();
-    for (int n = 0; n < work_.device.threads; ++n) {
-      workers_.push_back({{scheme_, box_.high, largest, steps_},
-                          {1, scheme_.values_per_cell(), box_.high.x},
-                          std::vector<Moments>(box_.high.x),
-                          {}});
-    }
+    variant_ = kernels->variant();
+    arrange_tiles();
   }
 
   void set_boundary(const Boundary& boundary) override {
     boundary_ = &boundary;
+    packed_ = {boundary, vector_.lanes};
+    arrange_tiles();
     update_boundary({});
   }
 
-  void update_boundary(std::span<const CellBox> /*changed*/) override {
+  void update_boundary(std::span<const CellBox> changed) override {
+    for (const CellBox& box : changed) packed_.update(box);
     bodies_ = narrowed<R>(boundary_->bodies());
     // A side's cell that a body now covers keeps its last mean, however many passes go by.
     means_next_ = means_now_;
   }
 
-  void set_movers(MoverFields movers) override { movers_ = std::move(movers); }
+  void set_movers(MoverFields movers) override {
+    fields_ = std::move(movers.fields);
+    distances_.assign(movers.distances.begin(), movers.distances.end());
+  }
 
   void set_probe_cells(std::vector<Cell> cells) override { probe_cells_ = std::move(cells); }
 
@@ -88,10 +86,13 @@ class CpuSolver final : public Solver {
     });
   }
 
-  std::vector<double> side_means() override { return {means_now_.begin(), means_now_.end()}; }
+  std::vector<double> side_means() override {
+    return {means_now_.data(), means_now_.data() + side_cells_};
+  }
 
   void set_side_means(std::span<const double> means) override {
     means_now_.assign(means.begin(), means.end());
+    means_now_.resize(side_cells_ + widest_vector);
     means_next_ = means_now_;
   }
 
@@ -108,11 +109,10 @@ class CpuSolver final : public Solver {
     // Row by row, so that the sums do not depend on which thread took which.
     std::vector<physics::Reduction> rows(box_.count() / box_.high.x);
     for_rows(box_, [&](Worker& worker, const Cell& first) {
-      const uint8_t* solid = &boundary_->solid()[box_.index(first)];
-      physics::Reduction row = kernels_.reduce(
-          now_.load(first, box_.high.x, quantisation_, worker.row[0]), solid, box_.high.x);
-      row.saturated = count_saturated(first, solid);
-      rows[box_.index(first) / box_.high.x] = row;
+      rows[box_.index(first) / box_.high.x] =
+          vector_.reduce(now_.load(first, box_.high.x, quantisation_, worker.row[0]),
+                         &boundary_->solid()[box_.index(first)], box_.high.x,
+                         Cells<Stored, R>::encoded ? &quantisation_ : nullptr);
     });
     physics::Reduction total;
     for (const auto& row : rows) total.merge(row);
@@ -127,9 +127,9 @@ class CpuSolver final : public Solver {
           Cell(request.first[0], request.first[1], request.first[2]) + row * request.stride;
       const auto moments = load(worker, first, all.high.x, request.stride);
       const uint8_t* solid = &boundary_->solid()[box_.index(first)];
-      physics::Sample* samples = target.samples + all.index(row);
+      physics::Sample* samples = target.samples() + all.index(row);
       for (ptrdiff_t x = 0; x < all.high.x; ++x)
-        samples[x] = physics::sample_of<3>(moments[x], solid[x * request.stride] != 0, request,
+        samples[x] = physics::sample_of<3>(moments[x], solid[x * request.stride] == 0, request,
                                            {static_cast<int>(x), row.y, row.z});
     });
     return true;
@@ -145,6 +145,21 @@ class CpuSolver final : public Solver {
     std::vector<RawAccumulator> accumulators;
   };
 
+  void arrange_tiles() {
+    const std::vector<CellBox> tiles =
+        plan_tiles(work_, variant_, boundary_ != nullptr && boundary_->period().x != 0);
+    Cell largest(0);
+    for (const CellBox& tile : tiles) largest = glm::max(largest, tile.size());
+    schedule_.emplace(tiles, box_.high, Cell(widest_vector, variant_.steps, variant_.steps));
+    workers_.clear();
+    for (int n = 0; n < work_.device.threads; ++n) {
+      workers_.push_back({{scheme_, box_.high, largest, variant_.steps},
+                          {1, scheme_.values_per_cell(), box_.high.x},
+                          std::vector<Moments>(box_.high.x),
+                          {}});
+    }
+  }
+
   void run(std::span<const StepInputs> steps, Readings& readings) override {
     const size_t per_step = physics::first_body_accumulator + boundary_->group_count();
     for (Worker& worker : workers_) worker.accumulators.assign(steps.size() * per_step, {});
@@ -152,34 +167,29 @@ class CpuSolver final : public Solver {
     std::vector<physics::StepInputs<R>> inputs(steps.size());
     std::ranges::transform(steps, inputs.begin(),
                            [](const StepInputs& in) { return narrowed<R>(in); });
-    const physics::BoundaryData<R> data{bodies_.data(),           movers_.fields.data(),
-                                        movers_.distances.data(), SideMeansLayout(box_.high).start,
-                                        as_vector(box_.high),     as_vector(boundary_->period())};
+    const BoundaryData<R> data{*boundary_, packed_, bodies_, fields_, distances_.data()};
+    std::vector<Pass<Stored, R>> passes;
+    for (size_t n = 0; n < steps.size(); n += variant_.steps) {
+      const bool is_odd = passes.size() % 2 != 0;
+      const size_t end = std::min(n + variant_.steps, steps.size());
+      passes.push_back({is_odd ? next_ : now_, is_odd ? now_ : next_, quantisation_,
+                        std::span(inputs).subspan(n, end - n), end == steps.size(), data,
+                        (is_odd ? means_next_ : means_now_).data(),
+                        (is_odd ? means_now_ : means_next_).data(), probe_cells_,
+                        readings.probe_cells.data() + n * probe_cells_.size(), per_step});
+    }
     arena_.execute([&] {
-      for (size_t n = 0; n < steps.size(); n += steps_) {
-        const Pass<Stored, R> pass{
-            now_,
-            next_,
-            quantisation_,
-            std::span(inputs).subspan(n, std::min<size_t>(steps_, steps.size() - n)),
-            *boundary_,
-            data,
-            {means_now_.data(), means_next_.data()},
-            probe_cells_,
-            readings.probe_cells.data() + n * probe_cells_.size(),
-            per_step};
-        tbb::parallel_for(
-            size_t{0}, tiles_.size(),
-            [&](size_t tile) {
-              this_worker().sweeper.sweep(pass, tiles_[tile],
-                                          &this_worker().accumulators[n * per_step]);
-            },
-            tile_affinity_);
-        std::swap(now_, next_);
-        std::swap(means_now_, means_next_);
-        step_ = pass.inputs.back().step;
-      }
+      schedule_->run(std::ssize(passes), work_.device.threads, [&](int pass, const CellBox& tile) {
+        Worker& worker = this_worker();
+        worker.sweeper.sweep(passes[pass], tile,
+                             &worker.accumulators[pass * per_step * variant_.steps]);
+      });
     });
+    if (passes.size() % 2 != 0) {
+      std::swap(now_, next_);
+      std::swap(means_now_, means_next_);
+    }
+    if (!inputs.empty()) step_ = inputs.back().step;
     std::vector<RawAccumulator>& sums = workers_.front().accumulators;
     for (const Worker& worker : std::span(workers_).subspan(1)) {
       for (size_t n = 0; n < sums.size(); ++n) {
@@ -212,32 +222,24 @@ class CpuSolver final : public Solver {
     now_.store(first, count, worker.row[0].view(), quantisation, ~step_);
   }
 
-  [[nodiscard]] int count_saturated(const Cell& first, const uint8_t* solid) const {
-    int count = 0;
-    for (int k = 0; Cells<Stored, R>::encoded && k < scheme_.values_per_cell(); ++k) {
-      const Stored* values = now_.at(first).value(k);
-      for (int x = 0; x < box_.high.x; ++x)
-        count += int{solid[x] == 0} & int{std::abs(values[x]) >= Stored(physics::fixed16_limit)};
-    }
-    return count;
-  }
-
   Scheme scheme_;
-
   tbb::global_control thread_limit_;  // so that --threads may exceed the cores
   tbb::task_arena arena_;
-  tbb::affinity_partitioner tile_affinity_;
-  std::vector<CellBox> tiles_;
-  int steps_ = 1;  // a pass
+  Variant variant_;
+  std::optional<Schedule> schedule_;
   std::vector<Worker> workers_;
   ScalarKernels<R> kernels_;
+  VectorKernels<R> vector_;
   Cells<Stored, R> now_;
   Cells<Stored, R> next_;
 
   const Boundary* boundary_ = nullptr;
-  MoverFields movers_;
+  PackedBoundary<R> packed_;
+  std::vector<physics::MoverField<>> fields_;
+  std::vector<R> distances_;
   std::vector<physics::BodyAxis<R>> bodies_;
-  std::vector<R> means_now_;
+  size_t side_cells_;
+  std::vector<R> means_now_;  // with room for a last vector
   std::vector<R> means_next_;
   std::vector<Cell> probe_cells_;
 };

@@ -1,7 +1,10 @@
 // The shapes of tiles. All their kernels are built into the program.
 #include <fmt/format.h>
 
+#include <numeric>
+
 #include "engine/backends/cpu/backend.hpp"
+#include "engine/backends/cpu/rows.hpp"
 #include "engine/base/system.hpp"
 
 namespace wakelab::cpu {
@@ -46,18 +49,21 @@ std::vector<Variant> CpuBackend::candidates(const Workload& work) const {
   return list;
 }
 
-std::vector<CellBox> plan_tiles(const Workload& work, const Variant& variant) {
-  // A tile redoes layers at each end, which a shorter one would spend its time on.
-  const int min_layers = 8 * variant.steps;
+std::vector<CellBox> plan_tiles(const Workload& work, const Variant& variant, bool wraps_in_x) {
   const Cell& size = work.size;
-  Cell counts(ceil_div(size.x, variant.block_x),
+  // The margin of a tile must be whole packs of the grid, across a periodic side too.
+  const bool may_split_rows = !wraps_in_x || size.x % widest_vector == 0;
+  Cell counts(may_split_rows ? ceil_div(size.x, variant.block_x) : 1,
               work.flat() ? 1 : ceil_div(size.y, variant.block_y), 1);
+  // Each thread gets as many tiles as the next. More of them even out the threads' speeds, but a
+  // tile redoes layers at each end.
   const int axis = work.flat() ? 1 : 2;
   const int threads = work.device.threads;
-  const int most = std::max(1, size[axis] / min_layers);
-  counts[axis] = threads == 1 ? 1 : std::min(ceil_div(4 * threads, counts.x * counts.y), most);
-  // A few tiles should come out even.
-  if (counts.x * counts.y == 1 && counts[axis] > threads) counts[axis] -= counts[axis] % threads;
+  const int columns = counts.x * counts.y;
+  const int even = threads / std::gcd(threads, columns);
+  const int ample = std::min(ceil_div(4 * threads, columns), size[axis] / (48 * variant.steps));
+  if (threads > 1) counts[axis] = std::max(even, ample / even * even);
+  counts[axis] = std::clamp(size[axis] / (2 * variant.steps), 1, counts[axis]);
 
   const auto corner = [&](const Cell& index) {
     Cell at(Vec3(index) * Vec3(size) / Vec3(counts));
