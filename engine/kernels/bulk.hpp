@@ -1,0 +1,65 @@
+// What the bulk kernels share. Each of their threads has a run of cells along x, which it reads and
+// writes with one instruction for each value.
+#pragma once
+
+#include "engine/kernels/cells.hpp"
+
+namespace wakelab::kernels {
+
+/// The parameters of a bulk kernel, in order, and its place.
+struct Bulk {
+  const Workload& work;
+  const Variant& shape;
+  Pointer from = input("from", stored_type(work.scheme));
+  Pointer to = output("to", stored_type(work.scheme));
+  Cells cells{work};
+  Fluids<Real> fluids = parameter<Fluids<Real>>("fluids");
+  Pointer inputs = input("inputs", Type::uint32);
+  BulkPassOf<Int> pass = parameter<BulkPassOf<Int>>("pass");
+
+  Unsigned step = load<physics::StepInputs<Real, Unsigned>>(inputs, pass.first_step).step;
+  Point block = place_in(block_index(), block_columns(work, shape));
+  Point thread = place_in(thread_in_block(), {shape.block_x, shape.block_y, 1});
+
+  static Point place_in(const Int& index, const Cell& counts) {
+    const Unsigned row = Unsigned(index) / counts.x;
+    return {Int(Unsigned(index) % counts.x), Int(row % counts.y), Int(row / counts.y)};
+  }
+};
+
+void trace_plain(const Bulk& bulk);
+void trace_march(const Bulk& bulk);
+void trace_wavefront(const Bulk& bulk);
+
+/// One value of a run as it lies in memory. Halves stay paired in words: to part them would make a
+/// thread wait for a load that it does not need yet.
+using Raw = Array<Any, Lanes::most>;
+
+/// A run's place in any row. It starts at a multiple of its length, perhaps outside the grid.
+class Run {
+ public:
+  Run(const Bulk& bulk, const Int& x);
+
+  /// All values, or only value `k`.
+  [[nodiscard]] Values<Raw> fetch(const Int& y, const Int& z, std::optional<int> k = {}) const;
+  [[nodiscard]] Values<Lanes> decode(const Values<Raw>& raw) const;
+  [[nodiscard]] Values<Raw> encode(const Values<Lanes>& states, const Int& y, const Int& z,
+                                   const Unsigned& step) const;
+  /// The run must start inside the grid. What hangs over its end lands in the row's padding.
+  void store(const Int& y, const Int& z, const Values<Lanes>& states, const Unsigned& step) const;
+
+ private:
+  [[nodiscard]] Int x(int n) const;
+  [[nodiscard]] Raw raw_of(const std::function<Any(int)>& stored) const;
+  [[nodiscard]] Pointer words_at(const Pointer& first, int k) const;
+
+  const Bulk& bulk_;
+  const Cells& cells_;
+  int length_;
+  bool is_paired_;
+  int words_;
+  Int first_;
+  Bool is_whole_;  // it does not wrap around
+};
+
+}  // namespace wakelab::kernels

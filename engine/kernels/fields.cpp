@@ -1,0 +1,170 @@
+// Everything but stepping: moments in and out, rescaling, statistics and the display buffer.
+#include "engine/kernels/cells.hpp"
+#include "engine/kernels/kernels.hpp"
+#include "engine/physics/readout.hpp"
+
+namespace wakelab::kernels {
+namespace {
+
+constexpr int moment_count = physics::moment_count(3);
+using Statistics = physics::StatisticsOf<Real>;
+
+template <class T>
+struct One {
+  T value;
+};
+
+Long thread_index() { return Long(block_index()) * list_block + Long(thread_in_block()); }
+
+Point point_in(const Point& size, const Long& index) {
+  const Long row = index / Long(size[0]);
+  return {Int(index % Long(size[0])), Int(row % Long(size[1])), Int(row / Long(size[1]))};
+}
+
+/// Visits this thread's cell of a box, if it has one.
+void in_box(const BoxOf<Int>& box, const std::function<void(const Point&)>& visit) {
+  const Point p = point_in(box.size, thread_index());
+  when(p[2] < box.size[2], [&] {
+    visit({box.low[0] + p[0], box.low[1] + p[1], box.low[2] + p[2]});
+  });
+}
+
+Point size_of(const Cells& cells) { return {cells.size.x, cells.size.y, cells.size.z}; }
+
+CellMoments moments_at(const Cells& cells, const Pointer& grid, const Point& p) {
+  return cells.scheme.moments_of(cells.decode(cells.fetch(grid, p)));
+}
+
+void read_cells(const Workload& work) {
+  const Pointer grid = input("grid", stored_type(work.scheme));
+  const Cells cells(work);
+  const auto box = parameter<BoxOf<Int>>("box");
+  const Pointer own = output("moments", Type::real) + thread_index() * moment_count;
+  in_box(box, [&](const Point& p) {
+    const CellMoments m = moments_at(cells, grid, p);
+    for (int k = 0; k < moment_count; ++k) own.store(k, m[k]);
+  });
+}
+
+void write_cells(const Workload& work) {
+  const Pointer grid = output("grid", stored_type(work.scheme));
+  const Cells cells(work);
+  const auto box = parameter<BoxOf<Int>>("box");
+  const Pointer own = input("moments", Type::real) + thread_index() * moment_count;
+  const Unsigned step = parameter<One<Unsigned>>("seed").value;
+  in_box(box, [&](const Point& p) {
+    cells.store(grid, p, cells.encode(cells.scheme.state_of(load<CellMoments>(own, 0)), p, step));
+  });
+}
+
+/// To or from a list in which each cell's values lie together.
+void pack_cells(const Workload& work) {
+  const Pointer grid = output("grid", stored_type(work.scheme));
+  const Cells cells(work);
+  const auto box = parameter<BoxOf<Int>>("box");
+  const Pointer own = output("list", grid.type()) + thread_index() * cells.values;
+  const Bool packs = parameter<One<Int>>("packs").value != 0;
+  in_box(box, [&](const Point& p) {
+    const Pointer first = grid + cells.offset_of(p);
+    loop(0, Long(cells.values), 1, [&](const Long& k) {
+      when(packs, [&] { own.store(k, first[k * cells.layout.pitch]); });
+      when(!packs, [&] { first.store(k * cells.layout.pitch, own[k]); });
+    });
+  });
+}
+
+void rescale_cells(const Workload& work) {
+  const Pointer grid = output("grid", stored_type(work.scheme));
+  const Cells before(work, "before");
+  const Cells after(work, "after");
+  const auto change = parameter<physics::Rescaling<Real>>("change");
+  const Unsigned step = parameter<One<Unsigned>>("seed").value;
+  in_box({{}, size_of(before)}, [&](const Point& p) {
+    const CellMoments m = physics::rescaled<3>(moments_at(before, grid, p), change);
+    after.store(grid, p, after.encode(after.scheme.state_of(m), p, step));
+  });
+}
+
+/// One part for each block. A thread's share is small enough to be summed in single precision.
+void reduce_cells(const Workload& work) {
+  const Pointer grid = input("grid", stored_type(work.scheme));
+  const Cells cells(work);
+  const Pointer solid = input("solid", Type::uint8);
+  const Pointer parts = output("parts", Type::real);
+  Statistics own;
+  loop(thread_index(), Long(work.cells()), Long(block_count()) * list_block, [&](const Long& n) {
+    const Values<Real> state = cells.decode(cells.fetch(grid, point_in(size_of(cells), n)));
+    const Bool is_fluid = Int(solid[n]) == 0;
+    own.include<3>(cells.scheme.moments_of(state), is_fluid);
+    for (int k = 0; cells.is_encoded && k < cells.values; ++k)
+      own.include_stored(state[k], Real(cells.quantisation.unit[k] * physics::fixed16_limit),
+                         is_fluid);
+  });
+
+  constexpr int numbers = sizeof(Statistics) / sizeof(Real);
+  const auto store = [&](const Pointer& first, int stride) {
+    int n = 0;
+    std::ignore = own.map([&](const Real& number) {
+      first.store(stride * n++, number);
+      return number;
+    });
+  };
+  const Int rank = thread_in_block();
+  const Pointer shared = shared_array("shares", Type::real, numbers * list_block) + rank;
+  for (int half = list_block / 2; half > 0; half /= 2) {
+    when((rank >= half) & (rank < 2 * half), [&] { store(shared, list_block); });
+    barrier();
+    when(rank < half, [&] {
+      int n = 0;
+      own.merge(
+          own.map([&](const Real& /*own*/) { return Real(shared[half + list_block * n++]); }));
+    });
+  }
+  when(rank == 0, [&] { store(parts + block_index() * numbers, 1); });
+}
+
+void draw_samples(const Workload& work) {
+  const Pointer grid = input("grid", stored_type(work.scheme));
+  const Cells cells(work);
+  const Pointer solid = input("solid", Type::uint8);
+  const auto request = parameter<physics::SampleRequestOf<Int, Float>>("request");
+  const Pointer samples = output("samples", Type::float32);
+  const Long first = parameter<One<Long>>("first").value;
+  in_box({{}, request.size}, [&](const Point& at) {
+    Point p;
+    for (int axis = 0; axis < 3; ++axis) p[axis] = request.first[axis] + at[axis] * request.stride;
+    const auto [velocity, pressure] = physics::sample_of<3>(
+        moments_at(cells, grid, p), Int(solid[cells.index_of(p)]) == 0, request, at);
+    samples.store((first + thread_index()) * 4,
+                  std::array<Any, 4>{velocity[0], velocity[1], velocity[2], pressure});
+  });
+}
+
+/// Adds up the replicas of each sum, and leaves them at 0 for the next batch.
+void gather_sums(const Workload& /*work*/) {
+  const Pointer replicas = output("replicas", Type::int64);
+  const Pointer sums = output("sums", Type::int64);
+  const auto [count, each] = parameter<Array<Int, 2>>("counts").items;
+  const Long n = thread_index();
+  when(n < Long(count), [&, &width = each] {
+    const Pointer own = replicas + n * Long(width);
+    Long sum;
+    loop(0, width, 1, [&](const Int& replica) { sum = sum + Long(own[replica]); });
+    loop(0, width, 1, [&](const Int& replica) { own.store(replica, Long(0)); });
+    sums.store(n, sum);
+  });
+}
+
+}  // namespace
+
+std::vector<Kernel> field_kernels(const Workload& work) {
+  const auto kernel = [&](const char* name, void (*body)(const Workload&)) {
+    return traced(name, work, list_block, 1, [&] { body(work); });
+  };
+  return {kernel("read_cells", read_cells),     kernel("write_cells", write_cells),
+          kernel("pack_cells", pack_cells),     kernel("rescale_cells", rescale_cells),
+          kernel("reduce_cells", reduce_cells), kernel("draw_samples", draw_samples),
+          kernel("gather_sums", gather_sums)};
+}
+
+}  // namespace wakelab::kernels

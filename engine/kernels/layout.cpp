@@ -1,0 +1,59 @@
+#include "engine/kernels/layout.hpp"
+
+#include "engine/physics/readout.hpp"
+
+namespace wakelab::kernels {
+namespace {
+
+constexpr int padding = 16;  // at most, after each shared array
+
+template <class R>
+int input_words_as(bool with_movers) {
+  using Inputs = physics::StepInputs<R>;
+  return static_cast<int>(with_movers ? sizeof(Inputs) : offsetof(Inputs, movers)) / 4;
+}
+
+}  // namespace
+
+Cell block_columns(const Workload& work, const Variant& v) {
+  if (v.traversal == Traversal::wavefront)
+    return {ceil_div(work.size.x, v.block_x / strip_threads(work, v) * strip_width(work, v)), 1, 1};
+  return {ceil_div(work.size.x, v.block_x * v.cells), ceil_div(work.size.y, v.block_y), 1};
+}
+
+int real_bytes(const Scheme& scheme) { return std::max(4, scheme.bytes_per_value()); }
+
+int input_words(const Scheme& scheme, bool with_movers) {
+  return real_bytes(scheme) == 4 ? input_words_as<float>(with_movers)
+                                 : input_words_as<double>(with_movers);
+}
+
+int bulk_shared_bytes(const Workload& work, const Variant& v) {
+  const int bytes = real_bytes(work.scheme);
+  if (v.traversal == Traversal::wavefront && work.device.limits.lanes == 0)
+    return 6 * v.steps * (v.block_x + 2) * bytes + padding;
+  if (v.traversal != Traversal::march) return 0;
+  const int moving = work.scheme.lattice == Lattice::d3q19 ? 10 : 18;  // along any one axis
+  const int in_a_row = (v.cells == 1 ? 6 : moving) * v.block_x * v.cells + moving * (v.block_x + 2);
+  return (v.block_y + 2) * in_a_row * bytes + 2 * padding;
+}
+
+int patch_shared_bytes(const Scheme& scheme, const Variant& v, bool with_movers) {
+  const int values = direction_count(scheme.lattice) + 1;
+  const int reals = v.fills_patches() ? 2 * values + dimension(scheme.lattice) : values;
+  const int marks = with_movers ? 6 : v.fills_patches() ? 4 : 0;
+  return v.patch_cells * (reals * real_bytes(scheme) + marks) +
+         4 * v.steps * (input_words(scheme, with_movers) + 1) + 6 * padding;
+}
+
+/// Patches mostly wait, so many must be resident. This leaves each thread 80 registers, or 128.
+int resident_patches(const Scheme& scheme, const Variant& v, bool with_movers) {
+  return std::max(1, (real_bytes(scheme) == 4 && !with_movers ? 768 : 512) / v.patch_threads);
+}
+
+int reduce_shared_bytes(const Scheme& scheme) {
+  return static_cast<int>(sizeof(physics::Reduction) / sizeof(double)) * list_block *
+         real_bytes(scheme);
+}
+
+}  // namespace wakelab::kernels

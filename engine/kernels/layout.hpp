@@ -1,0 +1,132 @@
+// What the host and the GPU's kernels must agree on.
+#pragma once
+
+#include "engine/physics/inputs.hpp"
+#include "engine/solver/workload.hpp"
+
+namespace wakelab::kernels {
+
+/// Threads in a block of each kernel that works through a list.
+constexpr int list_block = 128;
+
+/// Blocks and lists are padded to this many threads. It only matters for speed.
+constexpr int warp_size = 32;
+
+/// How the cells are stored. A row holds its cells' first value, then their second, and so on, so
+/// that a warp reads neighbouring addresses and each offset within a row is a constant.
+///
+/// Redoing an inlet or outlet in such rows would cost a memory transaction for every value, a fifth
+/// of a step in all. So in 3D the ends of the rows lie together, in extra rows after their plane.
+struct CellLayout {
+  static constexpr int end_cells = 4;  // at each end of a row
+
+  CellLayout(const Scheme& scheme, const Cell& size)
+      : pitch(ceil_div(size.x, 32) * 32),
+        row(int64_t{pitch} * scheme.values_per_cell()),
+        plane(row * (size.y + (size.z > 1 ? ceil_div(2 * end_cells * size.y, pitch) : 0))),
+        bytes(plane * size.z * scheme.bytes_per_value()) {}
+
+  int pitch;  // these three in values
+  int64_t row;
+  int64_t plane;
+  size_t bytes;
+};
+
+template <class I>
+struct BoxOf {
+  physics::Vector<I> low;
+  physics::Vector<I> size;
+};
+
+/// The fluid in each step of a pass.
+template <class R>
+using Fluids = physics::Array<physics::Fluid<R>, physics::max_steps>;
+
+template <class I>
+struct BulkPassOf {
+  I first_step;  // in the batch
+  I layers;      // of a block
+};
+
+/// A box of cells that the bulk kernel gets wrong, because it knows nothing of walls. One block of
+/// threads redoes it, for all the steps of a pass, from the cells around it.
+template <class I>
+struct PatchOf {
+  /// What is read: the box, grown by a cell for each step of a pass, and cut off at sides that are
+  /// not periodic. Across periodic ones it reaches outside the grid.
+  BoxOf<I> region;
+  BoxOf<I> box;  // within the region
+  I first_node;
+  I node_count;
+  I probe_cell;  // if not negative, the box is that probe cell, and is only read
+  I movers;      // a bit for each whose band meets the region
+};
+using Patch = PatchOf<int>;
+
+/// A boundary node of a patch's region. It may be listed by several patches, but is in one box.
+struct PatchNode {
+  int place;  // in the region, x fastest
+  int rule;   // where its words start
+};
+
+/// A node's links, as 32-bit words that all nodes with the same links share. A mask has a bit for
+/// each direction. After the header come two words for each body, its id and its mask, and then two
+/// for each link, in the order of their directions.
+namespace rule {
+constexpr int sides = 0;       // a bit for each side that the node touches
+constexpr int links = 1;       // the mask of them all
+constexpr int side_links = 2;  // the mask of the side on each axis
+constexpr int bodies = 5;      // how many
+constexpr int header = 6;
+
+/// The rule of a cell with no links is the first. No rule starts at `solid`.
+constexpr int none = 0;
+constexpr int solid = 1;
+
+/// A link is its fraction or its velocity share, and then these bits. For a body: 8 of its facing,
+/// and 1 for fluid behind. For a side: 8 of the source's population, and 2 for each of its axes.
+constexpr int neighbour_bits = 8;
+}  // namespace rule
+
+template <class I>
+struct PatchPassOf {
+  I first_patch;
+  I first_step;  // in the batch
+  I steps;
+  I last_step;  // of the batch
+  I probe_cells;
+  I accumulators;  // of a step
+  I replicas;      // of each of their sums, a power of two, so that few threads meet at one
+  physics::Vector<I> period;
+  physics::Array<I, physics::side_count> side_rules;
+};
+
+/// The threads of a wavefront that hand each other populations along x.
+inline int strip_threads(const Workload& work, const Variant& v) {
+  return work.device.limits.lanes > 0 ? work.device.limits.lanes : v.block_x;
+}
+
+/// Those at each end of a strip that only feed the others.
+inline int halo_threads(const Variant& v) { return ceil_div(v.steps, v.cells); }
+
+/// The cells that a strip updates in a row.
+inline int strip_width(const Workload& work, const Variant& v) {
+  return (strip_threads(work, v) - 2 * halo_threads(v)) * v.cells;
+}
+
+/// The blocks of a bulk kernel along x, and along y unless they walk that way.
+Cell block_columns(const Workload& work, const Variant& variant);
+
+int real_bytes(const Scheme& scheme);
+/// The words of a step's inputs that a patch needs.
+int input_words(const Scheme& scheme, bool with_movers);
+
+/// Enough for a block of the bulk kernel, and for one of the patch kernel.
+int bulk_shared_bytes(const Workload& work, const Variant& variant);
+int patch_shared_bytes(const Scheme& scheme, const Variant& variant, bool with_movers);
+int reduce_shared_bytes(const Scheme& scheme);
+
+/// The blocks of the patch kernel that must fit on a multiprocessor.
+int resident_patches(const Scheme& scheme, const Variant& variant, bool with_movers);
+
+}  // namespace wakelab::kernels

@@ -1,0 +1,109 @@
+// Several steps in one pass over a 2D grid, blind to walls. The threads of a strip walk up the grid
+// with each step one row behind the last, and all that is between the steps stays in registers.
+#include "engine/kernels/bulk.hpp"
+
+namespace wakelab::kernels {
+namespace {
+
+/// Moves populations along x by their velocity. A strip is a warp where its lanes can hand each
+/// other values, and otherwise a block, which uses shared memory.
+class Sideways {
+ public:
+  explicit Sideways(const Bulk& bulk)
+      : scheme_(bulk.cells.scheme), shape_(bulk.shape), row_(shape_.block_x + 2) {
+    if (bulk.work.device.limits.lanes > 0) return;
+    slots_.emplace(shared_array("slots", Type::real, 6 * shape_.steps * row_) + thread_in_block());
+  }
+
+  void shift(Values<Lanes>& f, int step) const {
+    if (!slots_) {
+      return for_each_moving(step, [&](int i, int cx, int /*slot*/) {
+        f[i] = f[i].shifted(cx, shape_.cells,
+                            Real::call(cx > 0 ? "from_lane_below" : "from_lane_above",
+                                       {f[i].shifted_out(cx, shape_.cells)}));
+      });
+    }
+    for_each_moving(step, [&](int i, int cx, int slot) {
+      slots_->store(slot, f[i].shifted_out(cx, shape_.cells));
+    });
+    barrier();
+    for_each_moving(step, [&](int i, int cx, int slot) {
+      f[i] = f[i].shifted(cx, shape_.cells, Real((*slots_)[slot - cx]));
+    });
+    // With more steps, the next one's barrier keeps these slots until all have read them.
+    if (shape_.steps == 1) barrier();
+  }
+
+ private:
+  void for_each_moving(int step, const std::function<void(int, int, int)>& visit) const {
+    for (int i = 0, slot = 6 * step; i < scheme_.q(); ++i) {
+      if (scheme_.c(i).x != 0) visit(i, scheme_.c(i).x, slot++ * row_ + 1);
+    }
+  }
+
+  const TracedScheme& scheme_;
+  const Variant& shape_;
+  int row_;
+  std::optional<Pointer> slots_;
+};
+
+/// One step's populations on their way from the rows that they left.
+class Delay {
+ public:
+  /// Takes those that leave a row, and gives those that move into the row below it.
+  Values<Lanes> pass(const TracedScheme& scheme, const Values<Lanes>& leaving) {
+    Values<Lanes> f;
+    for (int i = 0; i < scheme.q(); ++i) {
+      const int cy = scheme.c(i).y;
+      f[i] = cy < 0 ? leaving[i] : cy == 0 ? last_[i] : before_last_[i];
+      before_last_[i] = last_[i];
+      last_[i] = leaving[i];
+    }
+    return f;
+  }
+
+ private:
+  Values<Lanes> last_;
+  Values<Lanes> before_last_;
+};
+
+}  // namespace
+
+void trace_wavefront(const Bulk& bulk) {
+  const Cells& cells = bulk.cells;
+  const Variant& shape = bulk.shape;
+  const int steps = shape.steps;
+  const int threads = strip_threads(bulk.work, shape);
+  const int halo = halo_threads(shape);
+  const Point in_block = Bulk::place_in(bulk.thread[0], {threads, shape.block_x / threads, 1});
+  const Int& lane = in_block[0];
+  const Int strip =
+      (bulk.block[0] * (shape.block_x / threads) + in_block[1]) * strip_width(bulk.work, shape);
+  const Int x = strip + (lane - halo) * shape.cells;
+  const Bool owns = (lane >= halo) & (lane < threads - halo) & (x < cells.size.x);
+  const Int first = bulk.block[2] * bulk.pass.layers;
+  const Int end = min(first + bulk.pass.layers, cells.size.y);
+  const Sideways sideways(bulk);
+  const Run run(bulk, x);
+
+  // Asked like this, the compiler knows that a warp stays together.
+  when(threads == shape.block_x ? true : Bool::call("in_all_lanes", {strip < cells.size.x}), [&] {
+    std::vector<Delay> delays(steps);
+    Values<Raw> next = run.fetch(cells.wrapped(first - steps, 1), 0);
+    loop(first - steps, end + steps, 1, [&](const Int& y) {
+      Values<Lanes> states = run.decode(next);
+      next = run.fetch(cells.wrapped(y + 1, 1), 0);
+      for (int n = 0; n < steps; ++n) {
+        if (cells.is_encoded && n > 0)
+          states = run.decode(run.encode(states, cells.wrapped(y - n, 1), 0, bulk.step + (n - 1)));
+        Values<Lanes> f = delays[n].pass(cells.scheme, cells.scheme.reconstruct(states));
+        sideways.shift(f, n);
+        states = cells.scheme.collide(f, bulk.fluids[n]);
+      }
+      when(owns & (y - steps >= first),
+           [&] { run.store(y - steps, 0, states, bulk.step + (steps - 1)); });
+    });
+  });
+}
+
+}  // namespace wakelab::kernels
