@@ -1,0 +1,270 @@
+// A cell of a patch, as physics/boundary_condition.hpp reads it.
+#pragma once
+
+#include "engine/kernels/cells.hpp"
+#include "engine/physics/boundary_condition.hpp"
+#include "engine/solver/convert.hpp"
+
+namespace wakelab::kernels {
+
+/// The parameters of the patch kernel, in order, and what its block shares.
+struct PatchBlock {
+  const Workload& work;
+  const Variant& shape;
+  bool moves;
+  Pointer from = input("from", stored_type(work.scheme));
+  Pointer to = output("to", stored_type(work.scheme));
+  Cells cells{work};
+  Pointer patches = input("patches", Type::uint32);
+  Pointer nodes = input("nodes", Type::int32);
+  Pointer rules = input("rules", Type::uint32);
+  Pointer solid = input("solid", Type::uint8);
+  Pointer bodies = input("bodies", Type::uint32);
+  Pointer fields = input("fields", Type::uint32);
+  Pointer distances = input("distances", Type::float32);
+  Pointer inputs = input("inputs", Type::uint32);
+  Pointer means_before = input("means_before", Type::real);
+  Pointer means_after = output("means_after", Type::real);
+  Pointer sums = output("sums", Type::int64);
+  Pointer probed = output("probed", Type::real);
+  PatchPassOf<Int> pass = parameter<PatchPassOf<Int>>("pass");
+
+  PatchOf<Int> patch = load<PatchOf<Int>>(patches, pass.first_patch + block_index());
+  Int rank = thread_in_block();
+  Int row = patch.region.size[0];
+  Int plane = row * patch.region.size[1];
+
+  int capacity = shape.patch_cells;
+  int step_words = input_words(work.scheme, moves);
+  Pointer staged_inputs = shared_array("staged_inputs", Type::uint32, shape.steps* step_words);
+  /// Between the steps of a pass, each node's running mean at the side on each axis.
+  std::optional<Pointer> means = {};
+
+  /// Of population i in the shared array. The density comes second, so that a direction that leaves
+  /// the region still reads inside that array. For such a one there is a link to go by instead.
+  [[nodiscard]] int slot(int i) const { return (i == 0 ? 0 : i + 1) * capacity; }
+  [[nodiscard]] int density_slot() const { return capacity; }
+};
+
+/// One step of a pass.
+struct PatchStep {
+  [[nodiscard]] physics::StepInputs<Real, Unsigned> inputs() const {
+    return load<physics::StepInputs<Real, Unsigned>>(staged, 0);
+  }
+
+  Int level;
+  Int margin;  // the steps that come after it
+  Pointer staged;
+};
+
+struct TracedMover {
+  TracedMover(const PatchBlock& block, const Pointer& step_inputs, const Int& number)
+      : index(number),
+        pose(load<physics::MoverPose<Real>>(step_inputs + input_words(block.work.scheme, false),
+                                            index)),
+        field(load<physics::MoverField<Float, Int>>(block.fields, index)),
+        first(block.distances + field.first) {}
+
+  template <int Dim>
+  [[nodiscard]] Array<Real, 1 << Dim> corners(const physics::Vector<Real>& sample) const {
+    const Int& row = field.size[0];
+    const Int plane = select(field.size[2] > 1, row * field.size[1], 0);
+    const Int index_of_sample = Int(sample[2]) * plane + Int(sample[1]) * row + Int(sample[0]);
+    Array<Real, 1 << Dim> distances;
+    for (int n = 0; n < 1 << Dim; ++n)
+      distances[n] = Real((first + (index_of_sample + row * (n / 2 % 2) + plane * (n / 4)))[n % 2]);
+    return distances;
+  }
+
+  Int index;
+  physics::MoverPose<Real> pose;
+  physics::MoverField<Float, Int> field;
+  Pointer first;
+};
+
+/// Visits those that may reach the patch.
+inline void for_each_mover(const PatchBlock& block, const Pointer& step_inputs,
+                           const std::function<void(const TracedMover&)>& visit) {
+  Unsigned left(block.patch.movers);
+  loop(0, bit_count(left), 1, [&](const Int& /*turn*/) {
+    visit({block, step_inputs, bit_count((left ^ (left - 1)) >> 1)});
+    left = left & (left - 1);
+  });
+}
+
+template <class L>
+class TracedNode {
+ public:
+  using Uniform = Real;
+
+  /// `own` is its place among the shared populations, and `at` that in the grid.
+  TracedNode(const PatchBlock& block, const PatchStep& step, const Pointer& own, const Int& place,
+             const Point& at, const Int& rule, const Bool& counts)
+      : block_(block),
+        step_(step),
+        own_(own),
+        place_(place),
+        at_(at),
+        rule_(block.rules + rule),
+        counts_(counts) {}
+
+  struct Side {
+    [[nodiscard]] Bool is(physics::SideRule rule) const {
+      return node.block_.pass.side_rules[index] == static_cast<int>(rule);
+    }
+
+    [[nodiscard]] Real mean() const {
+      Real mean;
+      when(node.step_.level == 0, [&] { mean = Real(node.block_.means_before[place()]); });
+      when(node.step_.level != 0, [&] { mean = Real(between()[node.place_]); });
+      return mean;
+    }
+
+    void keep_mean(const Real& mean) const {
+      when(node.step_.margin == 0, [&] { node.block_.means_after.store(place(), mean); });
+      when(node.step_.margin != 0, [&] { between().store(node.place_, mean); });
+    }
+
+    void add(int k, const Real& value) const {
+      const PatchPassOf<Int>& pass = node.block_.pass;
+      when(pass.first_step + node.step_.level == pass.last_step,
+           [&] { node.add(index, k, value); });
+    }
+
+    template <class Visit>
+    void for_each_link(const Visit& visit) const {
+      const Unsigned mask(node.rule_[rule::side_links + index / 2]);
+      node.for_each_link(mask, physics::entering_directions<L>(index),
+                         [&](int i, const Real& share, const Unsigned& bits) {
+                           visit(i, true, node.source_of(bits), share);
+                         });
+    }
+
+    [[nodiscard]] Long place() const {
+      return SideMeansLayout(node.block_.work.size).place<Long>(index, node.at_);
+    }
+    [[nodiscard]] Pointer between() const {
+      return *node.block_.means + index / 2 * node.block_.capacity;
+    }
+
+    const TracedNode& node;
+    int index;
+    Bool touches = true;
+  };
+
+  struct Body {
+    template <class Visit>
+    void for_each_link(const Visit& visit) const {
+      node.for_each_link(mask, ~1U, [&](int i, const Real& fraction, const Unsigned& bits) {
+        visit({i, true, fraction, has_bit(bits, rule::neighbour_bits), Real(bits & 255)});
+      });
+    }
+
+    const TracedNode& node;
+    physics::BodyAxis<Real, Int> axis;
+    Unsigned mask;
+  };
+
+  [[nodiscard]] Real post_collision(int j, int i) const {
+    return Real(neighbour(j)[block_.slot(i)]);
+  }
+  [[nodiscard]] Real density(int j) const { return Real(neighbour(j)[block_.density_slot()]); }
+
+  [[nodiscard]] physics::Populations<L, Real> populations(int j) const {
+    const Pointer cell = neighbour(j);
+    physics::Populations<L, Real> f;
+    for (int i = 0; i < L::q; ++i) f[i] = Real(cell[block_.slot(i)]);
+    return f;
+  }
+
+  [[nodiscard]] physics::Populations<L, Real> streamed() const {
+    physics::Populations<L, Real> f;
+    for (int i = 0; i < L::q; ++i) f[i] = post_collision(physics::opposite(i), i);
+    return f;
+  }
+
+  [[nodiscard]] physics::Vector<Real> position() const { return physics::broadcast<Real>(at_); }
+  [[nodiscard]] physics::Vector<Real> period() const {
+    return physics::broadcast<Real>(block_.pass.period);
+  }
+  [[nodiscard]] auto inputs() const { return step_.inputs(); }
+
+  [[nodiscard]] static Bool is_fluid() { return true; }
+  [[nodiscard]] Bool has_link(int i) const { return has_bit(links_, i); }
+  [[nodiscard]] Bool has_links() const { return links_ != 0; }
+
+  void add(const Int& accumulator, int k, const Real& value) const {
+    const PatchPassOf<Int>& pass = block_.pass;
+    const Cell& size = block_.work.size;
+    const Int sum = ((pass.first_step + step_.level) * pass.accumulators + accumulator) *
+                        physics::accumulator_size +
+                    k;
+    when(counts_, [&] {
+      (block_.sums + (sum * pass.replicas + (block_.rank & (pass.replicas - 1))))
+          .add_atomically(Long(physics::in_fixed_point_units(
+              value, Real(physics::accumulator_scale(size.x, size.y, size.z)))));
+    });
+  }
+
+  template <class Visit>
+  void for_each_side(const Visit& visit) const {
+    when(sides_ != 0, [&] {
+      for (int side = 0; side < 2 * L::dim; ++side)
+        when(has_bit(sides_, side), [&] { visit(Side{*this, side}); });
+    });
+  }
+
+  template <class Visit>
+  void for_each_body(const Visit& visit) const {
+    loop(0, bodies_, 1, [&](const Int& n) {
+      const std::vector<Any> words = rule_.load(n * 2 + rule::header, 2);
+      visit(Body{*this, load<physics::BodyAxis<Real, Int>>(block_.bodies, Int(words[0])),
+                 Unsigned(words[1])});
+    });
+  }
+
+  void for_each_mover(const std::function<void(const TracedMover&)>& visit) const {
+    kernels::for_each_mover(block_, step_.staged, visit);
+  }
+
+ private:
+  static Bool has_bit(const Unsigned& bits, int n) { return (bits & (1U << n)) != 0; }
+
+  [[nodiscard]] Pointer neighbour(int j) const {
+    return own_ + (block_.row * L::c(j, 1) + block_.plane * L::c(j, 2)) + L::c(j, 0);
+  }
+
+  [[nodiscard]] Real source_of(const Unsigned& bits) const {
+    const auto step = [&](int axis) {
+      return Int((bits >> (rule::neighbour_bits + 2 * axis)) & 3) - 1;
+    };
+    // It is never the population at rest.
+    return Real(own_[(Int(bits & 255) + 1) * block_.capacity + step(0) + step(1) * block_.row +
+                     (L::dim == 3 ? step(2) : 0) * block_.plane]);
+  }
+
+  /// Those of the mask, which has only bits that are `possible`.
+  void for_each_link(const Unsigned& mask, unsigned possible,
+                     const std::function<void(int, const Real&, const Unsigned&)>& visit) const {
+    const Pointer first = rule_ + (bodies_ * 2 + rule::header);
+    for (int i = 0; i < L::q; ++i) {
+      when(has_bit(mask & (possible & 1U << i), i), [&] {
+        const std::vector<Any> words = first.load(bit_count(links_ & ((1U << i) - 1)) * 2, 2);
+        visit(i, Real(float_with_bits(Unsigned(words[0]))), Unsigned(words[1]));
+      });
+    }
+  }
+
+  const PatchBlock& block_;
+  const PatchStep& step_;
+  Pointer own_;
+  Int place_;
+  Point at_;
+  Pointer rule_;
+  Bool counts_;  // its sums
+  Unsigned sides_{rule_[rule::sides]};
+  Unsigned links_{rule_[rule::links]};
+  Int bodies_{rule_[rule::bodies]};
+};
+
+}  // namespace wakelab::kernels
