@@ -27,6 +27,7 @@ DisplayTarget DisplayBuffer::map(const Device& device, size_t samples) {
       if (system::environment("WAKELAB_NO_INTEROP")) throw RunError("WAKELAB_NO_INTEROP is set.");
       if (!shared_) shared_ = device.backend->share_buffer(device, buffer_.id());
       if (!shared_) throw RunError("This back end cannot share a buffer with OpenGL.");
+      if (!shared_->waits_for_gl()) glFinish();
       const DisplayTarget target = shared_->map();
       mapped_ = true;
       return target;
@@ -40,7 +41,7 @@ DisplayTarget DisplayBuffer::map(const Device& device, size_t samples) {
                                   GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
   if (memory == nullptr) throw RunError("the graphics driver has no memory for the picture.");
   mapped_ = true;
-  return {static_cast<physics::Sample*>(memory)};
+  return {memory};
 }
 
 void DisplayBuffer::unmap() {
@@ -50,7 +51,7 @@ void DisplayBuffer::unmap() {
   try {
     if (shared_) shared_->unmap();
   } catch (const RunError& error) {
-    // The solver finds that its GPU has failed too. A buffer that CUDA never gave back is left to
+    // The solver finds that its GPU has failed too. A buffer that was never given back is left to
     // it.
     shared_.reset();
     buffer_ = gl::Object(gl::Kind::buffer);

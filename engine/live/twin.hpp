@@ -39,7 +39,7 @@ class Twin {
 
   /// `first` samples into the target.
   bool draw(TwinFrame& planned, const DisplayTarget& target, size_t first) {
-    const bool drawn = run_.draw(planned.frame, {target.samples + first, target.memory});
+    const bool drawn = run_.draw(planned.frame, target.from(first));
     planned.frame.shift(first);
     return drawn;
   }

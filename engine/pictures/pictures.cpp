@@ -134,12 +134,10 @@ Frame Pictures::plan(const FlowView& flow, const Scene& scene, const SliceView& 
 
 bool Pictures::draw(const FlowView& flow, const Scene& scene, const Frame& frame,
                     const DisplayTarget& target) {
-  const bool to_host = target.memory.is_host();
-  if (!to_host && target.memory != flow.device().memory()) return false;
+  if (!target.memory.is_host() && target.memory != flow.device().memory()) return false;
   size_t drawn = 0;
   for (const Plane& plane : frame.averaged_for ? std::vector<Plane>() : frame.planes) {
-    if (!flow.sample(plane.first, plane.stride, plane.size,
-                     {target.samples + plane.offset, target.memory}))
+    if (!flow.sample(plane.first, plane.stride, plane.size, target.from(plane.offset)))
       return false;
     drawn += plane.count();
   }
@@ -147,8 +145,9 @@ bool Pictures::draw(const FlowView& flow, const Scene& scene, const Frame& frame
 
   // Memory that OpenGL has mapped for the host may be very slow to read, as some jobs do.
   Parts& parts = *parts_;
-  if (to_host && parts.out.size() < frame.samples) parts.out = {*queue_, frame.samples};
-  physics::Sample* out = to_host ? parts.out.data() : target.samples;
+  const bool is_direct = !target.memory.is_host() && target.memory == queue_->memory();
+  if (!is_direct && parts.out.size() < frame.samples) parts.out = {*queue_, frame.samples};
+  physics::Sample* out = is_direct ? target.samples() : parts.out.data();
   const jobs::VelocityField field = parts.snapshots.look(flow);
   const physics::Sample* still = parts.means ? parts.means->samples() : field.after;
   for (const Plane& plane : frame.planes) {
@@ -159,9 +158,7 @@ bool Pictures::draw(const FlowView& flow, const Scene& scene, const Frame& frame
   if (parts.dye && frame.dye) parts.dye->draw(field, *frame.dye, out);
   draw_volumes(*queue_, flow, scene, field.grid, still,
                parts.means ? parts.means->sizes() : nullptr, frame, out);
-  if (to_host)
-    queue_->copy(target.samples + drawn, out + drawn,
-                 (frame.samples - drawn) * sizeof(physics::Sample));
+  if (!is_direct) queue_->deliver(target.from(drawn), {out + drawn, frame.samples - drawn});
   queue_->wait();
   return true;
 }

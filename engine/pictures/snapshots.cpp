@@ -7,7 +7,7 @@ Snapshots::Snapshots(JobQueue& queue, const FlowView& flow, int longest) : queue
 
   // Two snapshots, the means and the volumes take under 100 bytes a sample.
   const auto most =
-      std::min<int64_t>(grid.dimension() == 3 && flow.device().is_gpu ? 1 << 24 : 1 << 21,
+      std::min<int64_t>(grid.dimension() == 3 && !queue.memory().is_host() ? 1 << 24 : 1 << 21,
                         1024 + static_cast<int64_t>(free_memory(flow.device()) / 200));
   const auto size = [&] { return (grid.size - first_cell_ + stride_ - 1) / stride_; };
   while (CellBox{Cell(0), size()}.count() > most ||
@@ -35,7 +35,7 @@ jobs::VelocityField Snapshots::look(const FlowView& flow) {
   }
   queue_.wait();  // the solver writes from a queue of its own
 
-  (void)flow.sample(first_cell_, stride_, size_of(grid_), {after_.data(), flow.device().memory()});
+  (void)flow.sample(first_cell_, stride_, size_of(grid_), {after_.data(), queue_.memory()});
   looked_time_ = flow.time();
   return {grid_,
           before_.data(),

@@ -16,6 +16,8 @@ struct Devices {
 class SharedBuffer {
  public:
   virtual ~SharedBuffer() = default;
+  /// If not, OpenGL must have finished before `map`.
+  [[nodiscard]] virtual bool waits_for_gl() const { return true; }
   virtual DisplayTarget map() = 0;
   virtual void unmap() = 0;
 };
@@ -63,6 +65,11 @@ class Backend {
   [[nodiscard]] virtual std::unique_ptr<JobQueue> make_job_queue(const Device& device,
                                                                  std::string_view jobs) const = 0;
 
+  /// Lets solvers that are made from now on share buffers with this thread's OpenGL context, for as
+  /// long as the result is kept.
+  [[nodiscard]] virtual std::shared_ptr<void> prepare_to_share(const Device& /*device*/) const {
+    return nullptr;
+  }
   /// Null if the host writes the buffer. It fails on hybrid laptops, WSL and remote desktops.
   [[nodiscard]] virtual std::unique_ptr<SharedBuffer> share_buffer(const Device& /*device*/,
                                                                    unsigned /*gl_buffer*/) const {

@@ -1,7 +1,10 @@
 // Where a simulation runs.
 #pragma once
 
+#include <cstdint>
 #include <string>
+
+#include "engine/physics/readout.hpp"
 
 namespace wakelab {
 
@@ -16,13 +19,32 @@ struct AddressSpace {
   bool operator==(const AddressSpace&) const = default;
 };
 
+/// Where samples for the picture go.
+struct DisplayTarget {
+  void* buffer = nullptr;  // an address, or an OpenCL object
+  AddressSpace memory = {};
+  size_t first = 0;
+
+  /// Only where the buffer is an address.
+  [[nodiscard]] physics::Sample* samples() const {
+    return static_cast<physics::Sample*>(buffer) + first;
+  }
+  [[nodiscard]] DisplayTarget from(size_t offset) const { return {buffer, memory, first + offset}; }
+};
+
 /// What a GPU allows a kernel.
 struct GpuLimits {
-  int architecture = 0;  // to build for: 90 for compute capability 9.0
   int processors = 0;
   int threads_per_processor = 0;
   int shared_per_processor = 0;  // bytes
   int shared_per_block = 0;
+  int threads_per_block = 1024;
+  size_t largest_buffer = SIZE_MAX;
+  int lanes = 0;  // the threads that can hand each other values without shared memory
+  bool has_double = true;
+  bool has_wide_atomics = true;  // of 64 bits
+  int architecture = 0;          // CUDA's to build for: 90 for compute capability 9.0
+  int compiler = 0;              // the major version of the NVRTC that does so
   bool operator==(const GpuLimits&) const = default;
 };
 
@@ -34,6 +56,8 @@ struct Device {
   int index = 0;        // of a GPU
   int threads = 1;      // of the CPU
   GpuLimits limits = {};
+  std::string driver = {};        // its name and version, and the compiler's
+  bool is_the_processor = false;  // an OpenCL device that is only the CPU once more
 
   [[nodiscard]] AddressSpace memory() const {
     return is_gpu ? AddressSpace{backend, index} : AddressSpace{};

@@ -4,6 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "engine/solver/device.hpp"
+
 namespace wakelab {
 
 /// Runs jobs one after the other, in a device's memory. A job is a function of an index.
@@ -11,12 +13,20 @@ class JobQueue {
  public:
   virtual ~JobQueue() = default;
 
+  /// That of its device, or the host's where the jobs run there.
+  [[nodiscard]] virtual AddressSpace memory() const = 0;
+
   /// Zeroed. Throws RunError.
   virtual std::shared_ptr<void> allocate(size_t bytes) = 0;
 
   /// Either end may be on the host. It waits for the jobs, and for the copy.
   virtual void copy(void* to, const void* from, size_t bytes) = 0;
   virtual void wait() = 0;
+
+  /// Copies samples of its own to a target on the host or on the solver's device.
+  virtual void deliver(const DisplayTarget& target, std::span<const physics::Sample> samples) {
+    copy(target.samples(), samples.data(), samples.size_bytes());
+  }
 
   template <class Job>
   void run(const Job& job, int64_t count) {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "engine/base/system.hpp"
-#include "engine/physics/patch.hpp"
+#include "engine/physics/inputs.hpp"
 
 namespace wakelab {
 namespace {
@@ -11,16 +11,18 @@ namespace {
 struct Need {
   double device;
   double host;
+  double buffer;  // the largest on the device
 
   [[nodiscard]] bool fits_in(const Need& available) const {
-    return device <= available.device && host <= available.host;
+    return device <= available.device && host <= available.host && buffer <= available.buffer;
   }
 };
 
 Need available_on(const Device& device) {
   constexpr double usable = 0.95;
   return {usable * static_cast<double>(free_memory(device)),
-          usable * static_cast<double>(system::available_memory())};
+          usable * static_cast<double>(system::available_memory()),
+          usable * static_cast<double>(device.limits.largest_buffer)};
 }
 
 Need memory_needed(const Device& device, const Scheme& scheme, const Cell& cells) {
@@ -31,12 +33,12 @@ Need memory_needed(const Device& device, const Scheme& scheme, const Cell& cells
   const double side_cells = 2 * (n.y * n.z + n.x * n.z + (cells.z > 1 ? n.x * n.y : 0));
   const double links = side_cells * (sizeof(physics::BoundaryNode) +
                                      sizeof(physics::Link) * direction_count(scheme.lattice) / 3.0);
-  const double patches = side_cells * (sizeof(physics::PatchNode) + 2 * sizeof(double));
+  const double patches = side_cells * 4 * sizeof(double);
   const double mask = n.x * n.y * n.z;
   // Lists that grow have up to as much room again.
   const double host = mask + 2 * (links + patches) + 64 * n.y * n.z;
-  if (device.is_gpu) return {fields + mask + patches, host};
-  return {fields + host, fields + host};
+  if (device.is_gpu) return {fields + mask + patches, host, fields / 2};
+  return {fields + host, fields + host, 0};
 }
 
 }  // namespace
@@ -60,6 +62,13 @@ void check_memory(const Device& device, const Scheme& scheme, const Cell& size) 
   const Need available = available_on(device);
   const Cell smaller = largest_that_fits(device, scheme, size);
   const Need need = memory_needed(device, scheme, size);
+  if (need.buffer > available.buffer && need.device <= available.device) {
+    throw InputError(fmt::format(
+        "a grid of {} needs {:.1f} GB of GPU memory in one piece, and the driver allows {:.1f} GB. "
+        "The finest that fits is domain.cells = {} ({}).",
+        Grid{size}.label(), need.buffer / 1e9, available.buffer / 1e9, smaller.y,
+        Grid{smaller}.label()));
+  }
   const bool on_gpu = device.is_gpu && need.device > available.device;
   throw InputError(fmt::format(
       "a grid of {} needs {:.1f} GB of {}memory, and {:.1f} GB is free. The finest that fits is "

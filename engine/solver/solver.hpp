@@ -25,13 +25,8 @@ struct Readings {
 };
 
 struct MoverFields {
-  std::vector<physics::MoverField> fields;
+  std::vector<physics::MoverField<>> fields;
   std::vector<float> distances;
-};
-
-struct DisplayTarget {
-  physics::Sample* samples = nullptr;
-  AddressSpace memory = {};
 };
 
 /// What building a variant took, and what came of it. On the CPU there is nothing to build.
@@ -74,7 +69,7 @@ class Solver : public StoredCells {
   /// This must come before the first step, and the boundary must last until the next call.
   virtual void set_boundary(const Boundary& boundary) = 0;
 
-  /// After that boundary has been cut again in these boxes.
+  /// After that boundary has been cut again in these boxes, or has got other bands.
   virtual void update_boundary(std::span<const CellBox> changed) = 0;
 
   virtual void set_movers(MoverFields movers) = 0;

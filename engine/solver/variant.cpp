@@ -7,7 +7,7 @@
 #include <ranges>
 
 #include "engine/base/error.hpp"
-#include "engine/physics/patch.hpp"
+#include "engine/physics/inputs.hpp"
 
 namespace wakelab {
 namespace {

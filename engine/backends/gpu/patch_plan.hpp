@@ -2,10 +2,11 @@
 
 #include <map>
 
-#include "engine/physics/patch.hpp"
+#include "engine/backends/gpu/rule_book.hpp"
+#include "engine/kernels/layout.hpp"
 #include "engine/setup/boundary.hpp"
 
-namespace wakelab {
+namespace wakelab::gpu {
 
 struct PatchRules {
   int steps;                // of a pass
@@ -14,23 +15,24 @@ struct PatchRules {
   bool operator==(const PatchRules&) const = default;
 };
 
-/// Patches whose boxes do not overlap, and hold every cell that a boundary node can affect in a
-/// pass. They are planned tile by tile, so the cost of a change follows its size and not the
-/// grid's.
+/// Patches whose boxes do not overlap, and hold every cell that a boundary node or a band can
+/// affect in a pass. They are planned tile by tile, so the cost of a change follows its size and
+/// not the grid's.
 class PatchPlan {
  public:
   /// The boundary must outlive the plan.
   PatchPlan(const Boundary& boundary, const PatchRules& rules);
 
-  /// After the boundary has been cut again in these boxes.
+  /// After the boundary has been cut again in these boxes, or has got other bands.
   void update(std::span<const CellBox> changed);
   void set_probe_cells(std::vector<Cell> probe_cells);
 
-  [[nodiscard]] std::vector<physics::Patch> patches() const;
-  [[nodiscard]] std::span<const physics::PatchNode> cells() const { return cells_; }
-  [[nodiscard]] std::span<const physics::Link> links() const { return links_; }
+  /// Those that no band meets come first.
+  [[nodiscard]] std::vector<kernels::Patch> patches() const;
+  [[nodiscard]] std::span<const kernels::PatchNode> nodes() const { return nodes_; }
+  [[nodiscard]] std::span<const uint32_t> rules() const { return rule_book_.words(); }
 
-  /// Cells and links are only ever appended, until this changes.
+  /// Nodes and rules are only ever appended, until this changes.
   [[nodiscard]] int edition() const { return edition_; }
 
  private:
@@ -51,21 +53,22 @@ class PatchPlan {
   void plan_probe_cells();
   [[nodiscard]] CellBox grown(const CellBox& box, int margin) const;
   [[nodiscard]] std::vector<Found> find_near(const CellBox& box) const;
+  /// The parts of the bands and their periodic images that lie within `margin` of a box.
+  [[nodiscard]] std::vector<BandCells> bands_near(const CellBox& box, int margin) const;
   void divide(CellBox box, std::vector<Found> near, std::vector<PlannedBox>& boxes) const;
-  physics::Patch add(const PlannedBox& planned, int probe_cell);
-  unsigned add_links(const Found& found);
+  kernels::Patch add(const PlannedBox& planned, int probe_cell);
 
   const Boundary& boundary_;
   PatchRules rules_;
   CellBox grid_;
   Cell tile_;
-  std::map<size_t, std::vector<physics::Patch>> tiles_;  // those that have any
+  std::map<size_t, std::vector<kernels::Patch>> tiles_;  // those that have any
   std::vector<Cell> probe_cells_;
-  std::vector<physics::Patch> probe_patches_;
-  std::vector<physics::PatchNode> cells_;
-  std::vector<physics::Link> links_;
-  std::vector<std::pair<unsigned, size_t>> recent_links_;  // first and count
+  std::vector<kernels::Patch> probe_patches_;
+  std::vector<kernels::PatchNode> nodes_;
+  RuleBook rule_book_;
+  std::vector<BandCells> bands_;  // that the plan is for
   int edition_ = 0;
 };
 
-}  // namespace wakelab
+}  // namespace wakelab::gpu

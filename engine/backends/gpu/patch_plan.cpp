@@ -1,4 +1,4 @@
-#include "engine/setup/patch_plan.hpp"
+#include "engine/backends/gpu/patch_plan.hpp"
 
 #include <oneapi/tbb/parallel_for.h>
 
@@ -6,11 +6,10 @@
 #include <set>
 #include <tuple>
 
-namespace wakelab {
+namespace wakelab::gpu {
 namespace {
 
-using physics::Link;
-using physics::Patch;
+using kernels::Patch;
 
 physics::Vector<int> plain(const Cell& c) { return {c.x, c.y, c.z}; }
 
@@ -25,16 +24,17 @@ PatchPlan::PatchPlan(const Boundary& boundary, const PatchRules& rules)
     : boundary_(boundary),
       rules_(rules),
       grid_{Cell(0), boundary.size()},
-      tile_(grid_.high.z == 1 ? Cell(64, 64, 1) : Cell(32)) {
+      tile_(grid_.high.z == 1 ? Cell(64, 64, 1) : Cell(32)),
+      rule_book_(boundary.stencil()) {
   start_afresh();
 }
 
 void PatchPlan::start_afresh() {
   ++edition_;
   tiles_.clear();
-  cells_.clear();
-  links_.clear();
-  recent_links_.clear();
+  nodes_.clear();
+  rule_book_ = RuleBook(boundary_.stencil());
+  bands_ = boundary_.band_cells();
   std::vector<Cell> tiles;
   CellBox{Cell(0), ceil_div(grid_.high, tile_)}.for_each(
       [&](const Cell& tile) { tiles.push_back(tile); });
@@ -45,10 +45,19 @@ void PatchPlan::start_afresh() {
 void PatchPlan::update(std::span<const CellBox> changed) {
   size_t in_use = 0;
   for (const Patch& patch : patches()) in_use += patch.node_count;
-  if (cells_.size() > 2 * in_use + 100'000) return start_afresh();
+  if (nodes_.size() > 2 * in_use + 100'000) return start_afresh();
+
+  std::vector<CellBox> boxes(changed.begin(), changed.end());
+  const std::vector<BandCells> old_bands = std::exchange(bands_, boundary_.band_cells());
+  for (const auto& [these, those] :
+       {std::tie(old_bands, std::as_const(bands_)), {bands_, old_bands}}) {
+    for (const BandCells& band : these) {
+      if (std::ranges::count(those, band) == 0) boxes.push_back(band.box);
+    }
+  }
 
   std::set<std::array<int, 3>> touched;
-  for (const CellBox& box : changed) {
+  for (const CellBox& box : boxes) {
     const CellBox reach = grown(box, rules_.steps - 1);
     std::array<std::set<int>, 3> spans;
     for (int axis = 0; axis < 3; ++axis) {
@@ -76,6 +85,7 @@ void PatchPlan::set_probe_cells(std::vector<Cell> probe_cells) {
 std::vector<Patch> PatchPlan::patches() const {
   std::vector<Patch> all = probe_patches_;
   for (const auto& [index, patches] : tiles_) all.insert(all.end(), patches.begin(), patches.end());
+  std::ranges::stable_partition(all, [](const Patch& patch) { return patch.movers == 0; });
   return all;
 }
 
@@ -123,14 +133,31 @@ std::vector<PatchPlan::Found> PatchPlan::find_near(const CellBox& box) const {
   return near;
 }
 
+std::vector<BandCells> PatchPlan::bands_near(const CellBox& box, int margin) const {
+  const Cell period = boundary_.period();
+  const Cell images = glm::sign(period) * ceil_div(Cell(margin), grid_.high);
+  std::vector<BandCells> near;
+  for (const BandCells& band : bands_) {
+    CellBox{-images, images + 1}.for_each([&](const Cell& image) {
+      const CellBox part = CellBox{band.box.low + image * period, band.box.high + image * period} &
+                           grown(box, margin);
+      if (!part.empty()) near.push_back({band.mover, part});
+    });
+  }
+  return near;
+}
+
 void PatchPlan::divide(CellBox box, std::vector<Found> near, std::vector<PlannedBox>& boxes) const {
   const int reach = rules_.steps - 1;
   std::erase_if(near, [&](const Found& found) { return distance(found.at, box) > reach; });
   if (!rules_.everywhere) {
-    if (near.empty()) return;
-    CellBox around{near[0].at, near[0].at};
-    for (const Found& found : near)
-      around = {glm::min(around.low, found.at), glm::max(around.high, found.at + 1)};
+    CellBox around{Cell(INT_MAX / 2), Cell(INT_MIN / 2)};
+    const auto include = [&](const CellBox& part) {
+      around = {glm::min(around.low, part.low), glm::max(around.high, part.high)};
+    };
+    for (const Found& found : near) include({found.at, found.at + 1});
+    for (const BandCells& band : bands_near(box, reach)) include(band.box);
+    if (around.empty()) return;
     box = box & around.grown(reach);
   }
   if (grown(box, rules_.steps).count() <= rules_.capacity || box.count() == 1) {
@@ -147,33 +174,20 @@ void PatchPlan::divide(CellBox box, std::vector<Found> near, std::vector<Planned
 
 Patch PatchPlan::add(const PlannedBox& planned, int probe_cell) {
   const CellBox region = grown(planned.box, rules_.steps);
-  const Patch patch{plain(region.low),
-                    plain(region.size()),
-                    plain(planned.box.low - region.low),
-                    plain(planned.box.size()),
-                    static_cast<unsigned>(cells_.size()),
-                    static_cast<int>(planned.near.size()),
-                    probe_cell};
+  Patch patch{{plain(region.low), plain(region.size())},
+              {plain(planned.box.low - region.low), plain(planned.box.size())},
+              static_cast<int>(nodes_.size()),
+              static_cast<int>(planned.near.size()),
+              probe_cell,
+              0};
+  for (const BandCells& band : bands_near(planned.box, rules_.steps - 1))
+    patch.movers |= 1 << band.mover;
   for (const Found& found : planned.near) {
-    physics::BoundaryNode node = *found.cell;
-    node.first_link = add_links(found);
-    cells_.push_back({node, static_cast<unsigned short>(region.index(found.at)),
-                      static_cast<unsigned short>(distance(found.at, planned.box))});
+    nodes_.push_back({static_cast<int>(region.index(found.at)),
+                      rule_book_.rule_for(found.cell->sides, {found.links + found.cell->first_link,
+                                                              found.cell->link_count})});
   }
   return patch;
 }
 
-/// Most cells along a side have the same links, and share one copy of them.
-unsigned PatchPlan::add_links(const Found& found) {
-  constexpr size_t remembered = 8;
-  const std::span own(found.links + found.cell->first_link, found.cell->link_count);
-  for (const auto& [first, count] : recent_links_) {
-    if (std::ranges::equal(own, links().subspan(first, count))) return first;
-  }
-  if (recent_links_.size() == remembered) recent_links_.pop_back();
-  recent_links_.emplace(recent_links_.begin(), links_.size(), own.size());
-  links_.insert(links_.end(), own.begin(), own.end());
-  return recent_links_.front().first;
-}
-
-}  // namespace wakelab
+}  // namespace wakelab::gpu

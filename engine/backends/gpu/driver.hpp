@@ -1,0 +1,150 @@
+// The little that the GPU solver needs of CUDA or OpenCL. Whatever fails throws RunError.
+#pragma once
+
+#include <cstring>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace wakelab::gpu {
+
+/// What a kernel takes for a buffer: an address in CUDA, and an object in OpenCL.
+using Handle = void*;
+
+/// A loaded kernel. The numbers that a driver does not give are 0.
+struct Kernel {
+  std::shared_ptr<void> handle;  // it keeps its module loaded
+  int threads = 0;
+  int shared_bytes = 0;
+  int registers = 0;
+  int spilled_bytes = 0;
+  int resident_blocks = 0;  // that fit on a multiprocessor at once
+};
+
+class Module {
+ public:
+  virtual ~Module() = default;
+  /// `shared_percent` is as in Variant::shared.
+  [[nodiscard]] virtual Kernel kernel(const char* name, int threads, int shared_bytes,
+                                      int shared_percent) const = 0;
+};
+
+class Launch {
+ public:
+  /// The arguments must have exactly the types of the kernel's parameters.
+  template <class... Arguments>
+  Launch(const Kernel& kernel, int64_t blocks, const Arguments&... arguments)
+      : kernel_(&kernel), blocks_(blocks) {
+    bytes_.reserve(2 * sizeof(int64_t) + (sizeof(Arguments) + ...));
+    ends_.reserve(sizeof...(Arguments) + 1);
+    append(kernel.handle.get());
+    append(blocks);
+    ends_.push_back(bytes_.size());
+    ((append(arguments), ends_.push_back(bytes_.size())), ...);
+  }
+
+  [[nodiscard]] const Kernel& kernel() const { return *kernel_; }
+  [[nodiscard]] int64_t blocks() const { return blocks_; }
+  [[nodiscard]] size_t argument_count() const { return ends_.size() - 1; }
+  [[nodiscard]] std::string_view argument(size_t n) const {
+    return std::string_view(bytes_).substr(ends_[n], ends_[n + 1] - ends_[n]);
+  }
+
+  /// Equal only for launches that do the same.
+  [[nodiscard]] const std::string& bytes() const { return bytes_; }
+
+ private:
+  template <class T>
+  void append(const T& value) {
+    bytes_.append(reinterpret_cast<const char*>(&value), reinterpret_cast<const char*>(&value + 1));
+  }
+
+  const Kernel* kernel_;
+  int64_t blocks_;
+  std::string bytes_;
+  std::vector<size_t> ends_;
+};
+
+/// Work on one device, done in order. One thread at a time may use it.
+class Queue {
+ public:
+  virtual ~Queue() = default;
+
+  /// Its pointer is the Handle.
+  virtual std::shared_ptr<void> allocate(size_t bytes) = 0;
+  virtual void clear(Handle buffer, size_t bytes) = 0;
+  virtual void copy(Handle to, Handle from, size_t bytes) = 0;
+
+  /// The host's copy may go as soon as this returns.
+  void upload(Handle to, size_t offset, std::span<const std::byte> bytes);
+  /// The bytes are there after the next `wait`.
+  void start_download(std::span<std::byte> bytes, Handle from);
+
+  /// None may be of no blocks.
+  virtual void start(std::span<const Launch> launches) = 0;
+  /// Call this before a kernel that has been started goes.
+  virtual void forget_kernels() {}
+  void wait();
+
+ private:
+  static constexpr size_t staging_bytes = 1U << 19U;
+
+  /// Host memory that the device copies to and from without waiting.
+  virtual std::shared_ptr<void> allocate_pinned(size_t bytes) = 0;
+  /// The host's memory must last until `finish`.
+  virtual void start_write(Handle to, size_t offset, std::span<const std::byte> bytes) = 0;
+  virtual void start_read(std::span<std::byte> bytes, Handle from) = 0;
+  virtual void finish() = 0;
+
+  /// Small copies pass through pinned memory, which is free again after a `wait`.
+  std::span<std::byte> stage(size_t bytes);
+
+  std::shared_ptr<void> staging_;
+  size_t staged_ = 0;
+  std::vector<std::pair<std::span<std::byte>, const std::byte*>> arriving_;
+};
+
+/// An array in a device's memory. It grows, losing its contents, and never shrinks.
+template <class T>
+class DeviceArray {
+ public:
+  [[nodiscard]] Handle handle() const { return memory_.get(); }
+
+  /// True if it has grown.
+  bool reserve(size_t count, Queue& queue) {
+    if (count <= capacity_) return false;
+    const size_t capacity = capacity_ == 0 ? count : count + count / 2;
+    if (memory_) queue.wait();
+    memory_ = queue.allocate(capacity * sizeof(T));
+    capacity_ = capacity;
+    return true;
+  }
+
+  /// It has at least this many, and they are 0 unless they were there already.
+  void reserve_zeros(size_t count, Queue& queue) {
+    if (reserve(count, queue)) queue.clear(handle(), capacity_ * sizeof(T));
+  }
+
+  /// The first `known` values are there already.
+  void upload(std::span<const T> values, Queue& queue, size_t known = 0) {
+    if (reserve(values.size(), queue)) known = 0;
+    queue.upload(handle(), known * sizeof(T), std::as_bytes(values.subspan(known)));
+  }
+
+  void copy_from(const DeviceArray& other, size_t count, Queue& queue) {
+    reserve(count, queue);
+    queue.copy(handle(), other.handle(), count * sizeof(T));
+  }
+
+  void download(std::span<T> values, Queue& queue) const {
+    queue.start_download(std::as_writable_bytes(values), handle());
+    queue.wait();
+  }
+
+ private:
+  std::shared_ptr<void> memory_;
+  size_t capacity_ = 0;
+};
+
+}  // namespace wakelab::gpu

@@ -1,0 +1,105 @@
+#include "engine/backends/gpu/program.hpp"
+
+#include "engine/base/timing.hpp"
+#include "engine/kernels/layout.hpp"
+
+namespace wakelab::gpu {
+namespace {
+
+/// The layers for each block that end a pass soonest. Long walks spend less on warming up, but
+/// the blocks come in waves, and the last wave should be full.
+int even_layers(int length, int warm_up, int64_t columns, int64_t blocks_in_a_wave) {
+  constexpr int longest = 256;
+  int best = 1;
+  const auto time = [&](int layers) {
+    return ceil_div(columns * ceil_div(length, layers), blocks_in_a_wave) * (layers + warm_up);
+  };
+  for (int layers = 2; layers <= std::min(length, longest); ++layers) {
+    if (time(layers) < time(best)) best = layers;
+  }
+  return best;
+}
+
+}  // namespace
+
+Program::Program(Workload work, const Variant& variant) : Kernels(std::move(work), variant) {
+  const Stopwatch watch;
+  Variant one_step = variant;
+  one_step.steps = 1;
+  const Build patch_build(work_.device, patch_part(work_, variant, false));
+  std::optional<Build> bulk_build;
+  std::optional<Build> single_build;
+  if (variant.traversal != Traversal::patches)
+    bulk_build.emplace(work_.device, bulk_part(work_, variant));
+  if (bulk_build && variant.steps > 1)
+    single_build.emplace(work_.device, bulk_part(work_, one_step));
+  const Build fields_build(work_.device, fields_part(work_));
+
+  const auto field = [&](const char* name, int shared_bytes = 0) {
+    return module_of(fields_build).kernel(name, kernels::list_block, shared_bytes, -1);
+  };
+  read = field("read_cells");
+  write = field("write_cells");
+  pack = field("pack_cells");
+  rescale = field("rescale_cells");
+  reduce = field("reduce_cells", kernels::reduce_shared_bytes(work_.scheme));
+  draw = field("draw_samples");
+  gather = field("gather_sums");
+  if (bulk_build) single_step = whole_pass = load_bulk(*bulk_build, variant);
+  if (single_build) single_step = load_bulk(*single_build, one_step);
+  patch_ = load_patch(patch_build, false);
+
+  const Kernel& kernel = bulk_build ? whole_pass.kernel : patch_;
+  report_.registers = kernel.registers;
+  report_.spilled_bytes = kernel.spilled_bytes;
+  report_.shared_bytes = kernel.shared_bytes;
+  report_.occupancy =
+      1.0 * kernel.resident_blocks * kernel.threads / work_.device.limits.threads_per_processor;
+  report_.source = (bulk_build ? *bulk_build : patch_build).get().binary.source;
+  report_.seconds = watch.seconds();
+}
+
+void Program::anticipate_movers() {
+  if (!movers_build_) movers_build_.emplace(work_.device, patch_part(work_, variant(), true));
+}
+
+const Kernel& Program::patch(bool with_movers) {
+  if (!with_movers) return patch_;
+  anticipate_movers();
+  if (!movers_patch_.handle) movers_patch_ = load_patch(*movers_build_, true);
+  return movers_patch_;
+}
+
+const Module& Program::module_of(const Build& build) {
+  report_.cached = report_.cached && build.get().binary.cached;
+  return *build.get().module;
+}
+
+Bulk Program::load_bulk(const Build& build, const Variant& shape) {
+  const Kernel kernel =
+      module_of(build).kernel("bulk_pass", shape.block_x * shape.block_y,
+                              kernels::bulk_shared_bytes(work_, shape), shape.shared);
+  const int64_t columns = CellBox{Cell(0), kernels::block_columns(work_, shape)}.count();
+  const int length = shape.traversal == Traversal::wavefront ? work_.size.y : work_.size.z;
+  int layers = shape.traversal == Traversal::plain ? 1 : shape.layers;
+  if (layers == 0) {
+    const int resident = kernel.resident_blocks > 0 ? kernel.resident_blocks : shape.resident;
+    layers = even_layers(length, 2 * shape.steps + 1, columns,
+                         int64_t{resident} * work_.device.limits.processors);
+  }
+  return {kernel, columns * ceil_div(length, layers), layers};
+}
+
+Kernel Program::load_patch(const Build& build, bool with_movers) {
+  return module_of(build).kernel("patch_pass", variant().patch_threads,
+                                 kernels::patch_shared_bytes(work_.scheme, variant(), with_movers),
+                                 -1);
+}
+
+std::shared_ptr<Kernels> GpuBackend::build_kernels(const Workload& work,
+                                                   const Variant& variant) const {
+  if (const auto reason = objection(work, variant)) throw InputError(*reason);
+  return std::make_shared<Program>(work, variant);
+}
+
+}  // namespace wakelab::gpu

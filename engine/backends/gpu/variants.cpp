@@ -1,0 +1,185 @@
+// Which shapes of kernel fit a GPU, and which are worth timing.
+#include <fmt/format.h>
+
+#include "engine/backends/gpu/backend.hpp"
+#include "engine/kernels/layout.hpp"
+
+namespace wakelab::gpu {
+namespace {
+
+using kernels::bulk_shared_bytes, kernels::patch_shared_bytes, kernels::real_bytes,
+    kernels::warp_size;
+
+/// The region of a patch of one cell.
+int smallest_patch(const Workload& work, const Variant& variant) {
+  const int side = 2 * variant.steps + 1;
+  return side * side * (work.flat() ? 1 : side);
+}
+
+std::optional<std::string> objection_to_block(const Workload& work, const Variant& v) {
+  const GpuLimits& limits = work.device.limits;
+  const int threads = v.block_x * v.block_y;
+  if (v.cells == 3) return "a thread has 1, 2 or 4 cells.";
+  if (v.traversal == Traversal::plain && work.scheme.stores_moments() && v.cells > 1)
+    return "with this collision, plain has one cell a thread.";
+  if (threads % warp_size != 0 || threads > limits.threads_per_block)
+    return fmt::format("a block of {} threads must be a multiple of 32, up to {}.", threads,
+                       limits.threads_per_block);
+  if (v.traversal == Traversal::wavefront && v.block_y > 1)
+    return "a wavefront's block has one row.";
+  if (threads * v.resident > limits.threads_per_processor)
+    return fmt::format("{} blocks of {} threads do not fit on a multiprocessor.", v.resident,
+                       threads);
+  if (const int bytes = bulk_shared_bytes(work, v);
+      bytes > limits.shared_per_block || bytes * v.resident > limits.shared_per_processor) {
+    return fmt::format(
+        "the blocks need {} kB of shared memory each, which this GPU lacks. Make them smaller.",
+        bytes / 1024);
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> objection_to_patches(const Workload& work, const Variant& v) {
+  if (v.patch_threads % warp_size != 0 || v.patch_threads > work.device.limits.threads_per_block)
+    return fmt::format("patch_threads must be a multiple of 32, up to {}.",
+                       work.device.limits.threads_per_block);
+  if (v.patch_cells < smallest_patch(work, v))
+    return fmt::format("{} steps a pass need patches of {} cells.", v.steps,
+                       smallest_patch(work, v));
+  if (patch_shared_bytes(work.scheme, v, true) > work.device.limits.shared_per_block)
+    return "the patches do not fit in this GPU's shared memory. Lower patch_cells or steps.";
+  return std::nullopt;
+}
+
+/// Where a strip is a whole block, a wider one wastes less at its ends.
+int strip_block(const Workload& work) {
+  return work.device.limits.lanes > 0 ? 64 : std::min(128, work.device.limits.threads_per_block);
+}
+
+void add_wavefronts(const Workload& work, std::vector<Variant>& list) {
+  // Beyond this, what is between the steps no longer fits in registers.
+  const int max_in_flight = work.scheme.precision == Precision::full ? 8 : 16;
+  for (const int steps : {1, 2, 4, 8}) {
+    for (const int cells : {1, 2, 4}) {
+      if (steps * cells <= max_in_flight && steps * cells > 1)
+        list.push_back({.traversal = Traversal::wavefront,
+                        .steps = steps,
+                        .cells = cells,
+                        .block_x = strip_block(work)});
+    }
+  }
+}
+
+void add_marches(const Workload& work, std::vector<Variant>& list) {
+  const int widest = work.scheme.precision == Precision::full ? 2 : 4;
+  for (const int cells : {widest / 2, widest}) {
+    for (const auto& [x, y] : {std::pair(16, 8), {32, 4}, {16, 16}, {32, 8}, {32, 16}}) {
+      // Threads on a multiprocessor: 512 may have 128 registers each, and 384 may have 168.
+      for (const int threads : {cells == widest ? 256 : 512, cells == widest ? 384 : 640}) {
+        Variant shape{.traversal = Traversal::march, .cells = cells, .block_x = x, .block_y = y};
+        const int fitting =
+            work.device.limits.shared_per_processor / bulk_shared_bytes(work, shape);
+        shape.resident = std::max(1, std::min(threads / (x * y), fitting));
+        list.push_back(shape);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+std::optional<std::string> GpuBackend::objection(const Workload& work,
+                                                 const Variant& variant) const {
+  if (work.scheme.precision == Precision::full && !work.device.limits.has_double)
+    return fmt::format("the {} has no double precision. Use single, or the CPU.", work.device.name);
+  if (variant.traversal == Traversal::tiles) return "tiles is for the CPU.";
+  if (variant.traversal == Traversal::wavefront && !work.flat()) return "wavefront is for 2D.";
+  if (variant.traversal == Traversal::march && (work.flat() || !work.scheme.stores_moments()))
+    return "march is for the regularised and cumulant collisions in 3D.";
+  if (auto reason = objection_to_block(work, variant)) return reason;
+  return objection_to_patches(work, variant);
+}
+
+Variant GpuBackend::with_usual_patches(const Workload& work, Variant variant) const {
+  const GpuLimits& limits = work.device.limits;
+  variant.patch_threads = std::min(variant.fills_patches() ? 256 : 128, limits.threads_per_block);
+  variant.patch_cells = work.flat()               ? (variant.steps > 4 ? 1024 : 576)
+                        : variant.fills_patches() ? 648
+                                                  : 360;
+  while (variant.patch_cells > 0 &&
+         patch_shared_bytes(work.scheme, variant, true) > limits.shared_per_block)
+    --variant.patch_cells;
+  variant.patch_cells = std::max(variant.patch_cells, smallest_patch(work, variant));
+  return variant;
+}
+
+Variant GpuBackend::usual_variant(const Workload& work, Traversal traversal) const {
+  const Precision precision = work.scheme.precision;
+  const int in_eight_bytes = 8 / real_bytes(work.scheme);
+  Variant variant{.traversal = traversal};
+  if (traversal == Traversal::plain && !work.scheme.stores_moments()) {
+    variant.cells = precision == Precision::half ? 2 : 1;
+  } else if (traversal == Traversal::wavefront) {
+    variant = {.traversal = traversal,
+               .steps = precision == Precision::single ? 4 : 2,
+               .cells = in_eight_bytes,
+               .block_x = strip_block(work),
+               .resident = work.scheme.stores_moments() ? 512 / strip_block(work) : 1};
+  } else if (traversal == Traversal::march) {
+    variant = {.traversal = traversal, .cells = in_eight_bytes, .block_x = 32, .block_y = 16};
+    while (variant.block_y > 1 && objection_to_block(work, variant)) variant.block_y /= 2;
+  } else if (traversal == Traversal::patches && work.flat()) {
+    variant.steps = 4;
+  }
+  while (variant.steps > 1 && objection_to_patches(work, with_usual_patches(work, variant)))
+    variant.steps /= 2;
+  return with_usual_patches(work, variant);
+}
+
+Variant GpuBackend::default_variant(const Workload& work) const {
+  // Below this, a GPU waits for launches and not for memory.
+  const bool small = work.cells() < int64_t{2000} * work.device.limits.processors;
+  if (work.flat()) return usual_variant(work, small ? Traversal::patches : Traversal::wavefront);
+  return usual_variant(work, work.scheme.stores_moments() ? Traversal::march : Traversal::plain);
+}
+
+std::vector<Variant> GpuBackend::candidates(const Workload& work) const {
+  std::vector list{default_variant(work)};
+  add_wavefronts(work, list);
+  add_marches(work, list);
+  if (!work.scheme.stores_moments()) {
+    for (const int cells : {1, 2, 4}) {
+      for (const int threads : {64, 256}) list.push_back({.cells = cells, .block_x = threads});
+    }
+  }
+  if (work.cells() < int64_t{10'000} * work.device.limits.processors) {
+    for (const int steps : {1, 2, 4, 8}) {
+      if (work.flat() ? steps > 1 : steps <= 2)
+        list.push_back({.traversal = Traversal::patches, .steps = steps});
+    }
+  }
+  for (Variant& shape : list) shape = with_usual_patches(work, shape);
+  return list;
+}
+
+std::vector<Variant> GpuBackend::refinements(const Variant& best) const {
+  std::vector<Variant> list;
+  const auto vary = [&](int Variant::*key, std::initializer_list<int> values) {
+    if (!std::ranges::find(variant_keys(), key, &VariantKey::member)->belongs_to(best.traversal))
+      return;
+    for (const int value : values) {
+      Variant changed = best;
+      changed.*key = value;
+      if (changed != best) list.push_back(changed);
+    }
+  };
+  if (best.traversal == Traversal::wavefront)
+    vary(&Variant::resident, {384 / best.block_x, 512 / best.block_x, 640 / best.block_x});
+  vary(&Variant::layers, {16, 32, 64});
+  vary(&Variant::shared, {best.traversal == Traversal::march ? 100 : 0});
+  vary(&Variant::patch_cells, {best.patch_cells * 5 / 8, best.patch_cells * 9 / 5});
+  vary(&Variant::patch_threads, {best.patch_threads / 2, best.patch_threads * 2});
+  return list;
+}
+
+}  // namespace wakelab::gpu
