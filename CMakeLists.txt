@@ -1,7 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(wakelab VERSION 0.1.0 LANGUAGES C CXX)
 
-option(WAKELAB_CUDA "Build the CUDA back end if the toolkit is found" ON)
 option(WAKELAB_TESTS "Build the tests" OFF)
 option(WAKELAB_PRECOMPILE "Use precompiled headers, which clang-tidy cannot read" ON)
 option(WAKELAB_WERROR "Treat warnings as errors" OFF)

@@ -177,10 +177,12 @@ Pages::Pages(size_t bytes) : memory_(nullptr, Unmap{bytes}) {
 void Pages::Unmap::operator()(std::byte* memory) const { munmap(memory, bytes); }
 
 SharedLibrary::SharedLibrary(std::string_view name, std::string_view version,
-                             const std::filesystem::path& folder) {
+                             const std::vector<std::filesystem::path>& folders) {
   const std::string file = fmt::format("lib{}.so.{}", name, version);
   handle_ = dlopen(file.c_str(), RTLD_LAZY);
-  if (handle_ == nullptr) handle_ = dlopen((folder / file).c_str(), RTLD_LAZY);
+  for (const std::filesystem::path& folder : folders) {
+    if (handle_ == nullptr) handle_ = dlopen((folder / file).c_str(), RTLD_LAZY);
+  }
   if (handle_ == nullptr) throw RunError(fmt::format("the library {} was not found.", file));
 }
 
@@ -195,6 +197,29 @@ std::filesystem::path SharedLibrary::folder() const {
   std::array<char, PATH_MAX> origin{};
   dlinfo(handle_, RTLD_DI_ORIGIN, origin.data());
   return origin.data();
+}
+
+std::vector<std::filesystem::path> cuda_library_folders(int major) {
+  std::vector<std::filesystem::path> folders;
+  if (const auto home = environment("CUDA_HOME")) folders.emplace_back(*home + "/lib64");
+  folders.emplace_back("/usr/local/cuda/lib64");
+  folders.emplace_back(fmt::format("/usr/local/cuda-{}/lib64", major));
+  return folders;
+}
+
+GlContext current_gl_context() {
+  using Kind = GlContext::Kind;
+  for (const auto& [kind, file, prefix] :
+       {std::tuple(Kind::glx, "libGLX.so.0", "glX"), {Kind::egl, "libEGL.so.1", "egl"}}) {
+    void* library = dlopen(file, RTLD_LAZY | RTLD_NOLOAD);
+    const auto current = [&, &start = prefix](const char* what) {
+      return reinterpret_cast<void* (*)()>(
+          dlsym(library, fmt::format("{}GetCurrent{}", start, what).c_str()))();
+    };
+    if (library != nullptr && current("Context") != nullptr)
+      return {kind, current("Context"), current("Display")};
+  }
+  return {};
 }
 
 ChildProcess::ChildProcess(std::vector<std::string> arguments) {
@@ -264,12 +289,12 @@ std::string ChildProcess::output() const { return end_of(output_, SSIZE_MAX); }
 
 std::string this_program() { return "/proc/self/exe"; }
 
-void confine_this_process(double seconds) {
+void confine_this_process(double seconds, double clock_seconds) {
   const rlimit time{static_cast<rlim_t>(seconds), static_cast<rlim_t>(seconds)};
   const rlimit no_dump{0, 0};
   setrlimit(RLIMIT_CPU, &time);
   setrlimit(RLIMIT_CORE, &no_dump);
-  alarm(static_cast<unsigned>(6 * seconds));
+  alarm(static_cast<unsigned>(clock_seconds));
   std::ofstream("/proc/self/oom_score_adj") << 1000;
 }
 

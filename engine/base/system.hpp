@@ -91,9 +91,10 @@ class Pages {
 
 class SharedLibrary {
  public:
-  /// From the system's usual places, or else from `folder`. Throws RunError if it is in neither.
+  /// From the system's usual places, or else from one of `folders`. Throws RunError if it is in
+  /// none.
   SharedLibrary(std::string_view name, std::string_view version,
-                const std::filesystem::path& folder);
+                const std::vector<std::filesystem::path>& folders = {});
   [[nodiscard]] void* symbol(const char* name) const;
   /// Where it was found.
   [[nodiscard]] std::filesystem::path folder() const;
@@ -101,6 +102,31 @@ class SharedLibrary {
  private:
   void* handle_ = nullptr;  // never closed: its threads and exit handlers may outlive us
 };
+
+/// A function of a library. Throws RunError if that lacks it.
+template <class Signature>
+class Function {
+ public:
+  Function(const SharedLibrary& library, const char* name)
+      : address_(reinterpret_cast<Signature*>(library.symbol(name))) {}
+
+  /// It is called through this.
+  operator Signature*() const { return address_; }
+
+ private:
+  Signature* address_;
+};
+
+/// Where a CUDA toolkit of this major version may keep its libraries.
+std::vector<std::filesystem::path> cuda_library_folders(int major);
+
+/// This thread's OpenGL context, as the window system knows it. With none, both are null.
+struct GlContext {
+  enum class Kind { glx, egl } kind = Kind::glx;
+  void* context = nullptr;
+  void* display = nullptr;
+};
+GlContext current_gl_context();
 
 /// A program that reads what we write to it. No shell sees its arguments.
 class ChildProcess {
@@ -128,8 +154,9 @@ class ChildProcess {
 
 /// A path that starts another of this program.
 std::string this_program();
-/// It is ended after this much of the processor's time, and first if memory runs out.
-void confine_this_process(double seconds);
+/// It is ended after this much of the processor's time or of the clock's, and first if memory runs
+/// out.
+void confine_this_process(double seconds, double clock_seconds);
 
 bool program_exists(const std::string& name);
 

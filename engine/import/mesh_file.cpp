@@ -167,7 +167,7 @@ int run_mesh_reader() {
   for (const auto& [path, part] : job.at("files").items())
     patience +=
         static_cast<double>((files[path] = part.get_ref<const std::string&>()).size()) / 3e6;
-  system::confine_this_process(patience);
+  system::confine_this_process(patience, 6 * patience);
   const std::string found = corners_by_assimp(job.at("name"), files);
   return std::fwrite(found.data(), 1, found.size(), stdout) == found.size() &&
                  std::fflush(stdout) == 0

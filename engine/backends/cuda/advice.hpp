@@ -10,14 +10,11 @@ namespace wakelab::cuda {
 /// series.
 constexpr int oldest_capability = 60;
 
-constexpr const char* left_unused = "An NVIDIA card is fitted, but it is left unused.";
+/// What a GPU needs, under a driver for this major version of CUDA.
+std::string advice_on_compiler(int capability, int driver);
 
-/// What its age asks of a GPU's owner, if anything, under a toolkit of this major version; 0 is
-/// none.
-std::string advice_on_age(int capability, int toolkit);
-
-/// A card's age comes before `cause`, since no driver or toolkit may help it.
-Devices without_devices(const std::string& cause, int toolkit,
+/// Where the driver cannot be used. That matters only if there is a card for it.
+Devices without_devices(const std::string& cause,
                         const std::vector<system::GraphicsCard>& cards = system::graphics_cards());
 
 }  // namespace wakelab::cuda

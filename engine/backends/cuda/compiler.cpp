@@ -1,8 +1,6 @@
 #include "engine/backends/cuda/compiler.hpp"
 
-#include <cuda_runtime_api.h>
 #include <fmt/format.h>
-#include <nvrtc.h>
 
 #include <algorithm>
 
@@ -12,29 +10,52 @@
 #include "engine/base/system.hpp"
 
 namespace wakelab::cuda {
-struct Compiler::Api {
-  template <class Function>
-  Function* find(const char* name) const {
-    return reinterpret_cast<Function*>(library.symbol(name));
-  }
 
-  system::SharedLibrary library{"nvrtc", std::to_string(CUDART_VERSION / 1000),
-                                WAKELAB_CUDA_LIBRARY_FOLDER};
+struct Compiler::Nvrtc {
+  template <class... Parameters>
+  using Call = system::Function<int(Parameters...)>;
+  using Texts = const char* const*;
+
+  system::SharedLibrary library;
+  Call<int*, int*> version{library, "nvrtcVersion"};
+  Call<int*> architecture_count{library, "nvrtcGetNumSupportedArchs"};
+  Call<int*> architectures{library, "nvrtcGetSupportedArchs"};
+  Call<void**, const char*, const char*, int, Texts, Texts> create{library, "nvrtcCreateProgram"};
+  Call<void**> destroy{library, "nvrtcDestroyProgram"};
+  Call<void*, int, Texts> compile{library, "nvrtcCompileProgram"};
+  Call<void*, size_t*> log_size{library, "nvrtcGetProgramLogSize"};
+  Call<void*, char*> log{library, "nvrtcGetProgramLog"};
+  Call<void*, size_t*> cubin_size{library, "nvrtcGetCUBINSize"};
+  Call<void*, char*> cubin{library, "nvrtcGetCUBIN"};
+  system::Function<const char*(int)> error_text{library, "nvrtcGetErrorString"};
 };
 
-// NOLINTNEXTLINE(cppcoreguidelines-macro-usage): only a macro can give both the type and the name.
-#define NVRTC(function) api_->find<decltype(function)>(#function)
-
-Compiler::Compiler() : api_(std::make_unique<Api>()) {
+Compiler::Compiler(int major)
+    : nvrtc_(std::make_unique<Nvrtc>(
+          Nvrtc{{"nvrtc", std::to_string(major), system::cuda_library_folders(major)}})) {
   // NVRTC opens this by its bare name, which fails outside the system's usual places unless it is
   // open already.
-  const system::SharedLibrary builtins("nvrtc-builtins", version(), api_->library.folder());
+  const system::SharedLibrary builtins("nvrtc-builtins", version(), {nvrtc_->library.folder()});
 }
+
+Compiler::Compiler(Compiler&&) noexcept = default;
 Compiler::~Compiler() = default;
+
+std::vector<Compiler> Compiler::installed(int newest) {
+  std::vector<Compiler> found;
+  for (int major = newest; major >= oldest; --major) {
+    try {
+      found.emplace_back(major);
+    } catch (const RunError&) {
+      continue;
+    }
+  }
+  return found;
+}
 
 std::pair<int, int> Compiler::release() const {
   std::pair<int, int> numbers;
-  NVRTC(nvrtcVersion)(&numbers.first, &numbers.second);
+  nvrtc_->version(&numbers.first, &numbers.second);
   return numbers;
 }
 
@@ -44,9 +65,9 @@ std::string Compiler::version() const {
 
 std::optional<int> Compiler::architecture_for(int capability) const {
   int count = 0;
-  NVRTC(nvrtcGetNumSupportedArchs)(&count);
+  nvrtc_->architecture_count(&count);
   std::vector<int> supported(count);
-  NVRTC(nvrtcGetSupportedArchs)(supported.data());
+  nvrtc_->architectures(supported.data());
   std::erase_if(supported, [&](int known) {
     return known < oldest_capability || known > capability || known / 10 != capability / 10;
   });
@@ -68,53 +89,31 @@ std::vector<std::string> Compiler::options(int architecture, const std::pair<int
   return flags;
 }
 
-void Compiler::try_out(int architecture) const {
-  std::ignore = compile_text("a trial kernel", "__global__ void trial(int* out) { *out = 1; }", "",
-                             architecture);
-}
-
-std::string Compiler::compile(const std::string& file, const std::string& config,
-                              int architecture) const {
-  // Before Volta, a kernel's parameters are ordinary ones.
-  const std::string start =
-      architecture < 70 ? "#undef __grid_constant__\n#define __grid_constant__\n#line 1\n" : "";
-  return compile_text(file, start + std::string(embedded(file)), config, architecture);
-}
-
-std::string Compiler::compile_text(const std::string& file, const std::string& text,
-                                   const std::string& config, int architecture) const {
-  std::vector<const char*> paths{"engine/backends/cuda/kernels/config.hpp"};
-  std::vector<const char*> headers{config.c_str()};
+std::string Compiler::compile(const std::string& source, int architecture) const {
+  std::vector<const char*> paths;
+  std::vector<const char*> headers;
   for (const auto& header : embedded_files()) {
     if (!header.is_kernel_source()) continue;
     paths.push_back(header.path.data());
     headers.push_back(header.contents.data());
   }
-  nvrtcProgram program = nullptr;
-  const auto destroy = [this](nvrtcProgram* owned) { NVRTC(nvrtcDestroyProgram)(owned); };
-  NVRTC(nvrtcCreateProgram)
-  (&program, text.c_str(), file.c_str(), static_cast<int>(paths.size()), headers.data(),
-   paths.data());
-  const std::unique_ptr<nvrtcProgram, decltype(destroy)> owner(&program, destroy);
+  void* program = nullptr;
+  nvrtc_->create(&program, source.c_str(), "kernels.cu", static_cast<int>(paths.size()),
+                 headers.data(), paths.data());
+  const std::shared_ptr<void*> owner(&program, nvrtc_->destroy);
 
   const auto flags = options(architecture, release());
   std::vector<const char*> words(flags.size());
   std::ranges::transform(flags, words.begin(), &std::string::c_str);
-  const nvrtcResult result =
-      NVRTC(nvrtcCompileProgram)(program, static_cast<int>(words.size()), words.data());
+  const int result = nvrtc_->compile(program, static_cast<int>(words.size()), words.data());
 
   size_t size = 0;
-  if (result != NVRTC_SUCCESS) {
-    NVRTC(nvrtcGetProgramLogSize)(program, &size);
-    std::string log(size, 0);
-    NVRTC(nvrtcGetProgramLog)(program, log.data());
-    throw RunError(fmt::format("building {} failed: {}\n{:.2000}", file,
-                               NVRTC(nvrtcGetErrorString)(result), log.c_str()));
-  }
-  NVRTC(nvrtcGetCUBINSize)(program, &size);
-  std::string cubin(size, 0);
-  NVRTC(nvrtcGetCUBIN)(program, cubin.data());
-  return cubin;
+  (result == 0 ? nvrtc_->cubin_size : nvrtc_->log_size)(program, &size);
+  std::string bytes(size, 0);
+  (result == 0 ? nvrtc_->cubin : nvrtc_->log)(program, bytes.data());
+  if (result == 0) return bytes;
+  throw RunError(fmt::format("NVRTC {} failed to build a kernel: {}\n{:.2000}", version(),
+                             nvrtc_->error_text(result), bytes.c_str()));
 }
 
 }  // namespace wakelab::cuda

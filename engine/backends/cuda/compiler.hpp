@@ -10,11 +10,16 @@ namespace wakelab::cuda {
 /// NVRTC, opened at run time so that Wakelab starts without it. It needs no driver.
 class Compiler {
  public:
-  /// Throws RunError if the library is missing.
-  Compiler();
+  static constexpr int oldest = 12;
+
+  /// Of this major version. Throws RunError if that is not installed.
+  explicit Compiler(int major);
+  Compiler(Compiler&&) noexcept;
   ~Compiler();
 
-  /// Of the library that was found, which need not be the one that Wakelab was built with.
+  /// Those whose code a driver of this major version can run, the newest first.
+  static std::vector<Compiler> installed(int newest);
+
   [[nodiscard]] std::pair<int, int> release() const;
   [[nodiscard]] std::string version() const;
 
@@ -24,20 +29,12 @@ class Compiler {
   [[nodiscard]] static std::vector<std::string> options(int architecture,
                                                         const std::pair<int, int>& release);
 
-  /// Throws RunError unless a kernel can really be built.
-  void try_out(int architecture) const;
-
-  /// Builds an embedded source file, with `config` as kernels/config.hpp, into a cubin.
-  /// Throws RunError with the compiler's messages.
-  [[nodiscard]] std::string compile(const std::string& file, const std::string& config,
-                                    int architecture) const;
+  /// A cubin. The source may include embedded headers. Throws RunError with NVRTC's messages.
+  [[nodiscard]] std::string compile(const std::string& source, int architecture) const;
 
  private:
-  [[nodiscard]] std::string compile_text(const std::string& file, const std::string& text,
-                                         const std::string& config, int architecture) const;
-
-  struct Api;
-  std::unique_ptr<Api> api_;
+  struct Nvrtc;
+  std::unique_ptr<Nvrtc> nvrtc_;
 };
 
 }  // namespace wakelab::cuda

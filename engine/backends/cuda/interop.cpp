@@ -1,7 +1,5 @@
-#include <cuda_gl_interop.h>
-
 #include "engine/backends/cuda/backend.hpp"
-#include "engine/backends/cuda/runtime.hpp"
+#include "engine/backends/cuda/queue.hpp"
 
 namespace wakelab::cuda {
 namespace {
@@ -9,35 +7,35 @@ namespace {
 class RegisteredBuffer final : public SharedBuffer {
  public:
   RegisteredBuffer(const Device& device, unsigned gl_buffer)
-      : memory_(device.memory()), stream_(device.index) {
-    cudaGraphicsResource_t resource = nullptr;
-    check(cudaGraphicsGLRegisterBuffer(&resource, gl_buffer, cudaGraphicsRegisterFlagsWriteDiscard),
-          "share a buffer with OpenGL");
-    resource_.reset(resource);
-  }
+      : memory_(device.memory()),
+        stream_(device.index),
+        resource_(stream_.context().own(
+            "share a buffer with OpenGL", api().unregister_buffer, [&](Object* resource) {
+              return api().register_buffer(resource, gl_buffer, write_discard);
+            })) {}
 
   DisplayTarget map() override {
-    stream_.select();
-    cudaGraphicsResource_t resource = resource_.get();
-    check(cudaGraphicsMapResources(1, &resource, stream_.get()), "map an OpenGL buffer");
-    void* address = nullptr;
+    stream_.context().select();
+    Object resource = resource_.get();
+    check(api().map_buffers(1, &resource, stream_.get()), "map an OpenGL buffer");
+    Object address = nullptr;
     size_t bytes = 0;
-    check(cudaGraphicsResourceGetMappedPointer(&address, &bytes, resource), "map an OpenGL buffer");
+    check(api().mapped_address(&address, &bytes, resource), "map an OpenGL buffer");
     // The solver writes from a stream of its own, which must not start before OpenGL has finished.
     stream_.wait();
-    return {static_cast<physics::Sample*>(address), memory_};
+    return {address, memory_};
   }
 
   void unmap() override {
-    stream_.select();
-    cudaGraphicsResource_t resource = resource_.get();
-    check(cudaGraphicsUnmapResources(1, &resource, stream_.get()), "unmap an OpenGL buffer");
+    stream_.context().select();
+    Object resource = resource_.get();
+    check(api().unmap_buffers(1, &resource, stream_.get()), "unmap an OpenGL buffer");
   }
 
  private:
   AddressSpace memory_;
   Stream stream_;
-  Owned<cudaGraphicsResource_t, cudaGraphicsUnregisterResource> resource_;
+  std::shared_ptr<void> resource_;
 };
 
 }  // namespace
