@@ -4,13 +4,27 @@
 
 #include "engine/backends/cpu/backend.hpp"
 #include "engine/backends/cuda/backend.hpp"
+#include "engine/backends/opencl/backend.hpp"
 
 namespace wakelab {
+namespace {
+
+/// Those of the first back end that has a real one.
+Devices first_gpus() {
+  for (const Backend* backend : backends().first(backends().size() - 1)) {
+    Devices found = backend->find_devices({});
+    if (!std::ranges::all_of(found.usable, &Device::is_the_processor)) return found;
+  }
+  return {};
+}
+
+}  // namespace
 
 std::span<const Backend* const> backends() {
   static const cuda::CudaBackend cuda;
+  static const opencl::OpenclBackend opencl;
   static const cpu::CpuBackend cpu;
-  static const auto list = std::to_array<const Backend*>({&cuda, &cpu});
+  static const auto list = std::to_array<const Backend*>({&cuda, &opencl, &cpu});
   return list;
 }
 
@@ -29,21 +43,20 @@ std::optional<const Backend*> backend_named(std::string_view key) {
   return same_ignoring_case(key, "auto") ? std::optional<const Backend*>(nullptr) : std::nullopt;
 }
 
-Device choose_device(const DeviceRequest& request) {
-  for (const Backend* backend : backends().first(backends().size() - 1)) {
-    if (request.backend != nullptr && request.backend != backend) continue;
-    const Devices found = backend->find_devices(request.threads);
-    for (const Device& device : found.usable) {
-      if (request.index.value_or(device.index) == device.index) return device;
-    }
-    if (!found.usable.empty())
-      throw InputError(fmt::format(
-          "--device {}: there is no such usable GPU. `wakelab info` lists them.", *request.index));
-    if (request.backend != nullptr || request.index > 0)
-      throw InputError(fmt::format("{} cannot be used. {} Use --backend cpu.",
-                                   backend->names().title, fmt::join(found.remarks, " ")));
+std::optional<Device> requested_device(const DeviceRequest& request) {
+  if (request.backend == backends().back()) return cpu_device(request.threads);
+  if (request.backend == nullptr && !request.index) return std::nullopt;
+  Devices found = request.backend != nullptr ? request.backend->find_devices({}) : first_gpus();
+  if (request.backend != nullptr && found.usable.empty())
+    throw InputError(fmt::format("{} cannot be used. {} Use --backend cpu.",
+                                 request.backend->names().title, fmt::join(found.remarks, " ")));
+  if (found.usable.empty() && request.index == 0) return cpu_device(request.threads);
+  std::ranges::stable_sort(found.usable, {}, &Device::is_the_processor);
+  for (const Device& device : found.usable) {
+    if (request.index.value_or(device.index) == device.index) return device;
   }
-  return cpu_device(request.threads);
+  throw InputError(fmt::format(
+      "--device {}: there is no such usable GPU. `wakelab info` lists them.", *request.index));
 }
 
 Device cpu_device(std::optional<int> threads) {
@@ -55,14 +68,6 @@ std::vector<Device> usable_devices(std::optional<int> threads) {
   for (const Backend* backend : backends())
     std::ranges::copy(backend->find_devices(threads).usable, std::back_inserter(devices));
   return devices;
-}
-
-std::string why_a_gpu_is_idle() {
-  for (const Backend* backend : backends()) {
-    if (const Devices found = backend->find_devices({}); found.leaves_one_idle)
-      return fmt::format("{}", fmt::join(found.remarks, " "));
-  }
-  return "";
 }
 
 }  // namespace wakelab

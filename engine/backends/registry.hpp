@@ -1,11 +1,11 @@
-// The back ends of this build, and the choice of a device among theirs.
+// The back ends and their devices.
 #pragma once
 
 #include "engine/solver/backend.hpp"
 
 namespace wakelab {
 
-/// In the order in which `auto` tries them. The CPU is the last.
+/// Of two that can use a GPU, the first is the better. The CPU is the last.
 std::span<const Backend* const> backends();
 
 /// What --backend takes, and what it stands for. Null is `auto`.
@@ -18,12 +18,9 @@ struct DeviceRequest {
   std::optional<int> threads;
 };
 
-/// The first usable GPU, else the CPU. Throws InputError if what was asked for is not there.
-Device choose_device(const DeviceRequest& request);
+/// None if the choice is left to `auto`. Throws InputError if what was asked for is not there.
+std::optional<Device> requested_device(const DeviceRequest& request);
 Device cpu_device(std::optional<int> threads = {});
 std::vector<Device> usable_devices(std::optional<int> threads);
-
-/// Why a GPU that the machine has cannot be used; empty if there is no such one.
-std::string why_a_gpu_is_idle();
 
 }  // namespace wakelab
