@@ -5,7 +5,7 @@ link_libraries(glad imgui_backends nlohmann_json::nlohmann_json PkgConfig::stb)
 add_layer(render ON run USES OpenGL::EGL)
 add_layer(record ON render)
 add_layer(ui ON record live sweep)
-add_layer(cli ON ui backends validation USES CLI11::CLI11)
+add_layer(cli ON ui choice validation USES CLI11::CLI11)
 
 set_source_files_properties(cli/arguments.cpp cli/info.cpp PROPERTIES
   COMPILE_DEFINITIONS WAKELAB_VERSION="${PROJECT_VERSION}")

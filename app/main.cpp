@@ -2,6 +2,7 @@
 
 #include "app/cli/commands.hpp"
 #include "app/cli/failures.hpp"
+#include "engine/choice/self_test.hpp"
 #include "engine/import/mesh_file.hpp"
 
 namespace {
@@ -17,6 +18,7 @@ int main(int argc, char** argv) {
   using namespace wakelab;
   try {
     if (argc == 2 && argv[1] == mesh_reader_flag) return run_mesh_reader();
+    if (argc == 4 && argv[1] == self_test_flag) return run_self_test(argv[2], argv[3]);
     const int status = run_command_line({argv, argv + argc});
     return std::fflush(stdout) == 0 && std::ferror(stdout) == 0
                ? status

@@ -1,10 +1,4 @@
 set(json nlohmann_json::nlohmann_json)
-# The static CUDA runtime reports a missing driver, where libcuda would stop the program from starting.
-if(CUDAToolkit_FOUND AND WAKELAB_CUDA)
-  set(cuda USES CUDA::cudart_static OMIT "cuda/absent.cpp$")
-else()
-  set(cuda OMIT "cuda/(build|compiler|interop|job_queue|launch|machine|program|solver).cpp$")
-endif()
 
 add_layer(base USES PkgConfig::xxhash ${CMAKE_DL_LIBS})
 add_layer(physics)
@@ -13,7 +7,9 @@ add_layer(scene ON geometry physics USES PkgConfig::muparser PkgConfig::toml ${j
 add_layer(import ON scene USES PkgConfig::assimp PkgConfig::exif PkgConfig::pugixml PkgConfig::stb PkgConfig::zip PkgConfig::zlib ${json})
 add_layer(setup ON import USES TBB::tbb)
 add_layer(solver ON setup)
-add_layer(backends ON solver USES PkgConfig::hwy TBB::tbb ${cuda})
+add_layer(trace ON base)
+add_layer(kernels ON solver trace)
+add_layer(backends ON kernels USES PkgConfig::hwy TBB::tbb)
 add_layer(analysis ON solver)
 add_layer(simulation ON analysis USES TBB::tbb)
 add_layer(pictures ON simulation)
@@ -21,11 +17,16 @@ add_layer(io ON simulation USES PkgConfig::hdf5)
 add_layer(instruments ON io)
 add_layer(run ON pictures instruments)
 add_layer(tuning ON simulation)
+add_layer(choice ON tuning backends)
 add_layer(validation ON simulation)
 add_layer(sweep ON run)
 add_layer(live ON run tuning)
 
-file(GLOB embedded CONFIGURE_DEPENDS physics/*.hpp pictures/jobs/* backends/cuda/kernels/*
+# These only run to write a kernel's source.
+target_compile_options(kernels PRIVATE -Og)
+
+# The sources of kernels are also the key of their cache.
+file(GLOB embedded CONFIGURE_DEPENDS physics/*.hpp pictures/jobs/* trace/* kernels/* backends/cuda/*.cu
   ${PROJECT_SOURCE_DIR}/shaders/* ${PROJECT_SOURCE_DIR}/assets/*/*.toml ${PROJECT_SOURCE_DIR}/assets/lessons/*.jpg)
 embed_files(${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp
   ${embedded} ${INTER_FOLDER}/Inter-Regular.otf ${INTER_FOLDER}/Inter-SemiBold.otf ${ICON_FONT})
@@ -42,9 +43,5 @@ endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND WAKELAB_PRECOMPILE)
   set(keep_order -fno-tree-ter)
 endif()
-set_source_files_properties(backends/cpu/vector_kernels.cpp PROPERTIES
-  SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS ${targets} COMPILE_OPTIONS "-ffp-contract=fast;-Wno-psabi;${keep_order}")
-set_source_files_properties(backends/cuda/compiler.cpp PROPERTIES
-  COMPILE_DEFINITIONS WAKELAB_CUDA_LIBRARY_FOLDER="${CUDAToolkit_LIBRARY_DIR}")
-set_source_files_properties(backends/cuda/absent.cpp PROPERTIES
-  COMPILE_DEFINITIONS WAKELAB_OLD_TOOLKIT="${old_toolkit}")
+set_source_files_properties(backends/cpu/vector_kernels.cpp backends/cpu/boundary_kernels.cpp PROPERTIES
+  SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS ${targets} COMPILE_OPTIONS "-ffp-contract=off;-Wno-psabi;${keep_order}")

@@ -119,8 +119,9 @@ void print_trials(const Trials& trials) {
 }  // namespace
 
 int bench_command(const CommonOptions& common, const BenchOptions& options) {
-  const Device device = choose_device(common.device);
   const std::vector<Scene> scenes = scenes_to_time(common, options);
+  const Device device =
+      scenes.empty() ? choose_device(common.device) : choose_device(common.device, scenes[0]);
   const double copy_rate = device.backend->copy_bandwidth(device);
   if (!common.json) {
     fmt::print("{}; copy {:.1f} GB/s\n{:<26}{:<19}{:>9}{:>9}{:>8}  kernel\n", device.label,

@@ -6,8 +6,8 @@
 #include <string>
 
 #include "app/ui/application.hpp"
-#include "engine/backends/registry.hpp"
 #include "engine/base/files.hpp"
+#include "engine/choice/automatic.hpp"
 
 namespace wakelab {
 

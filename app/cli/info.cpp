@@ -5,6 +5,7 @@
 #include "app/render/display_buffer.hpp"
 #include "app/render/headless.hpp"
 #include "engine/base/system.hpp"
+#include "engine/choice/self_test.hpp"
 
 namespace wakelab {
 namespace {
@@ -16,6 +17,7 @@ template <class Open>
 bool describe_display(std::string_view label, const Device& device, Open open) {
   try {
     const auto context = open();
+    const Sharing sharing({device, false, {}, {}, {}, {}});
     DisplayBuffer buffer;
     buffer.map(device, 1024);
     line(label, fmt::format("{}; display path: {}", gl::renderer_name(), buffer.path()));
@@ -32,33 +34,43 @@ bool describe_display(std::string_view label, const Device& device, Open open) {
   }
 }
 
+double free_gigabytes(const Device& device) {
+  return static_cast<double>(free_memory(device)) / 1e9;
+}
+
+void list_gpus(const Backend& backend) {
+  const Devices found = backend.find_devices({});
+  for (const Device& device : found.usable) {
+    if (!device.is_gpu) continue;
+    const std::string fault = device.is_the_processor ? "" : self_test_fault(device, true);
+    line(
+        fmt::format("{} {}", backend.names().title, device.index),
+        fmt::format("{} ({}), {:.1f} GB free", device.name, device.driver, free_gigabytes(device)));
+    if (device.is_the_processor)
+      line("", "This is the processor, for which the CPU back end is made.");
+    if (!fault.empty()) line("", "It has failed its self-test: " + fault);
+  }
+  for (const std::string& remark : found.remarks)
+    line(&remark == found.remarks.data() ? backend.names().title : "", remark);
+}
+
 }  // namespace
 
 int info_command(const CommonOptions& common) {
-  const Device chosen = choose_device(common.device);
+  const std::optional<Device> asked = requested_device(common.device);
   const Device cpu = cpu_device(common.device.threads);
-  const auto gigabytes = [](const Device& device) {
-    return static_cast<double>(free_memory(device)) / 1e9;
-  };
   line("Wakelab", WAKELAB_VERSION);
-  line("Processor", fmt::format("{} ({}), {:.1f} GB free", cpu.name, cpu.label, gigabytes(cpu)));
-  for (const Backend* backend : backends()) {
-    const Devices found = backend->find_devices({});
-    for (const Device& device : found.usable) {
-      if (device.is_gpu)
-        line(fmt::format("GPU {}", device.index),
-             fmt::format("{}, {:.1f} GB free", device.name, gigabytes(device)));
-    }
-    for (const std::string& remark : found.remarks)
-      line(&remark == found.remarks.data() ? backend->names().title : "", remark);
-  }
-  const bool has_gpu = choose_device({}).is_gpu;
-  const char* reason = common.device.backend != nullptr ? "--backend asks for it"
-                       : has_gpu                        ? "a GPU can be used"
-                                                        : "no GPU can be used";
+  line("Processor",
+       fmt::format("{} ({}), {:.1f} GB free", cpu.name, cpu.label, free_gigabytes(cpu)));
+  for (const Backend* backend : backends()) list_gpus(*backend);
+  const Device chosen = choose_device(common.device);
+  const char* reason = asked ? "the options ask for it"
+                       : chosen.is_gpu
+                           ? "a GPU can be used. A scene gets the device that is fastest for it"
+                           : "no GPU can be used";
   line("Back end",
        fmt::format("{} ({}), because {}", chosen.backend->names().key, chosen.label, reason));
-  if (has_gpu) line("Kernel cache", (system::cache_folder() / "kernels").string());
+  if (chosen.is_gpu) line("Kernel cache", (system::cache_folder() / "kernels").string());
   // Once CUDA has shared with a window's context, it cannot share with EGL's in the same process.
   if (!describe_display("Window", chosen, [] { return Window({.visible = false}); })) {
     describe_display("No window", chosen, [&] { return HeadlessContext(chosen); });

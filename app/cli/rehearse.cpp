@@ -119,7 +119,7 @@ int rehearse_command(const CommonOptions& common, const RehearseOptions& options
   const Scene opening = on_page(opened.scene, 0);
   check_keys(opening);
   plan_files(opened, options);
-  const Device device = choose_device(common.device);
+  const Device device = choose_device(common.device, opening);
   Rehearsal rehearsal(with_resolution(opening, device), device, options);
   bool holds = rehearsal.watch(0, lesson.time, lesson.claims);
   for (size_t n = 0; n < lesson.steps.size(); ++n) {

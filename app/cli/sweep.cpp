@@ -29,8 +29,8 @@ Sweep sweep_of(const Scene& scene, const std::string& vary) {
 }  // namespace
 
 int sweep_command(const CommonOptions& common, const SweepOptions& options) {
-  const Device device = choose_device(common.device);
   const Opened opened(common.scene, common.settings, common.imports);
+  const Device device = choose_device(common.device, opened.scene);
   const Scene scene = with_resolution(opened.scene, device);
   const Sweep sweep = sweep_of(scene, options.vary);
   plan_files(opened, options, sweep);

@@ -9,19 +9,36 @@
 #include "engine/tuning/tuner.hpp"
 
 namespace wakelab {
+namespace {
+
+DeviceOffer offer_for(const DeviceRequest& request, const Scene& scene) {
+  const std::optional<Device> asked = requested_device(request);
+  // Only `auto` waits for the self-tests.
+  const Contenders contenders = asked ? Contenders{} : find_contenders(request.threads);
+  return {asked ? *asked : fastest_for(scene, contenders.devices),
+          !asked,
+          usable_devices(request.threads),
+          contenders.devices,
+          [threads = request.threads](const Scene& next) {
+            return choose_device({nullptr, {}, threads}, next);
+          },
+          contenders.idle_gpu};
+}
+
+}  // namespace
 
 int window_command(const CommonOptions& common, const WindowOptions& options) {
   const Opened opened(common.scene, common.settings, common.imports);
   plan_files(opened, options);
-  const Device device = choose_device(common.device);
+  const DeviceOffer devices = offer_for(common.device, opened.scene);
+  const Device& device = devices.first;
   const Scene scene = opened.checkpoint ? coarsened_to_fit(opened.scene, device)
                                         : with_resolution(opened.scene, device);
   forced_variant(workload_of(scene, device));  // to refuse a bad one before a window opens
   check_memory(device, scene.scheme(), grid_of(scene.domain).size);
   const std::string stem = file_stem(opened.name);
   try {
-    run_application({opened, scene, device, usable_devices(common.device.threads), options,
-                     device.is_gpu || common.device.backend != nullptr ? "" : why_a_gpu_is_idle()});
+    run_application({opened, scene, devices, options});
     return exit_done;
   } catch (const NoDisplay& error) {
     RunOptions run;

@@ -17,10 +17,9 @@ class Application {
   explicit Application(const Launch& launch)
       : options_(launch.options),
         window_({"Wakelab", launch.options.size, {preferences_.width, preferences_.height}}),
-        workspace_({launch.opened, launch.scene}, launch.device, launch.devices,
-                   launch.options.paused) {
+        workspace_({launch.opened, launch.scene}, launch.devices, launch.options.paused) {
     ui_.is_presenting = options_.presenter;
-    ui_.idle_gpu = launch.idle_gpu;
+    ui_.idle_gpu = launch.devices.idle_gpu;
   }
 
   Application(const Application&) = delete;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/ui/devices.hpp"
 #include "app/ui/window.hpp"
 #include "engine/run/checkpoint.hpp"
 
@@ -16,10 +17,8 @@ struct WindowOptions {
 struct Launch {
   Opened opened;
   Scene scene;  // at the resolution to run
-  Device device;
-  std::vector<Device> devices;  // that the panel offers
+  DeviceOffer devices;
   WindowOptions options;
-  std::string idle_gpu = {};  // why one is not used
 };
 
 /// Runs the window until it is closed. Throws NoDisplay if there can be none.

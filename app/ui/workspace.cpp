@@ -6,13 +6,20 @@
 
 namespace wakelab {
 
-Workspace::Workspace(const command::Open& first, const Device& device, std::vector<Device> devices,
-                     bool paused)
-    : controller_(first, device, paused, {DisplayBuffer::texture_limits(), devices.back()}),
-      devices_(std::move(devices)) {
+Workspace::Workspace(const command::Open& first, const DeviceOffer& devices, bool paused)
+    : sharing_(devices),
+      controller_(first, devices.first, paused,
+                  {DisplayBuffer::texture_limits(), devices.all.back(), devices.choose,
+                   devices.is_automatic}),
+      devices_(devices.all) {
   adopt(document().now().scene);
   scene = *committed_;
   refresh();
+}
+
+void Workspace::use_device(const std::optional<Device>& device) {
+  if (device) sharing_.prepare(*device);
+  submit(command::UseDevice{device});
 }
 
 void Workspace::adopt(SharedScene next) {

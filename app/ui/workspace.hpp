@@ -1,5 +1,7 @@
 #pragma once
 
+#include "app/ui/devices.hpp"
+
 #include "app/render/colour_scale.hpp"
 #include "engine/live/controller_thread.hpp"
 
@@ -9,9 +11,8 @@ namespace wakelab {
 /// They change `scene`, and `commit` then sends the change.
 class Workspace {
  public:
-  /// The last of the devices is the CPU. An OpenGL context must be current.
-  Workspace(const command::Open& first, const Device& device, std::vector<Device> devices,
-            bool paused);
+  /// An OpenGL context must be current.
+  Workspace(const command::Open& first, const DeviceOffer& devices, bool paused);
 
   /// Call once a frame, after the edits. A scene that is not valid is taken back, with a notice.
   void commit();
@@ -43,6 +44,8 @@ class Workspace {
   /// The speed that the sliders are centred on.
   [[nodiscard]] double opening_speed() const { return opening_speed_; }
   [[nodiscard]] const std::vector<Device>& devices() const { return devices_; }
+  /// With none, the fastest for each grid.
+  void use_device(const std::optional<Device>& device);
   [[nodiscard]] ControllerThread& controller() { return controller_; }
   [[nodiscard]] AutoRange& range() { return range_; }
 
@@ -52,6 +55,7 @@ class Workspace {
  private:
   void adopt(SharedScene next);
 
+  Sharing sharing_;
   ControllerThread controller_;
   Status status_ = controller_.status();
   int64_t last_command_ = 0;

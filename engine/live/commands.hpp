@@ -42,7 +42,7 @@ struct Cure {
   SolverChoice solver;
 };
 struct UseDevice {
-  Device device;
+  std::optional<Device> device;  // with none, the host chooses one for each grid
 };
 struct Pause {
   bool paused;

@@ -94,7 +94,10 @@ struct Controller::Applier {
     document.edit(document.scene(), cured);
     c.status_.paused = false;
   }
-  void operator()(const command::UseDevice& use) const { c.status_.wanted_device = use.device; }
+  void operator()(const command::UseDevice& use) const {
+    c.status_.wanted_device = use.device.value_or(c.status_.wanted_device);
+    c.status_.chooses_device = !use.device && c.host_.choose_device;
+  }
   void operator()(command::Pause pause) const { c.status_.paused = pause.paused; }
 
   void operator()(command::Step /*tag*/) const {
@@ -151,6 +154,7 @@ Controller::Controller(const command::Open& first, Device device, bool paused, E
                        Host host)
     : executor_(std::move(executor)), host_(std::move(host)), document_(document_of(first)) {
   status_.device = status_.wanted_device = std::move(device);
+  status_.chooses_device = host_.chooses_at_first;
   status_.paused = paused;
   Applier{*this}(first);
 }
@@ -256,6 +260,7 @@ bool Controller::fall_back(const std::exception& error) {
   if (!host_.fallback || status_.wanted_device == *host_.fallback) return false;
   twin_.reset();
   status_.wanted_device = *host_.fallback;
+  status_.chooses_device = false;
   const RewindBuffer::States& past = *past_.states();
   if (!jump_ || jump_->to == Jump::To::present || (jump_->state && jump_->to == Jump::To::past)) {
     if (past.empty()) end_take();

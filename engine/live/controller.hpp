@@ -12,7 +12,9 @@ namespace wakelab {
 /// What a controller may count on in the machine around it.
 struct Host {
   TextureLimits textures = {};
-  std::optional<Device> fallback = {};  // for a flow whose own device has failed
+  std::optional<Device> fallback = {};                     // for a flow whose own device has failed
+  std::function<Device(const Scene&)> choose_device = {};  // any thread may call it
+  bool chooses_at_first = false;
 };
 
 /// A live flow and its document. Commands change the document, and the run is then brought into
@@ -47,6 +49,7 @@ class Controller {
     KernelKeeper kernels;
     Rollback rollback;
     bool has_failed = false;
+    bool was_chosen = false;  // its device, by the host
   };
   /// Where the flow must be taken before it goes on.
   struct Jump {
@@ -56,7 +59,7 @@ class Controller {
   };
   struct Build {
     SharedScene scene;
-    Device device;
+    std::optional<Device> device;  // with none, it is chosen
     std::shared_ptr<const RunState> state;
     std::future<std::unique_ptr<Run>> run;
   };
@@ -79,6 +82,7 @@ class Controller {
   void jump(Jump::To to, std::shared_ptr<const RunState> state = {});
   void reconcile();
   [[nodiscard]] bool needs_build() const;
+  [[nodiscard]] std::optional<Device> fixed_device() const;
   void finish_build();
   void give_up_build(const std::exception& error);
   void update_run(const TimedScene& timed, bool glide);

@@ -8,8 +8,13 @@ void Controller::jump(Jump::To to, std::shared_ptr<const RunState> state) {
   if (to != Jump::To::past) notice_.emplace();
 }
 
+std::optional<Device> Controller::fixed_device() const {
+  return status_.chooses_device ? std::nullopt : std::optional(status_.wanted_device);
+}
+
 bool Controller::needs_build() const {
-  if (!active_ || run().flow().device() != status_.wanted_device ||
+  if (!active_ || (status_.chooses_device && !active_->was_chosen) ||
+      run().flow().device() != status_.wanted_device ||
       !have_same_lattice(run().scene(), document_.scene()))
     return true;
   if (jump_ && active_->has_failed) return true;
@@ -23,13 +28,14 @@ void Controller::reconcile() {
   if (!build_ && needs_build() && status_.failure.empty()) {
     if (active_) active_->kernels.stop_tuning();
     Build& build = build_.emplace(
-        Build{document_.now().scene, status_.wanted_device, jump_ ? jump_->state : nullptr, {}});
-    build.run = start_on(executor_, [scene = build.scene, device = build.device,
-                                     state = build.state, limits = host_.textures] {
-      auto run = std::make_unique<Run>(*scene, device, state.get());
-      run->watch(limits);
-      return run;
-    });
+        Build{document_.now().scene, fixed_device(), jump_ ? jump_->state : nullptr, {}});
+    build.run = start_on(
+        executor_, [scene = build.scene, device = build.device, state = build.state, host = host_] {
+          auto run = std::make_unique<Run>(*scene, device ? *device : host.choose_device(*scene),
+                                           state.get());
+          run->watch(host.textures);
+          return run;
+        });
   }
   if (build_ && is_ready(build_->run)) finish_build();
 
@@ -84,7 +90,7 @@ void Controller::finish_build() {
   Build build = *std::exchange(build_, std::nullopt);
   // Neither the result nor the failure of a build that has been overtaken matters.
   if (!needs_build() || !have_same_lattice(*build.scene, document_.scene()) ||
-      build.device != status_.wanted_device || build.state != (jump_ ? jump_->state : nullptr))
+      build.device != fixed_device() || build.state != (jump_ ? jump_->state : nullptr))
     return;
   if (active_ && active_->has_failed && (!jump_ || jump_->to == Jump::To::present)) {
     jump(Jump::To::start);
@@ -95,6 +101,8 @@ void Controller::finish_build() {
     fresh->update(document_.now());
     if (!jump_ || jump_->to == Jump::To::present) fresh->take_over(run());
     active_ = std::make_unique<Active>(std::move(fresh), executor_);
+    active_->was_chosen = !build.device;
+    status_.wanted_device = run().flow().device();
   } catch (const std::exception& error) {
     return give_up_build(error);
   }
@@ -126,6 +134,7 @@ void Controller::give_up_build(const std::exception& error) {
   kept.solver = running.solver;
   document_.edit(document_.scene(), kept);
   status_.wanted_device = run().flow().device();
+  status_.chooses_device = status_.chooses_device && active_->was_chosen;
 }
 
 }  // namespace wakelab

@@ -13,6 +13,7 @@ struct Status : Analysis {
   int64_t commands = 0;  // that have been taken
   std::shared_ptr<const Document> document;
   Device wanted_device;
+  bool chooses_device = false;  // for each new grid or scheme
   bool paused = false;
   int openings = 0;
   std::string failure;  // why there will never be a first flow

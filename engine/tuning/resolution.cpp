@@ -32,16 +32,6 @@ double mlups_needed(const Scene& scene) {
          share_for_stepping;
 }
 
-double rate_of(const Workload& work) {
-  if (const auto kept = recall_rate(work)) return *kept;
-  Simulation scratch(scratch_tunnel(work), work.device);
-  const int steps = work.device.is_gpu ? control_interval : 8;
-  const double mlups = 1e-6 * static_cast<double>(steps * scratch.workload().cells()) /
-                       median_seconds(5, [&] { scratch.advance(steps); });
-  keep_rate(work, mlups);
-  return recall_rate(work).value_or(mlups);
-}
-
 template <class Holds>
 int finest(Scene scene, Holds holds) {
   int cells = coarsest;
@@ -55,6 +45,16 @@ int finest(Scene scene, Holds holds) {
 }
 
 }  // namespace
+
+double rate_of(const Workload& work) {
+  if (const auto kept = recall_rate(work)) return *kept;
+  Simulation scratch(scratch_tunnel(work), work.device);
+  const int steps = work.device.is_gpu || work.cells() < 1'000'000 ? control_interval : 8;
+  const double mlups = 1e-6 * static_cast<double>(steps * scratch.workload().cells()) /
+                       median_seconds(5, [&] { scratch.advance(steps); });
+  keep_rate(work, mlups);
+  return recall_rate(work).value_or(mlups);
+}
 
 int cells_for_rate(Scene scene, double mlups) {
   return finest(std::move(scene), [&](const Scene& trial) { return mlups_needed(trial) <= mlups; });

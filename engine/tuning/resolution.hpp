@@ -2,9 +2,12 @@
 #pragma once
 
 #include "engine/scene/scene.hpp"
-#include "engine/solver/device.hpp"
+#include "engine/solver/workload.hpp"
 
 namespace wakelab {
+
+/// In MLUPS, on a scratch tunnel. It is measured once for each class of workloads, and then kept.
+double rate_of(const Workload& work);
 
 /// The most cells across at which a solver of this rate holds the scene's pace, with time to
 /// spare for drawing. It is at least 16, and one of a few sizes, so that kernels are reused.

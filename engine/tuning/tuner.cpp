@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "engine/base/system.hpp"
-#include "engine/physics/patch.hpp"
+#include "engine/physics/inputs.hpp"
 #include "engine/setup/load.hpp"
 
 namespace wakelab {

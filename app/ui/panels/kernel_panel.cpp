@@ -18,11 +18,15 @@ std::string shape_of(const Variant& v) {
 }
 
 std::string facts_of(const BuildReport& build) {
-  if (build.registers == 0) return "Built into the program.";
-  return fmt::format(
-      "{} registers, {} bytes spilled, {:.1f} kB shared, {:.0f} % occupancy. {} in {:.0f} ms.",
-      build.registers, build.spilled_bytes, build.shared_bytes / 1024.0, 100 * build.occupancy,
-      build.cached ? "Loaded" : "Built", 1e3 * build.seconds);
+  if (build.seconds == 0) return "Built into the program.";
+  const std::string time =
+      fmt::format("{} in {:.0f} ms.", build.cached ? "Loaded" : "Built", 1e3 * build.seconds);
+  // OpenCL does not tell the rest.
+  if (build.registers == 0)
+    return fmt::format("{:.1f} kB shared. {}", build.shared_bytes / 1024.0, time);
+  return fmt::format("{} registers, {} bytes spilled, {:.1f} kB shared, {:.0f} % occupancy. {}",
+                     build.registers, build.spilled_bytes, build.shared_bytes / 1024.0,
+                     100 * build.occupancy, time);
 }
 
 /// Returns the variant that the user has made of it.

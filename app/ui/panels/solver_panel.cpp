@@ -43,12 +43,14 @@ void solver_panel(Interface& ui) {
                   "Smagorinsky's model stands in for eddies smaller than a cell. On auto, it is "
                   "used only when there are such.");
 
-  std::vector<std::string> labels;
+  std::vector<std::string> labels{"Automatic"};
   for (const Device& device : workspace.devices()) labels.push_back(device.label);
-  if (const int chosen = controls.choice("Device", labels, workspace.device().label,
-                                         "Where the flow is computed.");
+  if (const int chosen = controls.choice(
+          "Device", labels, status.chooses_device ? labels[0] : workspace.device().label,
+          "Where the flow is computed. Automatic takes the fastest for each grid.");
       chosen >= 0)
-    workspace.submit(command::UseDevice{workspace.devices()[chosen]});
+    workspace.use_device(chosen == 0 ? std::nullopt
+                                     : std::optional(workspace.devices()[chosen - 1]));
 
   if (!ui.idle_gpu.empty()) Controls::note(ui.idle_gpu);
   if (status.scene && !status.can_roll_back)
