@@ -166,14 +166,17 @@ class TracedNode {
   };
 
   [[nodiscard]] Real post_collision(int j, int i) const {
-    return Real(neighbour(j)[block_.slot(i)]);
+    return Real(own_[offset_to(j) + block_.slot(i)]);
   }
-  [[nodiscard]] Real density(int j) const { return Real(neighbour(j)[block_.density_slot()]); }
+  [[nodiscard]] Real density(int j) const {
+    return Real(own_[offset_to(j) + block_.density_slot()]);
+  }
 
   [[nodiscard]] physics::Populations<L, Real> populations(int j) const {
-    const Pointer cell = neighbour(j);
+    const Int offset = offset_to(j);
+
     physics::Populations<L, Real> f;
-    for (int i = 0; i < L::q; ++i) f[i] = Real(cell[block_.slot(i)]);
+    for (int i = 0; i < L::q; ++i) f[i] = Real(own_[offset + block_.slot(i)]);
     return f;
   }
 
@@ -191,7 +194,12 @@ class TracedNode {
 
   [[nodiscard]] static Bool is_fluid() { return true; }
   [[nodiscard]] Bool has_link(int i) const { return has_bit(links_, i); }
+  [[nodiscard]] bool has_movers() const { return block_.moves; }
   [[nodiscard]] Bool has_links() const { return links_ != 0; }
+
+  static void repeat(int count, const std::function<void()>& turn) {
+    loop(0, Int(count), 1, [&](const Int& /*n*/) { turn(); });
+  }
 
   void add(const Int& accumulator, int k, const Real& value) const {
     const PatchPassOf<Int>& pass = block_.pass;
@@ -230,8 +238,9 @@ class TracedNode {
  private:
   static Bool has_bit(const Unsigned& bits, int n) { return (bits & (1U << n)) != 0; }
 
-  [[nodiscard]] Pointer neighbour(int j) const {
-    return own_ + (block_.row * L::c(j, 1) + block_.plane * L::c(j, 2)) + L::c(j, 0);
+  /// It is no pointer, which might lie outside the array by itself.
+  [[nodiscard]] Int offset_to(int j) const {
+    return block_.row * L::c(j, 1) + block_.plane * L::c(j, 2) + L::c(j, 0);
   }
 
   [[nodiscard]] Real source_of(const Unsigned& bits) const {

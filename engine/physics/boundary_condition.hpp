@@ -4,9 +4,10 @@
 // A back end gives them a `Node`, whose `Uniform` is the type of what is the same for every cell.
 // It reads the node, 0, and its neighbours j after the last collision:
 //     post_collision(j, i), populations(j), density(j)
-//     position(), period(), inputs(), is_fluid()
+//     position(), period(), inputs(), is_fluid(), has_movers()
 //     has_link(i), has_links()    where population i, or any, comes by a fixed link
 //     add(accumulator, k, value)
+//     repeat(count, body)         a loop that is not to be unrolled
 //     for_each_side(visit)        visit(side), which has:
 //         index, touches, is(rule), mean(), keep_mean(value), add(k, value)
 //         for_each_link(visit)    visit(i, is_cut, source, velocity_share), as in Link
@@ -23,8 +24,8 @@ namespace wakelab::physics {
 /// Fluid that is pumped or squeezed into a gap with no way out is let go at this density.
 constexpr double density_limit = 0.3;
 
-/// `f` is what would arrive if there were no boundary. Without `Moves`, no mover may be in reach.
-template <class L, bool Moves, class T, class Node>
+/// `f` is what would arrive if there were no boundary.
+template <class L, class T, class Node>
 void apply_boundary_conditions(const Node& node, Populations<L, T>& f) {
   SideConditions<L, T, Node> sides(node);
   node.for_each_side([&](const auto& side) { sides.apply(side, f); });
@@ -36,7 +37,7 @@ void apply_boundary_conditions(const Node& node, Populations<L, T>& f) {
     bounce_back.count(node, body.axis.group);
   });
   Mask<T> is_at_boundary = node.has_links();
-  if constexpr (Moves) is_at_boundary = is_at_boundary | MovingWalls<L, T, Node>(node).apply(f);
+  if (node.has_movers()) is_at_boundary = is_at_boundary | MovingWalls<L, T, Node>(node).apply(f);
 
   const T density = compute_moments<L>(f)[density_at];
   sides.finish_outlets(f);

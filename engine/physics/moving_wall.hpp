@@ -53,16 +53,24 @@ class MovingWall {
   }
 
   /// The share of the link to neighbour j at which it enters the body; more than 1 if it does not.
-  /// With the distances d_0 > 0 and d_1 at its ends, one more is taken at d_0 / (d_0 + |d_1|). A
-  /// flat surface would be met there, and so would a thin part between two cells of fluid. The
-  /// entry is interpolated between the two of these three that lie around it.
-  [[nodiscard]] T entry(int j, const T& d_0, const T& d_1) const {
-    const T q = d_0 / (d_0 + abs(d_1));
-    const T d_q = distance(j, q);
-    const Mask<T> is_before = d_q <= T(0.0);
-    const T entry =
-        select(is_before, q * d_0, fma(-q, d_1, d_q)) / select(is_before, d_0 - d_q, d_q - d_1);
-    return select(is_before | (d_1 <= T(0.0)), min(entry, T(1.0)), T(2.0));
+  /// It looks along the link for as long as the body could still be reached.
+  template <class Node>
+  [[nodiscard]] T entry(const Node& node, int j, T before, Mask<T> is_looking) const {
+    constexpr int looks = 6;  // close enough to find the thinnest body that a field holds
+    T entry(2.0);
+    T done(0.0);
+    node.repeat(looks, [&] {
+      is_looking = is_looking & (before < (T(looks) - done) * T(0.3));
+      when(is_looking, [&] {
+        const T now = distance(j, (done + T(1.0)) * T(1.0 / looks));
+        const Mask<T> enters = is_looking & (now <= T(0.0));
+        entry = select(enters, (done + before / (before - now)) * T(1.0 / looks), entry);
+        is_looking = is_looking & !enters;
+        before = now;
+      });
+      done = done + T(1.0);
+    });
+    return entry;
   }
 
  private:
@@ -100,37 +108,40 @@ Mask<T> is_within_reach(const Mover& mover, const Vector<T>& node, const Vector<
 }
 
 /// A covered cell moves with the wall, and is refilled in every step from its fluid neighbours j,
-/// which are d_j from the wall, so that it is ready whenever it is uncovered. It takes the density
-/// and (1 - omega) times the stress of their mean populations, with the weights w_j d_j^3. A
-/// neighbour that has just been uncovered holds only such a copy. The cube lets its weight grow
+/// which are d_j from the wall, so that it is ready whenever it is uncovered:
+///     rho = <rho_j>,    S = (1 - omega) <S_j>,    with the weights w_j d_j^3.
+/// A neighbour that has just been uncovered holds only such a copy. The cube lets its weight grow
 /// smoothly from 0, so the force has no spike.
 template <class L, class T>
 class Refill {
  public:
   Refill() {
-    unroll<L::q>([&]<int I>() { sum_[I] = T(0.0); });
+    unroll<count>([&]<int K>() { sum_[K] = T(0.0); });
   }
 
   void include(int j, const Mask<T>& is_fluid, const T& distance, const Populations<L, T>& f) {
     const T weight = T(L::w(j)) * distance * distance * distance;
-    unroll<L::q>([&]<int I>() { sum_[I] = select(is_fluid, fma(weight, f[I], sum_[I]), sum_[I]); });
+    const Moments<L::dim, T> m = compute_moments<L>(f);
+    unroll<count>(
+        [&]<int K>() { sum_[K] = select(is_fluid, fma(weight, m[K], sum_[K]), sum_[K]); });
     total_ = select(is_fluid, total_ + weight, total_);
   }
 
   [[nodiscard]] Populations<L, T> result(const Vector<T>& velocity,
                                          const T& one_minus_omega) const {
     const T per_total = T(1.0) / max(total_, T(1e-20));
-    Populations<L, T> mean;
-    unroll<L::q>([&]<int I>() { mean[I] = sum_[I] * per_total; });
-    Moments<L::dim, T> m = compute_moments<L>(mean);
+    Moments<L::dim, T> m;
+    unroll<count>([&]<int K>() {
+      m[K] = sum_[K] * (K == density_at ? per_total : one_minus_omega * per_total);
+    });
     unroll<L::dim>([&]<int A>() { m[velocity_at + A] = velocity[A]; });
-    unroll<moment_count(L::dim) - stress_at(L::dim)>(
-        [&]<int K>() { m[stress_at(L::dim) + K] = m[stress_at(L::dim) + K] * one_minus_omega; });
     return populations<L, 2>(m);
   }
 
  private:
-  Populations<L, T> sum_;
+  static constexpr int count = moment_count(L::dim);
+
+  Moments<L::dim, T> sum_;
   T total_ = T(0.0);
 };
 
@@ -158,7 +169,6 @@ class MovingWalls {
   /// Keeps the entries that come first, or refills the node if the mover covers it.
   template <class Mover>
   Mask<T> cut_links(const Mover& mover, Populations<L, T>& f) {
-    constexpr double lengths[] = {0, 1.25, 1.67, 1.99};  // by shell, with room for a field's error
     const MovingWall<L, T, Mover> moving(mover, node_.position(), node_.period());
     const T own = moving.distance();
     const Mask<T> is_near = node_.is_fluid() & !is_covered_ & (own < T(mover_reach));
@@ -166,20 +176,18 @@ class MovingWalls {
       const Mask<T> is_inside = is_near & (own <= T(0.0));
       Refill<L, T> refill;
       for (int j = 1; j < L::q; ++j) {
-        const T length(lengths[L::shell(j)]);
-        const Mask<T> looks =
-            is_near & !node_.has_link(opposite(j)) & (T(-1.5) < own) & (own < length);
-        when(looks, [&] {
+        const Mask<T> is_open = is_near & !node_.has_link(opposite(j));
+        const Mask<T> may_feed = is_open & is_inside & (T(-1.5) < own);
+        when(may_feed, [&] {
           const T beyond = moving.distance(j, T(1.0));
-          const Mask<T> feeds = looks & is_inside & (T(0.0) < beyond);
+          const Mask<T> feeds = may_feed & (T(0.0) < beyond);
           when(feeds, [&] { refill.include(j, feeds, beyond, node_.populations(j)); });
-          const Mask<T> may_enter = looks & !is_inside & (own + beyond < length);
-          when(may_enter, [&] {
-            const T entry = moving.entry(j, own, beyond);
-            const Mask<T> is_first = may_enter & (entry < entries_[j]);
-            entries_[j] = select(is_first, entry, entries_[j]);
-            owners_[j] = select(is_first, T(mover.index), owners_[j]);
-          });
+        });
+        const Mask<T> may_enter = is_open & !is_inside;
+        when(may_enter, [&] {
+          const T entry = moving.entry(node_, j, own, may_enter);
+          owners_[j] = select(entry < entries_[j], T(mover.index), owners_[j]);
+          entries_[j] = min(entry, entries_[j]);
         });
       }
       when(is_inside, [&] {

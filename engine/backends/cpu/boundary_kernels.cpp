@@ -104,7 +104,7 @@ struct Node {
   }
 
   [[nodiscard]] T post_collision(int j, int i) const { return T::load(neighbour(j).value(i)); }
-  [[nodiscard]] auto populations(int j) const { return load_all<L::q>(neighbour(j), 0); }
+  [[nodiscard]] auto populations(int j) const { return load_all<T, L::q>(neighbour(j), 0); }
   [[nodiscard]] T density(int j) const {
     return physics::compute_moments<L>(populations(j))[physics::density_at];
   }
@@ -123,7 +123,13 @@ struct Node {
                        boundary.size().x - first.x);
   }
   [[nodiscard]] Mask has_link(int i) const { return Mask::of_bits(packed.has_link[i]); }
+  [[nodiscard]] bool has_movers() const { return movers != 0; }
   [[nodiscard]] Mask has_links() const { return has_link(0); }
+
+  template <class Turn>
+  static void repeat(int count, const Turn& turn) {
+    for (int n = 0; n < count; ++n) turn();
+  }
 
   void add(int accumulator, int k, const T& value) const {
     if (counts)
@@ -165,11 +171,11 @@ struct Node {
   unsigned movers = 0;
 };
 
-template <bool Moves, class L, class R>
+template <class L, class R>
 [[gnu::noinline]] WAKELAB_ROW_KERNEL void correct(const Node<L, R>& node,
                                                   const RowSpan<R>& populations) {
-  physics::Populations<L, Pack<R>> f = pull<L>(node.around, node.x);
-  physics::apply_boundary_conditions<L, Moves>(node, f);
+  physics::Populations<L, Pack<R>> f = pull<L, Pack<R>>(node.around, node.x);
+  physics::apply_boundary_conditions<L>(node, f);
   store_all(f, populations, node.x);
 }
 
@@ -198,27 +204,27 @@ void correct_span(const BoundaryStep<R>& step, const BoundarySpan& span,
   auto next = row.nodes.begin();
   while (next != row.nodes.end() && next->x < span.first.x) ++next;
   int* places = corrections.places;
-  for (Cell first = span.first;; first.x += lanes) {
-    if (!has_bands) first.x = next == row.nodes.end() ? INT_MAX : next->x;
-    if (first.x >= span.first.x + span.count) break;
-    const bool has_links = next != row.nodes.end() && next->x == first.x;
+  for (int x = span.first.x;; x += lanes) {
+    if (!has_bands) x = next == row.nodes.end() ? INT_MAX : next->x;
+    if (x >= span.first.x + span.count) break;
+    const bool has_links = next != row.nodes.end() && next->x == x;
     Node<L, R> node{step,
                     around,
                     row,
                     has_links ? *next++ : no_links,
-                    first,
-                    first.x + span.shift,
-                    first.x >= span.counted_from && first.x < span.counted_to};
+                    {x, span.first.y, span.first.z},
+                    x + span.shift,
+                    x >= span.counted_from && x < span.counted_to};
     for (const BandCells& band : has_bands ? std::span(bands) : std::span<const BandCells>()) {
-      if (crosses(band) && first.x < band.box.high.x && band.box.low.x < first.x + lanes)
+      if (crosses(band) && x < band.box.high.x && band.box.low.x < x + lanes)
         node.movers |= 1U << band.mover;
     }
     if (node.movers != 0) drop_distant_movers(node);
     if (node.movers == 0 && !has_links) continue;
-    (node.movers == 0 ? correct<false, L, R> : correct<true, L, R>)(node, corrections.populations);
+    correct(node, corrections.populations);
     *places++ = node.x;
   }
-  *places = -1;
+  *places = INT_MAX;
 }
 
 template <class R>
