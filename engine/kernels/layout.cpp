@@ -13,6 +13,12 @@ int input_words_as(bool with_movers) {
   return static_cast<int>(with_movers ? sizeof(Inputs) : offsetof(Inputs, movers)) / 4;
 }
 
+int plane_bytes(const Scheme& scheme, const Variant& v) {
+  const int moving = scheme.lattice == Lattice::d3q19 ? 10 : 18;  // along any one axis
+  const int in_a_row = (v.cells == 1 ? 6 : moving) * v.block_x * v.cells + moving * (v.block_x + 2);
+  return (v.block_y + 2) * in_a_row * real_bytes(scheme) + 2 * padding;
+}
+
 }  // namespace
 
 Cell block_columns(const Workload& work, const Variant& v) {
@@ -33,9 +39,15 @@ int bulk_shared_bytes(const Workload& work, const Variant& v) {
   if (v.traversal == Traversal::wavefront && work.device.limits.lanes == 0)
     return 6 * v.steps * (v.block_x + 2) * bytes + padding;
   if (v.traversal != Traversal::march) return 0;
-  const int moving = work.scheme.lattice == Lattice::d3q19 ? 10 : 18;  // along any one axis
-  const int in_a_row = (v.cells == 1 ? 6 : moving) * v.block_x * v.cells + moving * (v.block_x + 2);
-  return (v.block_y + 2) * in_a_row * bytes + 2 * padding;
+  return marching_planes(work, v) * plane_bytes(work.scheme, v);
+}
+
+int marching_planes(const Workload& work, const Variant& v) {
+  const GpuLimits& limits = work.device.limits;
+  const int both = 2 * plane_bytes(work.scheme, v);
+  return both <= limits.shared_per_block && both * v.resident <= limits.shared_per_processor * 3 / 4
+             ? 2
+             : 1;
 }
 
 int patch_shared_bytes(const Scheme& scheme, const Variant& v, bool with_movers) {

@@ -121,6 +121,9 @@ int real_bytes(const Scheme& scheme);
 /// The words of a step's inputs that a patch needs.
 int input_words(const Scheme& scheme, bool with_movers);
 
+/// A marching block that has room to keep two planes needs one barrier for each, and not two.
+int marching_planes(const Workload& work, const Variant& variant);
+
 /// Enough for a block of the bulk kernel, and for one of the patch kernel.
 int bulk_shared_bytes(const Workload& work, const Variant& variant);
 int patch_shared_bytes(const Scheme& scheme, const Variant& variant, bool with_movers);

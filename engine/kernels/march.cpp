@@ -10,13 +10,24 @@ namespace {
 /// The populations that leave the tile and its halo, by the row and the run that they leave.
 class Exchange {
  public:
+  /// Of the plane at `z`.
+  Exchange(const Exchange& all, const Int& z)
+      : scheme_(all.scheme_),
+        length_(all.length_),
+        runs_(all.runs_),
+        rows_(all.rows_),
+        planes_(all.planes_),
+        wholes_(all.wholes_ + (z & (planes_ - 1)) * whole_at(scheme_.q(), 0)),
+        ends_(all.ends_ + (z & (planes_ - 1)) * end_at(scheme_.q(), 0, 0)) {}
+
   explicit Exchange(const Bulk& bulk)
       : scheme_(bulk.cells.scheme),
         length_(bulk.shape.cells),
         runs_(bulk.shape.block_x),
         rows_(bulk.shape.block_y + 2),
-        wholes_(shared_array("wholes", Type::real, whole_at(scheme_.q(), 0))),
-        ends_(shared_array("ends", Type::real, end_at(scheme_.q(), 0, 0))) {}
+        planes_(marching_planes(bulk.work, bulk.shape)),
+        wholes_(shared_array("wholes", Type::real, planes_ * whole_at(scheme_.q(), 0))),
+        ends_(shared_array("ends", Type::real, planes_ * end_at(scheme_.q(), 0, 0))) {}
 
   void put(const Values<Lanes>& f, const Int& run, const Int& y) const {
     const Pointer wholes = wholes_ + (y * runs_ + run) * length_;
@@ -31,17 +42,17 @@ class Exchange {
   /// Of one cell of the halo.
   void put(const Values<Real>& f, const Int& x, const Int& y) const {
     when((x >= 0) & (x < runs_ * length_), [&] {
-      const Pointer wholes = wholes_ + (y * (runs_ * length_) + x);
+      const Pointer wholes = wholes_ + ((y + 1) * (runs_ * length_) + x);
       for (int i = 0; i < scheme_.q(); ++i) {
-        if (changes_row(i)) wholes.store(whole_at(i, 1), f[i]);
+        if (changes_row(i)) wholes.store(whole_at(i, 0), f[i]);
       }
     });
     const Unsigned lifted(x + length_);
-    const Pointer ends = ends_ + (y * (runs_ + 2) + Int(lifted / length_));
+    const Pointer ends = ends_ + ((y + 1) * (runs_ + 2) + Int(lifted / length_));
     for (const int cx : {1, -1}) {
       when(lifted % length_ == (cx > 0 ? length_ - 1 : 0), [&] {
         for (int i = 0; i < scheme_.q(); ++i) {
-          if (scheme_.c(i).x == cx) ends.store(end_at(i, 1, 0), f[i]);
+          if (scheme_.c(i).x == cx) ends.store(end_at(i, 0, 0), f[i]);
         }
       });
     }
@@ -85,6 +96,7 @@ class Exchange {
   int length_;
   int runs_;
   int rows_;
+  int planes_;
   Pointer wholes_;
   Pointer ends_;
 };
@@ -119,7 +131,7 @@ template <class L>
 void march(const Bulk& bulk) {
   const Cells& cells = bulk.cells;
   const Variant& shape = bulk.shape;
-  const Exchange exchange(bulk);
+  const Exchange planes(bulk);
   const Int corner_x = bulk.block[0] * (shape.block_x * shape.cells);
   const Int corner_y = bulk.block[1] * shape.block_y;
   const Int x = corner_x + bulk.thread[0] * shape.cells;
@@ -142,6 +154,7 @@ void march(const Bulk& bulk) {
   physics::PlaneSums<Lanes> rising{};
   physics::PartialMoments<Lanes> below{};
   loop(first - 1, end + 1, 1, [&](const Int& z) {
+    const Exchange exchange(planes, z);
     const Values<Lanes> states = run.decode(next);
     next = fetch_plane(z + 1);
     for (HaloCell& cell : halo) {
@@ -159,7 +172,7 @@ void march(const Bulk& bulk) {
     const auto moments = below.with(physics::plane_sums<L, -1>(f));
     below = {rising, physics::plane_sums<L, 0>(f)};
     rising = physics::plane_sums<L, 1>(f);
-    barrier();
+    if (marching_planes(bulk.work, shape) == 1) barrier();
     when((z > first) & (x < cells.size.x) & (y < cells.size.y), [&] {
       run.store(y, z - 1, resized<27>(physics::MomentCollision<L>::relax(moments, bulk.fluids[0])),
                 bulk.step);

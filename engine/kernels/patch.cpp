@@ -2,8 +2,8 @@
 // and the part of them that is right shrinks by a cell a step, down to the box.
 //
 // Where a pass is one step, only the boundary nodes are written. Otherwise the patch "fills": every
-// cell of the box is, and the populations are kept twice. In each step the nodes come first in the
-// list of work, so that they share few warps, and those start at once.
+// cell of the box is, and the populations are kept twice. The nodes take the longest, so they
+// share a few warps that do nothing else.
 #include "engine/kernels/kernels.hpp"
 #include "engine/kernels/patch_node.hpp"
 
@@ -158,7 +158,7 @@ class PatchPass {
 
   [[nodiscard]] Listed fixed_node(const Int& n) const {
     Listed node = first_node_;
-    when(n >= threads_, [&] { node = listed_node(n); });
+    when(n != block_.rank, [&] { node = listed_node(n); });
     return node;
   }
 
@@ -209,26 +209,30 @@ class PatchPass {
     when(is_probe & (block_.rank == threads_ - 1), [&] { read_probe_cell(step, now); });
     const Part part = part_with(step.margin);
     const Int nodes = block_.moves ? queue_nodes(step, part) : patch_.node_count;
-    const Int first_cell = fills_ ? (nodes + (warp_size - 1)) & -warp_size : nodes;
+    // The first warps take the nodes, and the others the cells.
+    const Int node_threads = fills_ ? min((nodes + (warp_size - 1)) & -warp_size,
+                                          std::max(threads_ * 3 / 4 & -warp_size, 1))
+                                    : threads_;
+    const Bool is_node = Bool(!fills_) | (block_.rank < node_threads);
     const Int items =
-        select(is_probe & (step.margin == 0), Int(0), fills_ ? first_cell + part.count() : nodes);
-    loop(block_.rank, items, threads_, [&](const Int& n) {
-      const Bool is_node = Bool(!fills_) | (n < nodes);
-      Listed cell;
-      Point p;
-      Bool is_due = false;
-      when(is_node, [&] {
-        cell = block_.moves ? queued_node(n) : fixed_node(n);
-        p = region_[cell.place];
-        is_due = Bool(block_.moves || !fills_) | part.contains(p);
-      });
-      when(Bool(fills_) & (n >= first_cell), [&] {
-        p = part[n - first_cell];
-        cell.place = place_of(p);
-        is_due = Int((*marks_)[cell.place]) < is_queued;
-      });
-      when(is_due, [&] { step_cell(step, now, cell, p, is_node); });
-    });
+        select(is_probe & (step.margin == 0), Int(0), select(is_node, nodes, part.count()));
+    loop(block_.rank - select(is_node, Int(0), node_threads), items,
+         select(is_node, node_threads, threads_ - node_threads), [&](const Int& n) {
+           Listed cell;
+           Point p;
+           Bool is_due = false;
+           when(is_node, [&] {
+             cell = block_.moves ? queued_node(n) : fixed_node(n);
+             p = region_[cell.place];
+             is_due = Bool(block_.moves || !fills_) | part.contains(p);
+           });
+           when(!is_node, [&] {
+             p = part[n];
+             cell.place = place_of(p);
+             is_due = Int((*marks_)[cell.place]) < is_queued;
+           });
+           when(is_due, [&] { step_cell(step, now, cell, p, is_node); });
+         });
   }
 
   [[nodiscard]] Listed queued_node(const Int& n) const {
@@ -245,10 +249,7 @@ class PatchPass {
       return TracedNode<L>(block_, step, now + cell.place, cell.place, at, cell.rule, counts);
     };
     physics::Populations<L, Real> f = node().streamed();
-    when(is_node, [&] {
-      block_.moves ? physics::apply_boundary_conditions<L, true>(node(), f)
-                   : physics::apply_boundary_conditions<L, false>(node(), f);
-    });
+    when(is_node, [&] { physics::apply_boundary_conditions<L>(node(), f); });
     const auto inputs = step.inputs();
     const Values<Any> stored =
         cells_.encode(cells_.scheme.collide(resized<27>(f), inputs.fluid), at, inputs.step);
