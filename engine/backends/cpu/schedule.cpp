@@ -1,10 +1,8 @@
 #include "engine/backends/cpu/schedule.hpp"
 
 #include <hwy/cache_control.h>
-#include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
-
-#include <thread>
+#include <oneapi/tbb/task_group.h>
 
 namespace wakelab::cpu {
 namespace {
@@ -27,45 +25,84 @@ Schedule::Schedule(std::vector<CellBox> tiles, const Cell& grid, const Cell& rea
   }
 }
 
-bool Schedule::try_pass(size_t tile, int passes,
-                        const std::function<void(int, const CellBox&)>& sweep) {
-  int pass = progress_[tile].begun;
-  const auto is_behind = [&](size_t other) { return progress_[other].finished < pass; };
-  if (pass == passes || std::ranges::any_of(around_[tile], is_behind) ||
-      !progress_[tile].begun.compare_exchange_strong(pass, pass + 1))
-    return false;
-  sweep(pass, tiles_[tile]);
-  progress_[tile].finished = pass + 1;
-  return true;
-}
+/// The threads that work through the passes of one batch.
+class Schedule::Crew {
+ public:
+  Crew(Schedule& schedule, int passes, int threads, const Sweep& sweep)
+      : schedule_(schedule),
+        progress_(schedule.progress_),
+        passes_(passes),
+        threads_(threads),
+        sweep_(sweep) {}
 
-void Schedule::run(int passes, int threads, const std::function<void(int, const CellBox&)>& sweep) {
-  constexpr int patience = 200;  // looks at its own tiles
-  for (Progress& one : progress_) one.begun = one.finished = 0;
-  const size_t count = tiles_.size();
-  const auto is_begun = [&](const Progress& one) { return one.begun == passes; };
-  const auto work = [&](int /*turn*/) {
+  void run() {
+    call_for_help();
+    work();
+    group_.wait();
+  }
+
+ private:
+  /// In looks at its own tiles. A thread that has long had no work leaves, since the one that it
+  /// waits for may need its core. That one calls for help again.
+  static constexpr int until_it_helps = 200;
+  static constexpr int until_it_leaves = 2000;
+
+  void call_for_help() {
+    const int wanted = std::min<int>(threads_, std::ssize(progress_));
+    for (int there = at_work_; there < wanted; there = at_work_) {
+      if (at_work_.compare_exchange_strong(there, there + 1)) group_.run([this] { work(); });
+    }
+  }
+
+  /// False if the tile has no pass left, is busy, or must wait for another.
+  bool try_pass(size_t tile) {
+    int pass = progress_[tile].begun;
+    const auto is_behind = [&](size_t other) { return progress_[other].finished < pass; };
+    if (pass == passes_ || std::ranges::any_of(schedule_.around_[tile], is_behind) ||
+        !progress_[tile].begun.compare_exchange_strong(pass, pass + 1))
+      return false;
+    call_for_help();
+    sweep_(pass, schedule_.tiles_[tile]);
+    progress_[tile].finished = pass + 1;
+    return true;
+  }
+
+  void work() {
     const size_t thread = tbb::this_task_arena::current_thread_index();
-    const size_t first = thread * count / threads;
-    const size_t end = (thread + 1) * count / threads;
-    for (int waited = 0;;) {
-      ++waited;
+    const size_t count = progress_.size();
+    const size_t first = thread * count / threads_;
+    const size_t end = (thread + 1) * count / threads_;
+    const auto is_begun = [&](const Progress& one) { return one.begun == passes_; };
+    for (int waited = 1; waited < until_it_leaves; ++waited) {
       for (size_t tile = first; tile < end; ++tile) {
-        if (try_pass(tile, passes, sweep)) waited = 0;
+        if (try_pass(tile)) waited = 0;
       }
       hwy::Pause();
-      const bool has_more = !std::all_of(&progress_[first], progress_.data() + end, is_begun);
-      if (has_more && waited < patience) continue;
+      const bool has_more = !std::ranges::all_of(progress_.subspan(first, end - first), is_begun);
+      if (has_more && waited < until_it_helps) continue;
       if (std::ranges::all_of(progress_, is_begun)) return;
-      bool has_helped = false;
-      for (size_t n = 1; n <= count && !has_helped; ++n)
-        has_helped = try_pass((first + count - n) % count, passes, sweep);
-      // The thread that it waits for may need this core.
-      if (!has_helped && waited > 8 * patience) std::this_thread::yield();
+      for (size_t n = 1; n <= count; ++n) {
+        if (!try_pass((first + count - n) % count)) continue;
+        waited = until_it_helps;
+        break;
+      }
     }
-  };
-  tbb::parallel_for(0, static_cast<int>(std::min<size_t>(threads, count)), work,
-                    tbb::static_partitioner());
+    --at_work_;
+  }
+
+  const Schedule& schedule_;
+  std::span<Progress> progress_;
+  int passes_;
+  int threads_;
+  const Sweep& sweep_;
+  std::atomic<int> at_work_ = 1;
+  tbb::task_group group_;
+};
+
+void Schedule::run(int passes, int threads, const Sweep& sweep) {
+  for (Progress& one : progress_) one.begun = one.finished = 0;
+  const auto is_done = [&](const Progress& one) { return one.finished == passes; };
+  while (!std::ranges::all_of(progress_, is_done)) Crew(*this, passes, threads, sweep).run();
 }
 
 }  // namespace wakelab::cpu

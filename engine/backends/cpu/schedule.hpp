@@ -13,11 +13,13 @@ namespace wakelab::cpu {
 
 class Schedule {
  public:
+  using Sweep = std::function<void(int pass, const CellBox& tile)>;
+
   /// A pass over a tile reads cells up to `reach` beyond it, across any side of the grid.
   Schedule(std::vector<CellBox> tiles, const Cell& grid, const Cell& reach);
 
   /// In the current arena, of this many threads. Any number of them may turn up.
-  void run(int passes, int threads, const std::function<void(int pass, const CellBox&)>& sweep);
+  void run(int passes, int threads, const Sweep& sweep);
 
  private:
   struct alignas(64) Progress {
@@ -25,8 +27,7 @@ class Schedule {
     std::atomic<int> finished;
   };
 
-  /// False if the tile has no pass left, is busy, or must wait for another.
-  bool try_pass(size_t tile, int passes, const std::function<void(int, const CellBox&)>& sweep);
+  class Crew;
 
   std::vector<CellBox> tiles_;
   std::vector<std::vector<size_t>> around_;  // each tile itself too

@@ -20,10 +20,10 @@ std::optional<std::string> CpuBackend::objection(const Workload& /*work*/,
 Variant CpuBackend::usual_variant(const Workload& work, Traversal traversal) const {
   const bool large = work.cells() > 1'000'000;
   Variant variant{
-      .traversal = traversal, .block_x = work.flat() ? 2048 : 256, .block_y = work.flat() ? 1 : 16};
+      .traversal = traversal, .block_x = work.flat() ? 512 : 256, .block_y = work.flat() ? 1 : 16};
   // Half precision is bound by its arithmetic.
   if (traversal == Traversal::plain || work.scheme.precision == Precision::half) return variant;
-  if (work.flat()) variant.steps = large ? 8 : 2;
+  if (work.flat()) variant.steps = large ? 8 : 4;
   constexpr uint64_t cache_for_two_steps = 10U << 20U;  // for each thread
   if (!work.flat() && large && work.scheme.lattice == Lattice::d3q19 &&
       system::largest_cache() > cache_for_two_steps * work.device.threads) {
@@ -43,7 +43,7 @@ std::vector<Variant> CpuBackend::candidates(const Workload& work) const {
     for (const int size : {1, 2, 4})
       list.push_back({.traversal = Traversal::tiles,
                       .steps = steps,
-                      .block_x = work.flat() ? 512 * size : 256,
+                      .block_x = work.flat() ? 256 * size : 256,
                       .block_y = work.flat() ? 1 : 8 * size});
   }
   return list;
@@ -63,7 +63,10 @@ std::vector<CellBox> plan_tiles(const Workload& work, const Variant& variant, bo
   const int even = threads / std::gcd(threads, columns);
   const int ample = std::min(ceil_div(4 * threads, columns), size[axis] / (48 * variant.steps));
   if (threads > 1) counts[axis] = std::max(even, ample / even * even);
-  counts[axis] = std::clamp(size[axis] / (2 * variant.steps), 1, counts[axis]);
+  constexpr int64_t worth_a_thread = 4096;  // cells
+  const int most =
+      std::min<int64_t>(size[axis] / (2 * variant.steps), work.cells() / columns / worth_a_thread);
+  counts[axis] = std::clamp(most, 1, counts[axis]);
 
   const auto corner = [&](const Cell& index) {
     Cell at(Vec3(index) * Vec3(size) / Vec3(counts));
