@@ -45,3 +45,5 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND WAKELAB_PRECOMPILE)
 endif()
 set_source_files_properties(backends/cpu/vector_kernels.cpp backends/cpu/boundary_kernels.cpp PROPERTIES
   SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS ${targets} COMPILE_OPTIONS "-ffp-contract=off;-Wno-psabi;${keep_order}")
+# These are long, and wait more than they compute.
+set_property(SOURCE backends/cpu/boundary_kernels.cpp APPEND PROPERTY COMPILE_OPTIONS -O1)

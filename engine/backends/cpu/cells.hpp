@@ -12,7 +12,7 @@ namespace wakelab::cpu {
 template <class T>
 ptrdiff_t odd_lines(int count) {
   constexpr int line = 64 / sizeof(T);
-  return (ceil_div(ceil_div(count, widest_vector) * widest_vector, line) | 1) * ptrdiff_t{line};
+  return (ceil_div(ceil_div(count, overhang) * overhang, line) | 1) * ptrdiff_t{line};
 }
 
 /// Room for a few spans, each of whose values starts on a cache line. Cells -1 and `width` exist.
@@ -20,9 +20,9 @@ template <class R>
 class Scratch {
  public:
   Scratch(int spans, int values, int width)
-      : stride_(odd_lines<R>(width + 2)),
+      : stride_(odd_lines<R>(width + widest_vector + 2)),
         values_(values),
-        memory_(sizeof(R) * (spans * values * stride_ + 2 * widest_vector)) {}
+        memory_(sizeof(R) * (spans * values * stride_ + 2 * overhang)) {}
 
   [[nodiscard]] RowSpan<R> operator[](int span) const {
     return {reinterpret_cast<R*>(memory_.data()) + widest_vector + stride_ * values_ * span,
@@ -46,7 +46,7 @@ class Cells {
       : size_(size),
         values_(values),
         pitch_(odd_lines<Stored>(size.x)),
-        memory_(sizeof(Stored) * (pitch_ * values * size.y * size.z + 4 * widest_vector)) {}
+        memory_(sizeof(Stored) * (pitch_ * values * size.y * size.z + 2 * overhang)) {}
 
   [[nodiscard]] size_t bytes() const { return memory_.size(); }
 
@@ -68,8 +68,7 @@ class Cells {
     }
   }
 
-  /// The states may be in their place already. `past_caches` needs `first.x` to be a multiple
-  /// of 16.
+  /// `past_caches` needs `first.x` to be a multiple of 16.
   void store(const Cell& first, int count, RowSpan<const R> states,
              const physics::Quantisation& quantisation, unsigned step, bool past_caches = false) {
     const RowSpan<Stored> span = at(first);
@@ -83,7 +82,7 @@ class Cells {
         if (past_caches) {
           kernels_.store_nontemporal(reinterpret_cast<const std::byte*>(source),
                                      reinterpret_cast<std::byte*>(target), sizeof(R) * count);
-        } else if (target != source) {
+        } else {
           std::memcpy(target, source, sizeof(R) * count);
         }
       }

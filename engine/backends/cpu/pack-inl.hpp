@@ -63,6 +63,8 @@ struct Pack {
   }
   static Pack load(const Lane* from) { return Pack(hn::LoadU(Tag(), from)); }
   void store(Lane* to) const { hn::StoreU(v, Tag(), to); }
+  /// Past the caches, to an aligned place.
+  void stream(Lane* to) const { hn::Stream(v, Tag(), to); }
   [[nodiscard]] Lane sum() const { return hn::GetLane(hn::SumOfLanes(Tag(), v)); }
 
   Pack operator+(const Pack& b) const { return Pack(hn::Add(v, b.v)); }
@@ -153,26 +155,27 @@ void for_each_strided(T first, ptrdiff_t stride, Visit visit) {
   });
 }
 
-template <int Count, class Lane>
-physics::Array<Pack<Lane>, Count> load_all(const RowSpan<const Lane>& span, int x) {
-  physics::Array<Pack<Lane>, Count> values;
+/// `T` is a pack, or a pair of them.
+template <class T, int Count, class Lane>
+physics::Array<T, Count> load_all(const RowSpan<const Lane>& span, int x) {
+  physics::Array<T, Count> values;
   for_each_strided<Count>(span.first + x, span.stride,
-                          [&]<int K>(const Lane* at) { values[K] = Pack<Lane>::load(at); });
+                          [&]<int K>(const Lane* at) { values[K] = T::load(at); });
   return values;
 }
 
-template <int Count, class Lane>
-void store_all(const physics::Array<Pack<Lane>, Count>& values, const RowSpan<Lane>& span, int x) {
+template <class T, int Count, class Lane>
+void store_all(const physics::Array<T, Count>& values, const RowSpan<Lane>& span, int x) {
   for_each_strided<Count>(span.first + x, span.stride,
                           [&]<int K>(Lane* at) { values[K].store(at); });
 }
 
 /// What would arrive at the cells from `x` on if there were no boundary.
-template <class L, class Lane>
-physics::Populations<L, Pack<Lane>> pull(const Neighbourhood<Lane>& around, int x) {
-  physics::Populations<L, Pack<Lane>> f;
+template <class L, class T, class Lane>
+physics::Populations<L, T> pull(const Neighbourhood<Lane>& around, int x) {
+  physics::Populations<L, T> f;
   for_each_strided<L::q>(ptrdiff_t{x}, around.stride, [&]<int I>(ptrdiff_t at) {
-    f[I] = Pack<Lane>::load(around.population(0, -L::c(I, 0), -L::c(I, 1), -L::c(I, 2)) + at);
+    f[I] = T::load(around.population(0, -L::c(I, 0), -L::c(I, 1), -L::c(I, 2)) + at);
   });
   return f;
 }

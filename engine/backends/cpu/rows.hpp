@@ -8,8 +8,9 @@
 
 namespace wakelab::cpu {
 
-/// Row kernels read and write whole vectors, so up to this many values past the end of a span.
 constexpr int widest_vector = 16;
+/// Row kernels read and write whole vectors, or pairs of them, so this far past the end of a span.
+constexpr int overhang = 2 * widest_vector;
 
 /// Value k of cell x is at `first[k * stride + x]`.
 template <class T>
@@ -42,9 +43,13 @@ struct Prefetch {
 /// The packs of a span whose populations the boundary conditions have changed.
 template <class R>
 struct Corrections {
-  int* places;  // in the order of x, and then -1
+  int* places;  // in the order of x, and then INT_MAX
   RowSpan<R> populations;
 };
+
+/// The populations are those that leave. Only a kernel that `fills_lines` may write past the
+/// caches.
+enum class Output { states, states_past_caches, populations };
 
 /// What to do with a span's populations once they have streamed.
 template <class R>
@@ -52,13 +57,14 @@ struct RowCollision {
   const physics::Fluid<R>& fluid;
   const Corrections<R>& corrections;
   RowSpan<R> target;
-  bool reconstructs;  // the target gets the populations that leave, and not the states
+  Output output;
   Prefetch prefetch;
 };
 
 template <class R>
 struct VectorKernels {
   int lanes;
+  bool fills_lines;  // of the cache, with each value that it writes
   void (*reconstruct)(RowSpan<const R> states, RowSpan<R> populations, int count);
   void (*collide)(const Neighbourhood<R>& around, int from, int to,
                   const RowCollision<R>& collision);

@@ -106,7 +106,7 @@ class Sweeper {
     const int low = tile_.low.x - margin_;
     const int high = tile_.high.x + margin_;
     spans_.clear();
-    for (const int image : {0, -size_.x, size_.x}) {
+    for (const int image : {-size_.x, 0, size_.x}) {
       const int first = std::max(low - image, 0);
       const int end = std::min(high - image, size_.x);
       if (first < end && (image == 0 || period_.x != 0))
@@ -140,6 +140,10 @@ class Sweeper {
     return tile_.contains(unwrapped(at) + Cell(tile_.low.x, 0, 0));
   }
 
+  [[nodiscard]] bool is_image(const Span& span) const {
+    return span.shift != margin_ - tile_.low.x;
+  }
+
   void load(const Row& at, Cell first) {
     for (const Span& span : spans_) {
       first.x = span.x;
@@ -152,7 +156,7 @@ class Sweeper {
   void take_states(const Row& at, const Cell& first, const Span& span, RowSpan<const R> states) {
     for (size_t n = 0; n < pass_->probe_cells.size(); ++n) {
       const Cell& probe_cell = pass_->probe_cells[n];
-      if (!is_probed(at, probe_cell) || &span != spans_.data()) continue;
+      if (!is_probed(at, probe_cell) || is_image(span)) continue;
       physics::Moments<3, R> moments;
       scalar_.to_moments(states.from(probe_cell.x - first.x), 1, 1, &moments);
       pass_->probed[at.level * pass_->probe_cells.size() + n] =
@@ -189,7 +193,8 @@ class Sweeper {
         });
     for (const Span& span : spans_) {
       first.x = span.x;
-      step(at, first, span, around, needs_states ? states_[0] : populations(at), !needs_states);
+      step(at, first, span, around, needs_states ? states_[0] : populations(at),
+           needs_states ? Output::states : Output::populations);
       if (!needs_states) continue;
       const RowSpan<R> states = states_[0].from(span.x + span.shift);
       pass_->from.round(first, span.count, states, pass_->quantisation,
@@ -202,21 +207,23 @@ class Sweeper {
   /// The last step of the pass.
   void finish(const Row& at, const Cell& first, const Neighbourhood<R>& around) {
     const Span span{first.x, tile_.size().x, margin_ - first.x};
-    RowSpan<R> states = states_[0];
     if constexpr (!Cells<Stored, R>::encoded) {
-      if (!is_large()) states = pass_->to.at(first).from(-margin_);
+      if (!is_large() || vector_.fills_lines) {
+        return step(at, first, span, around, pass_->to.at(first).from(-margin_),
+                    is_large() ? Output::states_past_caches : Output::states);
+      }
     }
-    step(at, first, span, around, states, false);
-    pass_->to.store(first, span.count, states.from(margin_).view(), pass_->quantisation,
+    step(at, first, span, around, states_[0], Output::states);
+    pass_->to.store(first, span.count, states_[0].from(margin_).view(), pass_->quantisation,
                     pass_->inputs.back().step, is_large());
   }
 
   /// Streams, applies the boundary conditions and collides.
   void step(const Row& at, const Cell& first, const Span& span, const Neighbourhood<R>& around,
-            RowSpan<R> target, bool reconstructs) {
+            RowSpan<R> target, Output output) {
     const int n = at.level - 1;
     const bool is_last = at.level == steps_;
-    const bool counts = is_own(at) && span.shift == margin_ - tile_.low.x;
+    const bool counts = is_own(at) && !is_image(span);
     const Corrections<R> corrections{corrected_places_.data(), corrected_[0]};
     correct_({pass_->data, pass_->inputs[n],
               n == 0 ? pass_->means_before : &means_between_[(n - 1) * side_cells_],
@@ -232,7 +239,7 @@ class Sweeper {
           sizeof(Stored)};
     }
     vector_.collide(around, span.x + span.shift, span.x + span.shift + span.count,
-                    {pass_->inputs[n].fluid, corrections, target, reconstructs, prefetch});
+                    {pass_->inputs[n].fluid, corrections, target, output, prefetch});
   }
 
   Cell size_;
@@ -255,7 +262,7 @@ class Sweeper {
   const Pass<Stored, R>* pass_ = nullptr;
   CellBox tile_;
   Cell period_{0};
-  std::vector<Span> spans_;  // the first holds the tile
+  std::vector<Span> spans_;  // from left to right, since kernels write past their end
   RawAccumulator* accumulators_ = nullptr;
   int steps_ = 0;
   std::optional<Cell> ahead_;  // the next row to load

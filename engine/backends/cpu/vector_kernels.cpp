@@ -12,46 +12,69 @@
 #include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
-#include "engine/backends/cpu/pack-inl.hpp"
+#include "engine/backends/cpu/pair-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace wakelab::cpu::HWY_NAMESPACE {
 
 using physics::Fixed16;
 
+/// The cells that a kernel takes at once. Only 2D moments leave enough registers for a pair.
+template <class S, class R>
+using Stride = std::conditional_t<S::values == 5 && std::is_same_v<R, float>, Pair<R>, Pack<R>>;
+
+/// The populations that arrive from `x` on. `corrected` moves past the places that are used.
+template <class L, class T, class R>
+physics::Populations<L, T> arriving(const Neighbourhood<R>& around, const RowSpan<R>& corrections,
+                                    const int*& corrected, int x) {
+  if (*corrected >= x + T::lanes) [[likely]]
+    return pull<L, T>(around, x);
+  if constexpr (std::is_same_v<T, Pack<R>>) {
+    ++corrected;
+    return load_all<T, L::q>(corrections.view(), x);
+  } else {
+    const auto low = arriving<L, Pack<R>>(around, corrections, corrected, x);
+    const auto high = arriving<L, Pack<R>>(around, corrections, corrected, x + Pack<R>::lanes);
+    physics::Populations<L, T> f;
+    physics::unroll<L::q>([&]<int I>() { f[I] = {low[I], high[I]}; });
+    return f;
+  }
+}
+
 template <class S, class R>
 WAKELAB_ROW_KERNEL void reconstruct(RowSpan<const R> states, RowSpan<R> populations, int count) {
-  for (int x = 0; x < count; x += Pack<R>::lanes)
-    store_all(S::reconstruct(load_all<S::values>(states, x)), populations, x);
+  for (int x = 0; x < count; x += Stride<S, R>::lanes)
+    store_all(S::reconstruct(load_all<Stride<S, R>, S::values>(states, x)), populations, x);
 }
 
 template <class S, class R>
 WAKELAB_ROW_KERNEL void collide(const Neighbourhood<R>& neighbourhood, int from, int to,
                                 const RowCollision<R>& collision) {
-  using L = typename S::Lattice;
+  using T = Stride<S, R>;
   // Copies, which the stores below cannot be suspected of changing.
   const Neighbourhood<R> around = neighbourhood;
   const physics::Fluid<R> fluid = collision.fluid;
   const Prefetch prefetch = collision.prefetch;
   const RowSpan<R> target = collision.target;
-  const bool reconstructs = S::stores_moments && collision.reconstructs;
+  const Output output = collision.output;
   const int* corrected = collision.corrections.places;
-  for (int x = from; x < to; x += Pack<R>::lanes) {
-    if (const int offset = x * prefetch.bytes_per_value;
-        prefetch.bytes_per_value > 0 && offset % 64 == 0) {
-      for_each_strided<S::values>(prefetch.bytes.first + offset, prefetch.bytes.stride,
-                                  []<int K>(const std::byte* at) { __builtin_prefetch(at, 0, 2); });
+  for (int x = from; x < to; x += T::lanes) {
+    for (int cell = x; cell < x + T::lanes && prefetch.bytes_per_value > 0;
+         cell += Pack<R>::lanes) {
+      if (const int offset = cell * prefetch.bytes_per_value; offset % 64 == 0) {
+        for_each_strided<S::values>(
+            prefetch.bytes.first + offset, prefetch.bytes.stride,
+            []<int K>(const std::byte* at) { __builtin_prefetch(at, 0, 2); });
+      }
     }
-    physics::Populations<L, Pack<R>> f;
-    if (x == *corrected) [[unlikely]] {
-      f = load_all<L::q>(collision.corrections.populations.view(), x);
-      ++corrected;
-    } else {
-      f = pull<L>(around, x);
-    }
-    const auto state = S::collide(f, fluid);
-    if (reconstructs) {
+    const auto state = S::collide(
+        arriving<typename S::Lattice, T>(around, collision.corrections.populations, corrected, x),
+        fluid);
+    if (S::stores_moments && output == Output::populations) {
       store_all(S::reconstruct(state), target, x);
+    } else if (sizeof(T) >= 64 && output == Output::states_past_caches) {
+      for_each_strided<S::values>(target.first + x, target.stride,
+                                  [&]<int K>(R* at) { state[K].stream(at); });
     } else {
       store_all(state, target, x);
     }
@@ -63,7 +86,7 @@ WAKELAB_ROW_KERNEL physics::Reduction reduce(RowSpan<const R> states, const uint
                                              int count, const physics::Quantisation* quantisation) {
   physics::StatisticsOf<Pack<R>> lanes;
   for (int x = 0; x < count; x += Pack<R>::lanes) {
-    const auto state = load_all<C::values>(states, x);
+    const auto state = load_all<Pack<R>, C::values>(states, x);
     const PackMask<R> is_fluid = are_zero<R>(solid + x, count - x);
     lanes.template include<C::Lattice::dim>(C::moments_of(state), is_fluid);
     for (int k = 0; quantisation != nullptr && k < C::values; ++k)
@@ -118,8 +141,8 @@ void store_nontemporal(const std::byte* source, std::byte* target, size_t bytes)
 template <class R>
 VectorKernels<R> kernels_for(const Scheme& scheme) {
   return with_scheme(scheme, []<class S>(S /*tag*/) {
-    return VectorKernels<R>{Pack<R>::lanes, reconstruct<S, R>, collide<S, R>,
-                            reduce<typename S::Collision, R>};
+    return VectorKernels<R>{Pack<R>::lanes, sizeof(Stride<S, R>) >= 64, reconstruct<S, R>,
+                            collide<S, R>, reduce<typename S::Collision, R>};
   });
 }
 
