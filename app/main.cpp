@@ -16,6 +16,7 @@ int fail(const char* message, int status) {
 
 int main(int argc, char** argv) {
   using namespace wakelab;
+  const BackendsInUse in_use;
   try {
     if (argc == 2 && argv[1] == mesh_reader_flag) return run_mesh_reader();
     if (argc == 4 && argv[1] == self_test_flag) return run_self_test(argv[2], argv[3]);

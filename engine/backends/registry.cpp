@@ -28,6 +28,8 @@ std::span<const Backend* const> backends() {
   return list;
 }
 
+BackendsInUse::~BackendsInUse() { gpu::wait_for_builds(); }
+
 std::vector<std::string> backend_keys() {
   std::vector<std::string> keys{"auto"};
   for (const Backend* backend : backends()) keys.emplace_back(backend->names().key);

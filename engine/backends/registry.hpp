@@ -12,6 +12,14 @@ std::span<const Backend* const> backends();
 std::vector<std::string> backend_keys();
 std::optional<const Backend*> backend_named(std::string_view key);
 
+/// `main` holds one. As it goes, it waits for what the back ends still do in the background.
+struct BackendsInUse {
+  BackendsInUse() = default;
+  BackendsInUse(const BackendsInUse&) = delete;
+  BackendsInUse& operator=(const BackendsInUse&) = delete;
+  ~BackendsInUse();
+};
+
 struct DeviceRequest {
   const Backend* backend = nullptr;
   std::optional<int> index;

@@ -72,6 +72,8 @@ std::optional<std::string> environment(const char* name) {
   return value;
 }
 
+void set_environment(const char* name, const std::string& value) { setenv(name, value.c_str(), 1); }
+
 uint64_t available_memory() {
   uint64_t bytes = listed_bytes("/proc/meminfo", "MemAvailable");
   if (bytes == 0) bytes = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));

@@ -15,6 +15,8 @@ namespace wakelab::system {
 
 std::optional<std::string> environment(const char* name);
 
+void set_environment(const char* name, const std::string& value);
+
 /// Bytes that can be allocated without swapping, within any limit set on this process.
 uint64_t available_memory();
 

@@ -64,7 +64,7 @@ std::string self_test_fault(const Device& device, bool tries_again) {
 }
 
 int run_self_test(const char* backend, const char* index) try {
-  system::confine_this_process(120, 60);
+  system::confine_this_process(600, 150);
   const Device device =
       requested_device({backend_named(backend).value(), std::stoi(index), {}}).value();
   auto flat = std::async(std::launch::async,

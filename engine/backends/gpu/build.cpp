@@ -2,12 +2,25 @@
 
 #include <fmt/format.h>
 
+#include <thread>
+
 #include "engine/base/embedded.hpp"
 #include "engine/base/system.hpp"
+#include "engine/base/timing.hpp"
 #include "engine/kernels/kernels.hpp"
 
 namespace wakelab::gpu {
 namespace {
+
+struct RunningBuilds {
+  std::mutex mutex;
+  std::vector<std::pair<std::future<void>, std::chrono::steady_clock::time_point>> builds;
+};
+
+RunningBuilds& running() {
+  static RunningBuilds all;
+  return all;
+}
 
 Part part_of(const Workload& work, const std::string& shape, int resident_threads,
              std::function<std::vector<trace::Kernel>()> kernels) {
@@ -67,15 +80,23 @@ Build::Build(const Device& device, Part part)
     return Result{std::move(binary), std::move(module)};
   });
   result_ = task.get_future();
-  thread_ = std::thread(std::move(task));
+  std::promise<void> ended;
+  const std::lock_guard lock(running().mutex);
+  std::erase_if(running().builds, [](const auto& one) { return is_ready(one.first); });
+  running().builds.emplace_back(ended.get_future(), deadline_);
+  std::thread([own = std::move(task), end = std::move(ended)]() mutable {
+    std::exchange(own, {})();
+    end.set_value();
+  }).detach();
 }
 
-Build::~Build() { is_done() ? thread_.join() : thread_.detach(); }
-
-bool Build::is_done() const { return result_.wait_until(deadline_) == std::future_status::ready; }
+void wait_for_builds() {
+  const std::lock_guard lock(running().mutex);
+  for (const auto& [ended, deadline] : running().builds) ended.wait_until(deadline);
+}
 
 const Build::Result& Build::get() const {
-  if (is_done()) return result_.get();
+  if (result_.wait_until(deadline_) == std::future_status::ready) return result_.get();
   throw RunError(
       fmt::format("the driver has not built its kernels in {} s, and seems to hang ({}).",
                   patience_.count(), label_));

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <future>
-#include <thread>
 
 #include "engine/backends/gpu/backend.hpp"
 #include "engine/base/disk_cache.hpp"
@@ -38,22 +37,18 @@ class Build {
   };
 
   Build(const Device& device, Part part);
-  Build(const Build&) = delete;
-  Build& operator=(const Build&) = delete;
-  /// It waits, since a compiler must not be at work while the program ends.
-  ~Build();
 
   /// Waits for it. Throws RunError if the driver fails, or takes too long.
   [[nodiscard]] const Result& get() const;
 
  private:
-  [[nodiscard]] bool is_done() const;
-
   std::string label_;
   std::chrono::seconds patience_;
   std::chrono::steady_clock::time_point deadline_;
   std::shared_future<Result> result_;
-  std::thread thread_;
 };
+
+/// Waits for every build that does not hang. A compiler must not be at work while the program ends.
+void wait_for_builds();
 
 }  // namespace wakelab::gpu

@@ -27,7 +27,11 @@ std::vector<Handle> all_of(List list) {
 }
 
 void find_adapters(Machine& found) try {
+  // Khronos's loader cuts this list short where it lies, and the self-test's process would miss the
+  // rest.
+  const std::optional<std::string> drivers = system::environment("OCL_ICD_FILENAMES");
   const auto platforms = all_of<cl_platform_id>(api().platforms);
+  if (drivers) system::set_environment("OCL_ICD_FILENAMES", *drivers);
   if (platforms.empty()) found.remarks.emplace_back("No OpenCL driver is installed.");
   for (cl_platform_id platform : platforms) {
     const std::string name = text_from([&](size_t size, void* place, size_t* needed) {
