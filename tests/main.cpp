@@ -4,14 +4,25 @@
 #include <tbb/global_control.h>
 #endif
 
+#include "engine/backends/registry.hpp"
+#include "engine/base/system.hpp"
+#include "engine/choice/self_test.hpp"
 #include "engine/import/mesh_file.hpp"
 
 int main(int argc, char** argv) try {
+  const wakelab::BackendsInUse in_use;
   if (argc == 2 && argv[1] == wakelab::mesh_reader_flag) return wakelab::run_mesh_reader();
+  if (argc == 4 && argv[1] == wakelab::self_test_flag)
+    return wakelab::run_self_test(argv[2], argv[3]);
 #ifdef __SANITIZE_THREAD__
   // The sanitizer cannot see how Debian's oneTBB hands work to its threads, so that gets none.
   const tbb::global_control serial(tbb::global_control::max_allowed_parallelism, 1);
 #endif
+  // PoCL's optimiser takes minutes over a kernel, and would build each twice.
+  for (const auto& [name, value] : {std::pair("POCL_EXTRA_BUILD_FLAGS", "-cl-opt-disable"),
+                                    {"POCL_WORK_GROUP_SPECIALIZATION", "0"}}) {
+    if (!wakelab::system::environment(name)) wakelab::system::set_environment(name, value);
+  }
   testing::InitGoogleMock(&argc, argv);
   return RUN_ALL_TESTS();
 } catch (const std::exception&) {

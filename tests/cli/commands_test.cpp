@@ -128,7 +128,7 @@ TEST_F(Command, bad_input_exits_with_2_and_says_why) {
       {{"run", "--record", "a/", "--loop", "--time", "3"}, "--duration"},
       {{"run", "--set", "view.layers=smok"}, "smoke"},
       {{"run", "--size", "640"}, "1280x720"},
-      {{"run", "--backend", "vulkan"}, "auto, cuda or cpu"},
+      {{"run", "--backend", "vulkan"}, "auto, cuda, opencl or cpu"},
       {{"run", "--device", "99"}, "--"},
       {{"validate", "cavty"}, "cavity-100"},
       {{"run", "--wind"}, "--help"},

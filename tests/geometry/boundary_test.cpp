@@ -21,8 +21,7 @@ void for_each_link(const Boundary& boundary, Visit visit) {
 std::vector<double> flattened(const Boundary& boundary) {
   std::vector<double> numbers;
   for_each_link(boundary, [&](const physics::BoundaryNode& cell, const physics::Link& link) {
-    const int owner = link.kind() == physics::LinkKind::body ? boundary.bodies()[link.owner()].group
-                                                             : link.owner();
+    const int owner = link.meets_body() ? boundary.bodies()[link.owner()].group : link.owner();
     numbers.insert(numbers.end(), {1.0 * cell.at[0], 1.0 * cell.at[1], 1.0 * cell.at[2],
                                    std::round(1e5 * link.fraction()), 1.0 * owner,
                                    1.0 * link.direction(), 1.0 * link.behind()});
@@ -76,7 +75,7 @@ TEST(Boundary, links_end_on_the_true_surface) {
   int count = 0;
   for_each_link(Boundary(scene, obstacles), [&](const physics::BoundaryNode& cell,
                                                 const physics::Link& link) {
-    if (link.kind() != physics::LinkKind::body) return;
+    if (!link.meets_body()) return;
     const Vec3 end = grid_of(scene.domain)
                          .position(Vec3(cell.at[0], cell.at[1], 0) -
                                    double{link.fraction()} * Vec3(stencil[link.direction()]));

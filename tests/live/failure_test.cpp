@@ -41,14 +41,14 @@ TEST(Failure, of_a_device_moves_the_flow_to_the_fallback) {
     run.simulation().check_health();
   });
   buffer.map(test_device(), 1000);
-  buffer.map(cpu_device(), 1000).samples[999] = {};
+  buffer.map(cpu_device(), 1000).samples()[999] = {};
   buffer.unmap();
   EXPECT_EQ(glGetError(), GL_NO_ERROR);
   std::_Exit(testing::Test::HasFailure() ? 1 : 0);
 }
 
 TEST(GpuFailure, that_is_sticky_leaves_the_flow_and_its_picture_to_the_cpu) {
-  if (!test_device().is_gpu) GTEST_SKIP() << "there is no GPU";
+  if (test_device().backend != backend_named("cuda")) GTEST_SKIP() << "there is no CUDA device";
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   EXPECT_EXIT(outlive_a_sticky_error(), testing::ExitedWithCode(0), "");
 }

@@ -1,6 +1,6 @@
 #include "engine/tuning/tuner.hpp"
 #include "engine/tuning/resolution.hpp"
-#include "tests/support/flows.hpp"
+#include "tests/live/desk.hpp"
 #include "tests/support/programs.hpp"
 
 namespace wakelab {
@@ -32,6 +32,31 @@ TEST(Tuner, times_every_candidate_and_the_fastest_is_chosen_for_its_size_class) 
 TEST(Tuner, a_huge_grid_is_timed_on_a_small_one_with_rows_as_long) {
   EXPECT_EQ(size_to_time({model_gpu(), {Lattice::d3q27}, Cell(1024)}), Cell(1024, 128, 128));
   EXPECT_EQ(size_to_time({model_gpu(), {}, {100, 50, 1}}), Cell(100, 50, 1));
+}
+
+TEST(Auto, takes_the_device_that_is_fastest_for_the_grid) {
+  const std::vector devices{renamed(cpu_device(3)), renamed(cpu_device(1))};
+  for (const auto& [cells, first_rate] : {std::pair(24, 10.0), {400, 1000.0}}) {
+    const Scene scene = small_tunnel({"domain.cells=" + std::to_string(cells)});
+    keep_rate(workload_of(scene, devices[0]), first_rate);
+    keep_rate(workload_of(scene, devices[1]), 100);
+    EXPECT_EQ(fastest_for(scene, devices), devices[first_rate > 100 ? 0 : 1]);
+  }
+}
+
+TEST(Auto, chooses_again_for_a_new_grid_until_a_device_is_picked) {
+  const auto by_size = [](const Scene& scene) { return cpu_device(scene.domain.cells / 12); };
+  Desk desk(small_tunnel(), true, {.choose_device = by_size, .chooses_at_first = true});
+  desk.step_until(10);
+  EXPECT_EQ(desk.status().device, cpu_device(2));
+  desk.edit({"domain.cells=36"});
+  EXPECT_EQ(desk.status().device, cpu_device(3));
+  desk.send(command::UseDevice{cpu_device(1)});
+  desk.edit({"domain.cells=24"});
+  EXPECT_EQ(desk.status().device, cpu_device(1));
+  desk.send(command::UseDevice{});
+  EXPECT_EQ(desk.status().device, cpu_device(2));
+  EXPECT_GT(desk.status().time, 0);
 }
 
 TEST(Resolution, is_the_finest_whose_steps_fit_in_the_time) {

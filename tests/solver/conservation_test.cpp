@@ -31,11 +31,11 @@ struct Stirred {
     for (unsigned n = 0; n < count; ++n)
       steps[n] = {.fluid = {0.6, 1 - 1 / 0.6, 0, {}},
                   .sides = {},
-                  .movers = {},
                   .free_stream_gain = {},
                   .time_step_ratio = 1,
                   .seconds = 1,
-                  .step = n};
+                  .step = n,
+                  .movers = {}};
     Readings readings;
     solver->advance(steps, readings);
     return readings;
@@ -120,11 +120,11 @@ TEST(Solver, refuses_parameters_that_are_not_finite) {
   Readings readings;
   StepInputs step{.fluid = {0.6, 1 - 1 / 0.6, 0, {NAN, 0, 0}},
                   .sides = {},
-                  .movers = {},
                   .free_stream_gain = {},
                   .time_step_ratio = 1,
                   .seconds = 1,
-                  .step = 0};
+                  .step = 0,
+                  .movers = {}};
   EXPECT_THROW(box.solver->advance({&step, 1}, readings), RunError);
   step.fluid = {0.4, 1 - 1 / 0.4, 0, {}};
   EXPECT_THROW(box.solver->advance({&step, 1}, readings), RunError);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 #include <fmt/format.h>
+
+#include "engine/base/system.hpp"
 #include "engine/scene/write.hpp"
 
 namespace wakelab {
@@ -16,7 +18,21 @@ std::string scheme_name(const testing::TestParamInfo<Scheme>& info) {
   return name;
 }
 
-Device test_device() { return choose_device({nullptr, {}, 1}); }
+Device test_device() {
+  const Backend* named =
+      backend_named(system::environment("WAKELAB_TEST_BACKEND").value_or("auto")).value();
+  return choose_device({named, {}, 1});
+}
+
+std::optional<Device> opencl_device() {
+  const Backend* opencl = *backend_named("opencl");
+  return opencl->find_devices({}).usable.empty() ? std::nullopt
+                                                 : requested_device({opencl, {}, {}});
+}
+
+std::optional<Device> kernel_device() {
+  return test_device().is_gpu ? test_device() : opencl_device();
+}
 
 Settings settings_for(const Scheme& scheme) {
   return {fmt::format("solver.lattice={}", name_of(scheme.lattice)),
@@ -96,7 +112,12 @@ Device model_gpu(int shared_kilobytes) {
           true,
           0,
           1,
-          {90, 20, 1024, 1024 * shared_kilobytes, 1024 * shared_kilobytes}};
+          {.processors = 20,
+           .threads_per_processor = 1024,
+           .shared_per_processor = 1024 * shared_kilobytes,
+           .shared_per_block = 1024 * shared_kilobytes,
+           .lanes = 32,
+           .architecture = 90}};
 }
 
 std::vector<PointValue> whole_flow(const FlowView& flow) { return flow.read(flow.grid().cells()); }

@@ -3,7 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include "engine/backends/registry.hpp"
+#include "engine/choice/automatic.hpp"
 #include "engine/run/run.hpp"
 #include "engine/setup/load.hpp"
 
@@ -15,8 +15,13 @@ void PrintTo(const Scene& scene, std::ostream* out);
 /// For test names: D2Q9_cumulant_single.
 std::string scheme_name(const testing::TestParamInfo<Scheme>& info);
 
-/// A GPU if there is one, so that the same tests check both back ends; else one CPU thread.
+/// That of the back end which WAKELAB_TEST_BACKEND names. Without it, a GPU if there is one, so
+/// that the same tests check every back end; else one CPU thread.
 Device test_device();
+/// The first of OpenCL's, which without a GPU is PoCL.
+std::optional<Device> opencl_device();
+/// One that runs the GPU's kernels: the test device if that does, or else OpenCL's.
+std::optional<Device> kernel_device();
 
 Settings settings_for(const Scheme& scheme);
 Settings operator+(Settings a, const Settings& b);

@@ -3,6 +3,7 @@
 #include <csignal>
 #include "engine/base/system.hpp"
 #include "engine/base/timing.hpp"
+#include "tests/support/flows.hpp"
 
 namespace wakelab {
 namespace {
@@ -31,11 +32,17 @@ User::User(const Words& arguments, const Words& environment) {
     eventually([&] { return server_->output().ends_with('\n'); });
     display_ = "DISPLAY=:" + first_line(server_->output());
   }
-  program_.emplace(joined(joined({"env", display_, "XDG_CONFIG_HOME=" + folder.path().string(),
-                                  "XDG_STATE_HOME=" + folder.path().string()},
-                                 environment),
-                          joined({wakelab_program(), "--status", "status.json"}, arguments)),
-                   folder.path());
+  // A small grid may be faster on the CPU, where `auto` would then put it.
+  const Device device = test_device();
+  const Words on_device = device.is_gpu && std::ranges::count(arguments, "--backend") == 0
+                              ? Words{"--backend", std::string(device.backend->names().key)}
+                              : Words{};
+  program_.emplace(
+      joined(joined({"env", display_, "XDG_CONFIG_HOME=" + folder.path().string(),
+                     "XDG_STATE_HOME=" + folder.path().string()},
+                    environment),
+             joined({wakelab_program(), "--status", "status.json"}, joined(arguments, on_device))),
+      folder.path());
   wait_for("running", true);
   window_ = first_line(
       folder.run({"env", display_, "xdotool", "search", "--onlyvisible", "--name", "^Wakelab"})

@@ -9,6 +9,12 @@
 namespace wakelab {
 namespace {
 
+std::string display_path_of(const Device& device) {
+  if (!device.is_gpu) return "host upload";
+  return device.is_the_processor ? "copy through the host"
+                                 : std::string(device.backend->names().title) + "-OpenGL interop";
+}
+
 using Json = User::Json;
 
 /// The last stroke must cover these points, grown by half the brush, to within a pixel.
@@ -36,8 +42,7 @@ void expect_carried_over(const User& user, const std::string& list, const std::s
 TEST(Window, paints_slides_switches_records_and_quits) {
   User user({"--set", "domain.cells=64", "--size", "1100x700"});
   user.wait_for("flow", [](const Json& state) { return state["max_speed"] > 0.55; });
-  EXPECT_EQ(user.state()["display_path"],
-            !test_device().is_gpu ? "host upload" : "CUDA-OpenGL interop");
+  EXPECT_EQ(user.state()["display_path"], display_path_of(test_device()));
 
   user.drag(1, {{0.9, 0.36}, {1.2, 0.42}, {1.0, 0.38}});
   expect_stroke(user, "stroke", {{0.9, 0.36}, {1.2, 0.42}});
@@ -130,17 +135,25 @@ TEST(Window, tunes_and_takes_a_block_shape_from_the_kernel_panel) {
   user.wait_for("more steps", [&](const Json& state) { return state["steps"] > changed["steps"]; });
 }
 
-TEST(Window, carries_the_flow_between_the_gpu_and_the_cpu) {
-  if (!test_device().is_gpu) GTEST_SKIP() << "there is no GPU";
-  User user({"--set", "domain.cells=64", "--threads", "2"});
+TEST(SlowWindow, carries_the_flow_from_device_to_device) {
+  const std::vector<Device> devices = usable_devices(2);
+  if (devices.size() == 1) GTEST_SKIP() << "there is only the CPU";
+  User user({"--set", "domain.cells=64", "--threads", "2", "--backend", "cpu"},
+            {"WAKELAB_KERNEL=plain"});
   user.wait_for("flow", [](const Json& state) { return state["max_speed"] > 0.55; });
   user.click("Solver");
-  for (const auto& [device, path] :
-       {std::pair(cpu_device(2), "host upload"), {test_device(), "CUDA-OpenGL interop"}}) {
+  for (const Device& device : devices) {
     const double time = user.state()["time"];
     user.choose("Device", device.label);
-    EXPECT_GT(user.wait_for("display_path", path)["shown_time"], time);
+    EXPECT_GT(user.wait_for("display_path", display_path_of(device))["shown_time"], time);
+    const Json there = user.wait_for("steps there", [&](const Json& state) {
+      return state["backend"] == device.backend->names().key && state["shown_time"] > time + 0.2;
+    });
+    EXPECT_GT(there["max_speed"], 0.55);
   }
+  const int builds = user.state()["builds"];
+  user.choose("Device", "Automatic");
+  user.wait_for("builds", builds + 1);
 }
 
 TEST(Window, drags_a_body_places_a_probe_and_plots_both) {

@@ -4,16 +4,34 @@
 namespace wakelab {
 namespace {
 
-class Gpu : public testing::TestWithParam<Scheme> {};
-INSTANTIATE_TEST_SUITE_P(, Gpu, testing::ValuesIn(all_schemes()), scheme_name);
+class Gpu : public testing::TestWithParam<Scheme> {
+ protected:
+  void SetUp() override {
+    if (!device_) GTEST_SKIP() << "there is no GPU, and no OpenCL driver";
+  }
+
+  /// PoCL takes minutes over the kernels of one scheme.
+  [[nodiscard]] bool is_left_out(std::initializer_list<Scheme> on_pocl) const {
+    return device_->is_the_processor && std::ranges::count(on_pocl, GetParam()) == 0 &&
+           !system::environment("WAKELAB_TEST_ALL_KERNELS");
+  }
+
+  std::optional<Device> device_ = kernel_device();
+};
+
+INSTANTIATE_TEST_SUITE_P(Every, Gpu, testing::ValuesIn(all_schemes()), scheme_name);
 
 TEST_P(Gpu, agrees_with_the_cpu) {
-  if (!test_device().is_gpu) GTEST_SKIP() << "there is no GPU";
+  if (is_left_out({{},
+                   {Lattice::d2q9, Collision::trt, Precision::full},
+                   {Lattice::d2q9, Collision::bgk, Precision::half},
+                   {Lattice::d3q19, Collision::regularised, Precision::single}}))
+    GTEST_SKIP() << "PoCL takes only a few schemes";
   // In half precision, one rounding that falls the other way soon makes the two dithers
   // independent.
   const double tolerance = std::array{0.02, 1e-4, 1e-9}[static_cast<int>(GetParam().precision)];
   Scene scene = busy_scene(GetParam());
-  wakelab::Run on_gpu(scene, test_device());
+  wakelab::Run on_gpu(scene, *device_);
   wakelab::Run on_cpu(scene, cpu_device(2));
   const FlowView& gpu = on_gpu.flow();
   const FlowView& cpu = on_cpu.flow();
@@ -60,9 +78,11 @@ std::vector<Variant> variants_to_check(const Workload& work) {
     const bool is_for_others =
         (traversal == Traversal::wavefront && !work.flat()) ||
         (traversal == Traversal::march && (work.flat() || !work.scheme.stores_moments()));
-    if (!is_for_others) variants.push_back(parse_variant(work, text));
+    if (is_for_others) continue;
+    const Variant shaped = with_keys_in(text, work.backend().usual_variant(work, traversal));
+    variants.push_back(work.backend().with_usual_patches(work, shaped));
   }
-  return variants;
+  return suitable_variants(work, variants);
 }
 
 TEST_P(Gpu, has_variants_to_check) {
@@ -70,9 +90,9 @@ TEST_P(Gpu, has_variants_to_check) {
 }
 
 TEST_P(Gpu, every_variant_gives_the_plain_kernels_flow) {
-  if (!test_device().is_gpu) GTEST_SKIP() << "there is no GPU";
+  if (is_left_out({Scheme{}})) GTEST_SKIP() << "PoCL takes only one scheme";
   for (const Scene& scene : {busy_scene(GetParam()), endless_scene(GetParam())}) {
-    const Workload work = workload_of(scene, test_device());
+    const Workload work = workload_of(scene, *device_);
     Simulation plain(scene, work.device, parse_variant(work, "plain,cells=1"));
     plain.advance(203);
     for (const Variant& variant : variants_to_check(work)) {
