@@ -12,7 +12,7 @@ install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN remake EXCLUD
 # The terms of what is compiled into the program, as the packages that provide it state them.
 set(licences ${CMAKE_INSTALL_DOCDIR}/licences)
 foreach(package fonts-inter fonts-material-design-icons-iconfont libcli11-dev libfmt-dev libglm-dev libhwy-dev
-                libimgui-dev libkissfft-dev libtbb-dev libtomlplusplus-dev nlohmann-json3-dev python3-glad)
+                libimgui-dev libkissfft-dev libtbb-dev libtomlplusplus-dev nlohmann-json3-dev opencl-c-headers python3-glad)
   install(FILES /usr/share/doc/${package}/copyright DESTINATION ${licences} RENAME ${package} OPTIONAL)
 endforeach()
 install(FILES /usr/share/common-licenses/Apache-2.0 DESTINATION ${licences} OPTIONAL)
@@ -22,11 +22,11 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The Wakelab project")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "wind tunnel for teaching fluid mechanics")
 set(CPACK_PACKAGE_DESCRIPTION "Paint obstacles into a running flow, measure it against theory, and record
-clips for class. It runs on an NVIDIA GPU or on the processor.")
+clips for class. It runs on a GPU or on the processor.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION education)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are opened at run time, so the program does not name them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libegl-mesa0, libglx-mesa0, libgl1-mesa-dri")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ffmpeg)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, ocl-icd-libopencl1")
 include(CPack)
