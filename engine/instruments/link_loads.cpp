@@ -51,7 +51,7 @@ std::vector<LinkLoad> link_loads_of(const FlowView& flow, size_t group) {
             around.density(0));
         physics::Populations<L, double> f{};
         bounce_back.apply(around,
-                          {i, true, link.fraction(), link.behind() != 0, 1.0 * link.facing()}, f);
+                          {link.fraction(), 1.0 * link.facing(), true, link.behind() != 0, i}, f);
         const Accumulator& sums = bounce_back.sums();
         loads.push_back(
             {flow.grid().position(around.node) + link.fraction() * flow.grid().spacing * way,

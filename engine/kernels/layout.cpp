@@ -58,9 +58,17 @@ int patch_shared_bytes(const Scheme& scheme, const Variant& v, bool with_movers)
          4 * v.steps * (input_words(scheme, with_movers) + 1) + 6 * padding;
 }
 
+/// Beside a mover, a third of a region may be nodes, and each step waits for them all.
+int patch_threads(const Workload& work, const Variant& v, bool with_movers) {
+  if (!with_movers || !v.fills_patches()) return v.patch_threads;
+  const int ample = std::min({v.patch_cells * 2 / 3, work.device.limits.threads_per_block, 512});
+  return std::max(v.patch_threads, ample / warp_size * warp_size);
+}
+
 /// Patches mostly wait, so many must be resident. This leaves each thread 80 registers, or 128.
-int resident_patches(const Scheme& scheme, const Variant& v, bool with_movers) {
-  return std::max(1, (real_bytes(scheme) == 4 && !with_movers ? 768 : 512) / v.patch_threads);
+int resident_patches(const Workload& work, const Variant& v, bool with_movers) {
+  const int threads = real_bytes(work.scheme) == 4 && !with_movers ? 768 : 512;
+  return std::max(1, threads / patch_threads(work, v, with_movers));
 }
 
 int reduce_shared_bytes(const Scheme& scheme) {

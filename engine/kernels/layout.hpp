@@ -129,7 +129,8 @@ int bulk_shared_bytes(const Workload& work, const Variant& variant);
 int patch_shared_bytes(const Scheme& scheme, const Variant& variant, bool with_movers);
 int reduce_shared_bytes(const Scheme& scheme);
 
-/// The blocks of the patch kernel that must fit on a multiprocessor.
-int resident_patches(const Scheme& scheme, const Variant& variant, bool with_movers);
+/// The threads of a block of the patch kernel, and the blocks that must fit on a multiprocessor.
+int patch_threads(const Workload& work, const Variant& variant, bool with_movers);
+int resident_patches(const Workload& work, const Variant& variant, bool with_movers);
 
 }  // namespace wakelab::kernels

@@ -47,7 +47,7 @@ class PatchPass {
       : block_(block),
         patch_(block.patch),
         cells_(block.cells),
-        threads_(block.shape.patch_threads),
+        threads_(patch_threads(block.work, block.shape, block.moves)),
         fills_(block.shape.fills_patches()),
         populations_(shared_array("populations", Type::real, (fills_ ? 2 : 1) * block.slot(L::q))) {
     if (fills_) block.means.emplace(shared_array("means", Type::real, L::dim * block.capacity));
@@ -288,8 +288,8 @@ class PatchPass {
 }  // namespace
 
 Kernel patch_kernel(const Workload& work, const Variant& variant, bool with_movers) {
-  return traced("patch_pass", work, variant.patch_threads,
-                resident_patches(work.scheme, variant, with_movers), [&] {
+  return traced("patch_pass", work, patch_threads(work, variant, with_movers),
+                resident_patches(work, variant, with_movers), [&] {
                   PatchBlock block{work, variant, with_movers};
                   if (work.flat()) return PatchPass<physics::D2Q9>(block).run();
                   if (work.scheme.lattice == Lattice::d3q19)

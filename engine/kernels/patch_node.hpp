@@ -156,7 +156,7 @@ class TracedNode {
     template <class Visit>
     void for_each_link(const Visit& visit) const {
       node.for_each_link(mask, ~1U, [&](int i, const Real& fraction, const Unsigned& bits) {
-        visit({i, true, fraction, has_bit(bits, rule::neighbour_bits), Real(bits & 255)});
+        visit({fraction, Real(bits & 255), true, has_bit(bits, rule::neighbour_bits), i});
       });
     }
 
@@ -198,6 +198,7 @@ class TracedNode {
   [[nodiscard]] Bool has_links() const { return links_ != 0; }
 
   static void repeat(int count, const std::function<void()>& turn) {
+    if (count == 1) return turn();
     loop(0, Int(count), 1, [&](const Int& /*n*/) { turn(); });
   }
 

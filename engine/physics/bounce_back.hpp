@@ -24,11 +24,11 @@ struct Wall {
 /// The link along which population `direction` would arrive, where a body cuts it.
 template <class T>
 struct WallLink {
-  int direction;
+  T fraction;  // as Link::fraction; at least 1/2 unless there is fluid behind
+  T facing;    // as Link::facing
   Mask<T> is_cut;
-  T fraction;          // as Link::fraction; at least 1/2 unless there is fluid behind
   Mask<T> has_behind;  // the neighbour in `direction` is fluid
-  T facing;            // as Link::facing
+  int direction;
 };
 
 /// The shortest way from a body's centre to a point, across periodic sides if need be. `period` is

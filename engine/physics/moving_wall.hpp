@@ -57,20 +57,26 @@ class MovingWall {
   template <class Node>
   [[nodiscard]] T entry(const Node& node, int j, T before, Mask<T> is_looking) const {
     constexpr int looks = 6;  // close enough to find the thinnest body that a field holds
-    T entry(2.0);
-    T done(0.0);
-    node.repeat(looks, [&] {
-      is_looking = is_looking & (before < (T(looks) - done) * T(0.3));
+    // Those that are taken together wait for memory together. In 3D each costs far more.
+    constexpr int together = L::dim == 2 ? looks : 2;
+    T done(0.0);    // looks that were outside
+    T inside(1.0);  // the last distance, which is not positive if it has entered
+    node.repeat(looks / together, [&] {
       when(is_looking, [&] {
-        const T now = distance(j, (done + T(1.0)) * T(1.0 / looks));
-        const Mask<T> enters = is_looking & (now <= T(0.0));
-        entry = select(enters, (done + before / (before - now)) * T(1.0 / looks), entry);
-        is_looking = is_looking & !enters;
-        before = now;
+        Array<T, together> found;
+        for (int n = 0; n < together; ++n)
+          found[n] = distance(j, (done + T(n + 1)) * T(1.0 / looks));
+        for (const T& now : found.items) {
+          is_looking = is_looking & (before < (T(looks) - done) * T(0.3));
+          inside = select(is_looking, now, inside);
+          is_looking = is_looking & (T(0.0) < now);
+          before = select(is_looking, now, before);
+          done = select(is_looking, done + T(1.0), done);
+        }
+        is_looking = is_looking & (before < (T(looks) - done) * T(0.3));
       });
-      done = done + T(1.0);
     });
-    return entry;
+    return select(inside <= T(0.0), (done + before / (before - inside)) * T(1.0 / looks), T(2.0));
   }
 
  private:
@@ -211,7 +217,7 @@ class MovingWalls {
       when(is_cut, [&] {
         const Mask<T> has_behind = (T(1.0) < entries_[i]) & !node_.has_link(j);
         const T fraction = select(has_behind, entries_[j], max(entries_[j], T(0.5)));
-        bounce_back.apply(node_, {i, is_cut, fraction, has_behind, T(0.0)}, f);
+        bounce_back.apply(node_, {fraction, T(0.0), is_cut, has_behind, i}, f);
       });
       has_links = has_links | is_cut;
     }

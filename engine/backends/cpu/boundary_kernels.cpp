@@ -26,18 +26,18 @@ struct Node {
     }
 
     [[nodiscard]] T mean() const {
-      const R* first = node.step.means_before + place();
-      return index < 2 ? T(*first) : T::load(first);
+      const R* kept = node.step.means_before + place();
+      return index < 2 ? T(*kept) : T::load(kept);
     }
 
     /// The lanes that do not touch the side may be another thread's.
     void keep_mean(const T& mean) const {
       std::array<R, T::lanes> means;
       mean.store(means.data());
-      R* first = node.step.means_after + place();
-      if (owner.touches == (1U << T::lanes) - 1 && index >= 2) return mean.store(first);
+      R* kept = node.step.means_after + place();
+      if (owner.touches == (1U << T::lanes) - 1 && index >= 2) return mean.store(kept);
       for (unsigned left = owner.touches; left != 0; left &= left - 1)
-        first[index < 2 ? 0 : std::countr_zero(left)] = means[std::countr_zero(left)];
+        kept[index < 2 ? 0 : std::countr_zero(left)] = means[std::countr_zero(left)];
     }
 
     void add(int k, const T& value) const {
@@ -66,8 +66,8 @@ struct Node {
     void for_each_link(const Visit& visit) const {
       for (const PackedLink& link : node.links_of(owner)) {
         const R* values = &node.row.values[link.values];
-        visit({link.direction, Mask::of_bits(link.lanes), T::load(values),
-               Mask::of_bits(link.has_behind), T::load(values + T::lanes)});
+        visit({T::load(values), T::load(values + T::lanes), Mask::of_bits(link.lanes),
+               Mask::of_bits(link.has_behind), link.direction});
       }
     }
 
@@ -80,15 +80,15 @@ struct Node {
     template <int Dim>
     [[nodiscard]] physics::Array<T, 1 << Dim> corners(const physics::Vector<T>& sample) const {
       const typename T::Tag tag;
-      const int row = field.size[0];
-      const int plane = field.size[2] > 1 ? row * field.size[1] : 0;
+      const int width = field.size[0];
+      const int plane = field.size[2] > 1 ? width * field.size[1] : 0;
       const auto indices =
           hn::ConvertTo(hn::RebindToSigned<typename T::Tag>(),
-                        fma(sample[2], T(plane), fma(sample[1], T(row), sample[0])).v);
+                        fma(sample[2], T(plane), fma(sample[1], T(width), sample[0])).v);
       physics::Array<T, 1 << Dim> distances;
       for (int n = 0; n < 1 << Dim; ++n)
         distances[n] =
-            T(hn::GatherIndex(tag, first + n % 2 + n / 2 % 2 * row + n / 4 * plane, indices));
+            T(hn::GatherIndex(tag, first + n % 2 + n / 2 % 2 * width + n / 4 * plane, indices));
       return distances;
     }
 

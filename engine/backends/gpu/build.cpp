@@ -46,17 +46,19 @@ Part bulk_part(const Workload& work, const Variant& v) {
 }
 
 Part patch_part(const Workload& work, const Variant& v, bool with_movers) {
+  const int threads = kernels::patch_threads(work, v, with_movers);
   return part_of(work,
-                 fmt::format("patches {} {} {} {} {}", v.steps, v.patch_cells, v.patch_threads,
+                 fmt::format("patches {} {} {} {} {}", v.steps, v.patch_cells, threads,
                              v.traversal == Traversal::patches, with_movers),
-                 v.patch_threads * kernels::resident_patches(work.scheme, v, with_movers),
+                 threads * kernels::resident_patches(work, v, with_movers),
                  [=] { return std::vector{kernels::patch_kernel(work, v, with_movers)}; });
 }
 
 Binary build_part(const DiskCache& cache, const Device& device, const Part& part) {
-  const std::string recipe = fmt::format(
-      "{}\n{}\n{} {} {}\n{}\n{}", device.label, device.driver, device.limits.architecture,
-      device.limits.lanes, device.limits.has_wide_atomics, part.recipe, kernel_sources());
+  const std::string recipe =
+      fmt::format("{}\n{}\n{} {} {} {}\n{}\n{}", device.label, device.driver,
+                  device.limits.architecture, device.limits.lanes, device.limits.shared_per_block,
+                  device.limits.has_wide_atomics, part.recipe, kernel_sources());
   // An entry is the source, a zero byte and the code.
   if (const auto found = cache.find(recipe)) {
     const size_t end = found->find('\0');
