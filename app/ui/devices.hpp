@@ -23,10 +23,8 @@ class Sharing {
   }
 
   /// Before a solver is made on it. If that fails, its pictures go through the host.
-  void prepare(const Device& device) try {
+  void prepare(const Device& device) {
     if (auto kept = device.backend->prepare_to_share(device)) kept_.push_back(std::move(kept));
-  } catch (const RunError&) {
-    return;
   }
 
  private:

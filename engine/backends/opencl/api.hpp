@@ -16,8 +16,8 @@ struct Api {
   system::SharedLibrary library{"OpenCL", "1"};
 
 // Only a macro can give both the type and the name.
-#define WAKELAB_CALL(member, function) \
-  system::Function<decltype(function)> member { library, #function }
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define WAKELAB_CALL(name, call) system::Function<decltype(call)> name = {library, #call}
   WAKELAB_CALL(platforms, clGetPlatformIDs);
   WAKELAB_CALL(platform_info, clGetPlatformInfo);
   WAKELAB_CALL(find_extension, clGetExtensionFunctionAddressForPlatform);

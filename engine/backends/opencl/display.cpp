@@ -56,14 +56,17 @@ class UploadingJobQueue final : public cpu::CpuJobQueue {
 std::shared_ptr<void> OpenclBackend::prepare_to_share(const Device& device) const {
   Adapter& adapter = Adapter::of(device);
   if (adapter.is_sharing()) return nullptr;
-  adapter.share_with_gl();
+  try {
+    adapter.share_with_gl();
+  } catch (const RunError& error) {
+    adapter.why_not_sharing = error.what();
+  }
   return {&adapter, [](Adapter* shared) { shared->stop_sharing(); }};
 }
 
 std::unique_ptr<SharedBuffer> OpenclBackend::share_buffer(const Device& device,
                                                           unsigned gl_buffer) const {
-  if (!Adapter::of(device).is_sharing())
-    throw RunError("This OpenCL device cannot share a buffer with the one that draws.");
+  if (!Adapter::of(device).is_sharing()) throw RunError(Adapter::of(device).why_not_sharing);
   return std::make_unique<AcquiredBuffer>(device, gl_buffer);
 }
 

@@ -121,7 +121,8 @@ Owned<cl_context> Adapter::context() {
 
 void Adapter::share_with_gl() {
   const system::GlContext gl = system::current_gl_context();
-  if (is_sharing_ || gl.context == nullptr || !has("cl_khr_gl_sharing")) return;
+  if (gl.context == nullptr || !has("cl_khr_gl_sharing"))
+    throw RunError("This OpenCL driver cannot share a buffer with OpenGL.");
   const auto property = [](void* handle) {
     return reinterpret_cast<cl_context_properties>(handle);
   };
@@ -138,7 +139,7 @@ void Adapter::share_with_gl() {
   cl_device_id drawing = nullptr;
   if (ask != nullptr)
     ask(properties.data(), CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR, sizeof(void*), &drawing, nullptr);
-  if (drawing != id_) return;
+  if (drawing != nullptr && drawing != id_) throw RunError("OpenGL draws on another device.");
   const std::lock_guard lock(mutex_);
   context_ = create(properties);
   is_sharing_ = true;

@@ -31,10 +31,11 @@ class Adapter {
   /// It is made on first use, and then kept.
   Owned<cl_context> context();
 
-  /// From now on, `context` shares with this thread's OpenGL context if it can.
+  /// From now on, `context` shares with this thread's OpenGL context. Throws RunError if it cannot.
   void share_with_gl();
   void stop_sharing();
   [[nodiscard]] bool is_sharing() const { return is_sharing_; }
+  std::string why_not_sharing = "The solver was made before OpenGL had started.";
 
   /// The bytes of its buffers. OpenCL cannot say how much is free.
   std::atomic<uint64_t> allocated = 0;
