@@ -67,6 +67,7 @@ struct MemberReader {
 template <class Struct>
 Struct from_members(const std::function<Any(Type)>& next) {
   return [&]<size_t... N>(std::index_sequence<N...> /*members*/) {
+    // NOLINTNEXTLINE(clang-diagnostic-missing-braces): they are left out on purpose
     return Struct{(static_cast<void>(N), MemberReader{next})...};
   }(std::make_index_sequence<sizeof(Struct) / sizeof(Any)>());
 }
