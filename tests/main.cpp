@@ -8,6 +8,7 @@
 #include "engine/base/system.hpp"
 #include "engine/choice/self_test.hpp"
 #include "engine/import/mesh_file.hpp"
+#include "tests/support/programs.hpp"
 
 int main(int argc, char** argv) try {
   const wakelab::BackendsInUse in_use;
@@ -18,7 +19,9 @@ int main(int argc, char** argv) try {
   // The sanitizer cannot see how Debian's oneTBB hands work to its threads, so that gets none.
   const tbb::global_control serial(tbb::global_control::max_allowed_parallelism, 1);
 #endif
-  // PoCL's optimiser takes minutes over a kernel, and would build each twice.
+  // PoCL's optimiser takes minutes over a kernel, and would build each twice. Without it, every
+  // variable of a whole work-group is on the stack.
+  wakelab::enlarge_stacks();
   for (const auto& [name, value] : {std::pair("POCL_EXTRA_BUILD_FLAGS", "-cl-opt-disable"),
                                     {"POCL_WORK_GROUP_SPECIALIZATION", "0"}}) {
     if (!wakelab::system::environment(name)) wakelab::system::set_environment(name, value);

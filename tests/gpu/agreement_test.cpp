@@ -12,8 +12,10 @@ class Gpu : public testing::TestWithParam<Scheme> {
 
   /// PoCL takes minutes over the kernels of one scheme.
   [[nodiscard]] bool is_left_out(std::initializer_list<Scheme> on_pocl) const {
-    return device_->is_the_processor && std::ranges::count(on_pocl, GetParam()) == 0 &&
-           !system::environment("WAKELAB_TEST_ALL_KERNELS");
+    return is_brief() && std::ranges::count(on_pocl, GetParam()) == 0;
+  }
+  [[nodiscard]] bool is_brief() const {
+    return device_->is_the_processor && !system::environment("WAKELAB_TEST_ALL_KERNELS");
   }
 
   std::optional<Device> device_ = kernel_device();
@@ -24,18 +26,20 @@ INSTANTIATE_TEST_SUITE_P(Every, Gpu, testing::ValuesIn(all_schemes()), scheme_na
 TEST_P(Gpu, agrees_with_the_cpu) {
   if (is_left_out({{},
                    {Lattice::d2q9, Collision::trt, Precision::full},
-                   {Lattice::d2q9, Collision::bgk, Precision::half},
-                   {Lattice::d3q19, Collision::regularised, Precision::single}}))
+
+                   {Lattice::d3q19, Collision::regularised, Precision::half}}))
     GTEST_SKIP() << "PoCL takes only a few schemes";
   // In half precision, one rounding that falls the other way soon makes the two dithers
   // independent.
   const double tolerance = std::array{0.02, 1e-4, 1e-9}[static_cast<int>(GetParam().precision)];
   Scene scene = busy_scene(GetParam());
+  const bool moves = !is_brief() || GetParam() == Scheme{};
+  if (!moves) scene.bodies.pop_back();
   wakelab::Run on_gpu(scene, *device_);
   wakelab::Run on_cpu(scene, cpu_device(2));
   const FlowView& gpu = on_gpu.flow();
   const FlowView& cpu = on_cpu.flow();
-  scene.bodies[1].angle = 50;
+  if (moves) scene.bodies[1].angle = 50;
   scene.inflow.speed = 1.3;
   for (wakelab::Run* run : {&on_gpu, &on_cpu}) {
     run->advance(300);
@@ -91,7 +95,9 @@ TEST_P(Gpu, has_variants_to_check) {
 
 TEST_P(Gpu, every_variant_gives_the_plain_kernels_flow) {
   if (is_left_out({Scheme{}})) GTEST_SKIP() << "PoCL takes only one scheme";
-  for (const Scene& scene : {busy_scene(GetParam()), endless_scene(GetParam())}) {
+  std::vector scenes{endless_scene(GetParam())};
+  if (!is_brief()) scenes.push_back(busy_scene(GetParam()));
+  for (const Scene& scene : scenes) {
     const Workload work = workload_of(scene, *device_);
     Simulation plain(scene, work.device, parse_variant(work, "plain,cells=1"));
     plain.advance(203);

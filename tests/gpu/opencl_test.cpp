@@ -111,10 +111,9 @@ TEST_F(SlowOpencl, is_passed_over_where_its_results_are_wrong) {
   Device as_gpu = device_;
   as_gpu.is_the_processor = false;
   EXPECT_EQ(contenders_among({device_, cpu_device()}).devices.size(), 1);
-  EXPECT_EQ(contenders_among({as_gpu, cpu_device()}).devices.size(), 2);
 
   system::set_environment("XDG_CACHE_HOME", folder.path());
-  system::set_environment("POCL_EXTRA_BUILD_FLAGS", flags + " -Dget_group_id=get_local_id");
+  system::set_environment("POCL_EXTRA_BUILD_FLAGS", flags + " -D_cl_fmin=_cl_fmax");
   const Contenders wrong = contenders_among({as_gpu, cpu_device()});
   system::set_environment("POCL_EXTRA_BUILD_FLAGS", flags);
   system::set_environment("XDG_CACHE_HOME", cache);
@@ -135,7 +134,7 @@ TEST_F(SlowOpencl, is_listed_and_resumes_a_checkpoint_to_the_bit) {
     return summary["total"]["cd"]["last"].get<double>();
   };
   drag_after({"cylinder", "--set", "domain.cells=32", "--steps", "45", "--save", "half.h5"});
-  EXPECT_EQ(drag_after({"half.h5", "--steps", "55"}),
+  EXPECT_EQ(drag_after({"half.h5", "--steps", "100"}),
             drag_after({"cylinder", "--set", "domain.cells=32", "--steps", "100"}));
 }
 

@@ -1,7 +1,9 @@
 #include "tests/support/programs.hpp"
 
 #include <fcntl.h>
+#include <pthread.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -25,6 +27,18 @@ fs::path fresh_path() {
 
 std::string wakelab_program() {
   return fs::read_symlink("/proc/self/exe").replace_filename("wakelab");
+}
+
+void enlarge_stacks() {
+  rlimit limit{};
+  getrlimit(RLIMIT_STACK, &limit);
+  limit.rlim_cur = std::min<rlim_t>(limit.rlim_max, 64U << 20U);
+  setrlimit(RLIMIT_STACK, &limit);
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, limit.rlim_cur);
+  pthread_setattr_default_np(&attributes);
+  pthread_attr_destroy(&attributes);
 }
 
 Process::Process(const Words& words, const fs::path& folder) : log_(fresh_path()) {

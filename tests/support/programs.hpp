@@ -13,6 +13,9 @@ using Words = std::vector<std::string>;
 /// The program that was built beside the tests.
 std::string wakelab_program();
 
+/// For the threads that start from now on, and for the programs that do.
+void enlarge_stacks();
+
 struct Outcome {
   int status = 0;  // 128 plus the signal, if one ended it
   std::string out;
