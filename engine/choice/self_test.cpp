@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <future>
+#include <chrono>
 
 #include "engine/backends/registry.hpp"
 #include "engine/base/disk_cache.hpp"
@@ -67,11 +67,10 @@ int run_self_test(const char* backend, const char* index) try {
   system::confine_this_process(600, 150);
   const Device device =
       requested_device({backend_named(backend).value(), std::stoi(index), {}}).value();
-  auto flat = std::async(std::launch::async,
-                         [&] { compare_with_the_cpu(device, {}, Traversal::wavefront, 1e-4); });
+  compare_with_the_cpu(device, {}, Traversal::wavefront, 1e-4);
   compare_with_the_cpu(device, {"domain.size=[2, 1, 0.8]", "solver.precision=half"},
                        Traversal::march, 5e-3);
-  flat.get();
+
   return 0;
 } catch (const std::exception& error) {
   const std::string_view text = error.what();

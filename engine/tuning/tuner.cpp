@@ -117,7 +117,8 @@ void Tuner::end_round() {
 }
 
 bool needs_tuning(const Workload& work) {
-  return work.device.is_gpu && !forced_variant(work) && recall_trials(work).empty();
+  return work.device.is_gpu && !work.device.is_the_processor && !forced_variant(work) &&
+         recall_trials(work).empty();
 }
 
 }  // namespace wakelab

@@ -88,6 +88,7 @@ TEST_F(Opencl, leaves_the_flow_running_if_a_build_fails_or_hangs) {
   Device faulty = device_;
   faulty.backend = &driver;
   faulty.driver = "faulty";
+  faulty.is_the_processor = false;
   Desk desk(small_tunnel({"view.pace=1"}));
   for (const auto& [hangs, cause] : {std::pair(false, "crashed"), {true, "seems to hang"}}) {
     driver.hangs = hangs;

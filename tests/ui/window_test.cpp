@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "app/record/encoder.hpp"
-#include "engine/backends/gpu/build.hpp"
+
 #include "engine/base/system.hpp"
 #include "engine/solver/device.hpp"
 #include "tests/support/flows.hpp"
@@ -142,9 +142,8 @@ TEST(SlowWindow, carries_the_flow_from_device_to_device) {
   // The window builds at a low priority, which on a busy machine would take PoCL many minutes.
   const Scene scene = load_scene("cylinder", {"domain.cells=32"});
   for (const Device& device : devices)
-    Simulation(scene, device, parse_variant(workload_of(scene, device), "plain"))
-        .anticipate_movers();
-  gpu::wait_for_builds();
+    Simulation(scene, device, parse_variant(workload_of(scene, device), "plain")).advance(1);
+
   User user({"--set", "domain.cells=32", "--threads", "2", "--backend", "cpu"},
             {"WAKELAB_KERNEL=plain"});
   user.wait_for("flow", [](const Json& state) { return state["max_speed"] > 0.55; });

@@ -74,7 +74,8 @@ DiskCache kernel_cache() { return DiskCache(system::cache_folder() / "kernels");
 
 Build::Build(const Device& device, Part part)
     : label_(device.label),
-      patience_(backend_of(device).patience()),
+      // PoCL makes a loop of a work-group, which takes it far longer.
+      patience_(backend_of(device).patience() * (device.is_the_processor ? 10 : 1)),
       deadline_(std::chrono::steady_clock::now() + patience_) {
   std::packaged_task<Result()> task([device, own = std::move(part)] {
     Binary binary = build_part(kernel_cache(), device, own);

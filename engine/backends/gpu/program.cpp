@@ -59,13 +59,18 @@ Program::Program(Workload work, const Variant& variant) : Kernels(std::move(work
   report_.seconds = watch.seconds();
 }
 
+/// On the processor, that would take a core from the flow for minutes.
 void Program::anticipate_movers() {
+  if (!work_.device.is_the_processor) start_movers_build();
+}
+
+void Program::start_movers_build() {
   if (!movers_build_) movers_build_.emplace(work_.device, patch_part(work_, variant(), true));
 }
 
 const Kernel& Program::patch(bool with_movers) {
   if (!with_movers) return patch_;
-  anticipate_movers();
+  start_movers_build();
   if (!movers_patch_.handle) movers_patch_ = load_patch(*movers_build_, true);
   return movers_patch_;
 }

@@ -32,6 +32,7 @@ class Program final : public Kernels {
   Kernel gather;
 
  private:
+  void start_movers_build();
   const Module& module_of(const Build& build);
   Bulk load_bulk(const Build& build, const Variant& shape);
   Kernel load_patch(const Build& build, bool with_movers);
