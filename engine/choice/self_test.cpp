@@ -22,9 +22,11 @@ constexpr const char* self_test_scene = R"toml(
     body = [{ shape = "sphere", at = [0.6, 0.45], diameter = 0.3, spin = 3 }]
     )toml";
 
+constexpr const char* differs = "its flow differs from the CPU's.";
+
 /// `tolerance` is a share of the inflow's speed, and ten times that of the drag.
 void compare_with_the_cpu(const Device& device, const std::vector<std::string>& settings,
-                          Traversal traversal, double tolerance) {
+                          Traversal traversal, double tolerance) try {
   const Scene scene = parse_scene(self_test_scene, "the self-test", settings);
   Simulation tested(scene, device,
                     device.backend->usual_variant(workload_of(scene, device), traversal));
@@ -41,7 +43,9 @@ void compare_with_the_cpu(const Device& device, const std::vector<std::string>& 
   const double drag = tested.monitors().total().last()[cd] / trusted.monitors().total().last()[cd];
   if (!std::ranges::equal(found, right, agree) || !(std::abs(drag - 1) < 10 * tolerance) ||
       tested.reduction().cells != trusted.reduction().cells)
-    throw RunError("its flow differs from the CPU's.");
+    throw RunError(differs);
+} catch (const Diverged&) {
+  throw RunError(differs);
 }
 
 }  // namespace
