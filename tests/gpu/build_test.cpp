@@ -57,7 +57,9 @@ TEST_P(KernelBuild, compiles_under_nvrtc) {
       EXPECT_THAT(build(bulk_part(work, variant)).code, testing::HasSubstr("bulk_pass"));
     }
   }
-  EXPECT_THAT(build(patch_part(work, usual, true)).code, testing::HasSubstr("patch_pass"));
+  // The rules for movers take the longest, and are the same for every collision.
+  const bool with_movers = GetParam().collision == Collision::regularised;
+  EXPECT_THAT(build(patch_part(work, usual, with_movers)).code, testing::HasSubstr("patch_pass"));
 }
 
 TEST(KernelShape, allows_for_all_the_shared_memory_that_is_traced) {
