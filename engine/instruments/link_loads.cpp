@@ -49,9 +49,9 @@ std::vector<LinkLoad> link_loads_of(const FlowView& flow, size_t group) {
         physics::BounceBack<L, double> bounce_back(
             physics::fixed_wall<L::dim>(body, units.seconds, as_vector(Vec3(around.node)), period),
             around.density(0));
-        physics::Populations<L, double> f{};
-        bounce_back.apply(around,
-                          {link.fraction(), 1.0 * link.facing(), true, link.behind() != 0, i}, f);
+        const physics::WallLink<double> cut{link.fraction(), 1.0 * link.facing(), true,
+                                            link.behind() != 0, i};
+        bounce_back.reflect(around, cut, 0.0);
         const Accumulator& sums = bounce_back.sums();
         loads.push_back(
             {flow.grid().position(around.node) + link.fraction() * flow.grid().spacing * way,

@@ -43,6 +43,8 @@ struct PatchBlock {
   /// Of population i in the shared array. The density comes second, so that a direction that leaves
   /// the region still reads inside that array. For such a one there is a link to go by instead.
   [[nodiscard]] int slot(int i) const { return (i == 0 ? 0 : i + 1) * capacity; }
+  /// Of any but the population at rest.
+  [[nodiscard]] Int slot(const Int& i) const { return (i + 1) * capacity; }
   [[nodiscard]] int density_slot() const { return capacity; }
 };
 
@@ -108,6 +110,13 @@ class TracedNode {
         rule_(block.rules + rule),
         counts_(counts) {}
 
+  struct Table {
+    [[nodiscard]] Real at(const Int& j) const { return Real(values[j]); }
+    void set(const Int& j, const Real& value) const { values.store(j, value); }
+
+    Pointer values = private_array(Type::real, L::q);
+  };
+
   struct Side {
     [[nodiscard]] Bool is(physics::SideRule rule) const {
       return node.block_.pass.side_rules[index] == static_cast<int>(rule);
@@ -165,16 +174,16 @@ class TracedNode {
     Unsigned mask;
   };
 
-  [[nodiscard]] Real post_collision(int j, int i) const {
+  /// A direction is an `int`, or an `Int` that is not 0.
+  [[nodiscard]] Real post_collision(const auto& j, const auto& i) const {
     return Real(own_[offset_to(j) + block_.slot(i)]);
   }
-  [[nodiscard]] Real density(int j) const {
+  [[nodiscard]] Real density(const auto& j) const {
     return Real(own_[offset_to(j) + block_.density_slot()]);
   }
 
-  [[nodiscard]] physics::Populations<L, Real> populations(int j) const {
+  [[nodiscard]] physics::Populations<L, Real> populations(const auto& j) const {
     const Int offset = offset_to(j);
-
     physics::Populations<L, Real> f;
     for (int i = 0; i < L::q; ++i) f[i] = Real(own_[offset + block_.slot(i)]);
     return f;
@@ -193,13 +202,17 @@ class TracedNode {
   [[nodiscard]] auto inputs() const { return step_.inputs(); }
 
   [[nodiscard]] static Bool is_fluid() { return true; }
-  [[nodiscard]] Bool has_link(int i) const { return has_bit(links_, i); }
+  [[nodiscard]] Bool has_link(const auto& i) const { return has_bit(links_, i); }
   [[nodiscard]] bool has_movers() const { return block_.moves; }
   [[nodiscard]] Bool has_links() const { return links_ != 0; }
 
   static void repeat(int count, const std::function<void()>& turn) {
     if (count == 1) return turn();
     loop(0, Int(count), 1, [&](const Int& /*n*/) { turn(); });
+  }
+
+  static void for_each_direction(const std::function<void(const Int&)>& visit) {
+    loop(1, Int(L::q), 1, visit);
   }
 
   void add(const Int& accumulator, int k, const Real& value) const {
@@ -238,18 +251,20 @@ class TracedNode {
 
  private:
   static Bool has_bit(const Unsigned& bits, int n) { return (bits & (1U << n)) != 0; }
+  static Bool has_bit(const Unsigned& bits, const Int& n) {
+    return ((bits >> Unsigned(n)) & 1) != 0;
+  }
 
   /// It is no pointer, which might lie outside the array by itself.
-  [[nodiscard]] Int offset_to(int j) const {
-    return block_.row * L::c(j, 1) + block_.plane * L::c(j, 2) + L::c(j, 0);
+  [[nodiscard]] Int offset_to(const auto& j) const {
+    return block_.row * L::along(1)[j] + block_.plane * L::along(2)[j] + L::along(0)[j];
   }
 
   [[nodiscard]] Real source_of(const Unsigned& bits) const {
     const auto step = [&](int axis) {
       return Int((bits >> (rule::neighbour_bits + 2 * axis)) & 3) - 1;
     };
-    // It is never the population at rest.
-    return Real(own_[(Int(bits & 255) + 1) * block_.capacity + step(0) + step(1) * block_.row +
+    return Real(own_[block_.slot(Int(bits & 255)) + step(0) + step(1) * block_.row +
                      (L::dim == 3 ? step(2) : 0) * block_.plane]);
   }
 

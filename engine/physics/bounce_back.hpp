@@ -22,13 +22,13 @@ struct Wall {
 };
 
 /// The link along which population `direction` would arrive, where a body cuts it.
-template <class T>
+template <class T, class I = int>
 struct WallLink {
   T fraction;  // as Link::fraction; at least 1/2 unless there is fluid behind
   T facing;    // as Link::facing
   Mask<T> is_cut;
   Mask<T> has_behind;  // the neighbour in `direction` is fluid
-  int direction;
+  I direction;
 };
 
 /// The shortest way from a body's centre to a point, across periodic sides if need be. `period` is
@@ -66,10 +66,11 @@ class BounceBack {
     unroll<accumulator_size>([&]<int K>() { sums_[K] = T(0.0); });
   }
 
-  template <class Node>
-  void apply(const Node& node, const WallLink<T>& link, Populations<L, T>& f) {
-    const int i = link.direction;
-    const int j = opposite(i);
+  /// Gives f_i where the link is cut, and elsewhere `streamed`.
+  template <class Node, class I>
+  T reflect(const Node& node, const WallLink<T, I>& link, const T& streamed) {
+    const I& i = link.direction;
+    const I j = reversed(i);
     const LinkVelocity<L, T> c_i(i);
     const T& q = link.fraction;
     Vector<T> arm = wall_.arm;
@@ -84,7 +85,7 @@ class BounceBack {
     const T other = select(is_close, node.post_collision(i, j), node.post_collision(0, i));
     const T back = fma(select(is_close, T(1.0), weight), c_i.wall_momentum(u),
                        fma(weight, out, (T(1.0) - weight) * other));
-    f[i] = select(link.is_cut, back, f[i]);
+    const T arriving = select(link.is_cut, back, streamed);
 
     const T rise = select(link.has_behind, own_density_ - node.density(i), T(0.0));
     const T pressure = T(2.0) * c_i.w * fma(q, rise, own_density_);
@@ -100,6 +101,7 @@ class BounceBack {
       if constexpr (L::dim == 3 || A == 2)
         add(torque_at + A, link.is_cut, fma(arm[b], force[c], -(arm[c] * force[b])));
     });
+    return arriving;
   }
 
   [[nodiscard]] const Accumulator<T>& sums() const { return sums_; }

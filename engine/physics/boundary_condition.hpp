@@ -8,6 +8,8 @@
 //     has_link(i), has_links()    where population i, or any, comes by a fixed link
 //     add(accumulator, k, value)
 //     repeat(count, body)         a loop that is not to be unrolled
+//     for_each_direction(visit)   such a loop of visit(j), for all but the direction at rest
+//     Table                       a T for each direction: at(j), set(j, value)
 //     for_each_side(visit)        visit(side), which has:
 //         index, touches, is(rule), mean(), keep_mean(value), add(k, value)
 //         for_each_link(visit)    visit(i, is_cut, source, velocity_share), as in Link
@@ -33,7 +35,9 @@ void apply_boundary_conditions(const Node& node, Populations<L, T>& f) {
     BounceBack<L, T> bounce_back(
         fixed_wall<L::dim>(body.axis, node.inputs().seconds, node.position(), node.period()),
         node.density(0));
-    body.for_each_link([&](const WallLink<T>& link) { bounce_back.apply(node, link, f); });
+    body.for_each_link([&](const WallLink<T>& link) {
+      f[link.direction] = bounce_back.reflect(node, link, f[link.direction]);
+    });
     bounce_back.count(node, body.axis.group);
   });
   Mask<T> is_at_boundary = node.has_links();

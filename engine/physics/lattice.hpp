@@ -6,33 +6,47 @@
 
 namespace wakelab::physics {
 
-/// One component of every velocity at two bits each, so that a look-up needs no memory.
-constexpr unsigned long long pack_components(const char* signs) {
-  unsigned long long bits = 0;
-  for (int i = 0; signs[i] != 0; ++i) {
-    bits |= (signs[i] == '-' ? 0ULL : signs[i] == '0' ? 1ULL : 2ULL) << (2 * i);
+/// One component of every velocity, as a bit for each direction, so that a look-up needs no memory.
+struct Components {
+  explicit constexpr Components(const char* signs) {
+    for (int i = 0; signs[i] != 0; ++i) {
+      positive |= signs[i] == '+' ? 1 << i : 0;
+      negative |= signs[i] == '-' ? 1 << i : 0;
+    }
   }
-  return bits;
+
+  /// `I` is `int`, or a traced integer.
+  template <class I>
+  constexpr I operator[](const I& i) const {
+    return ((I(positive) >> i) & 1) - ((I(negative) >> i) & 1);
+  }
+
+  int positive = 0;
+  int negative = 0;
+};
+
+/// Of any direction but that at rest.
+template <class I>
+constexpr I reversed(const I& i) {
+  return ((i - 1) ^ 1) + 1;
 }
 
-constexpr int opposite(int i) { return i == 0 ? 0 : ((i - 1) ^ 1) + 1; }
+constexpr int opposite(int i) { return i == 0 ? 0 : reversed(i); }
 
 template <int Dim, int Q>
 struct Lattice {
   static constexpr int dim = Dim;
   static constexpr int q = Q;
 
-  // D3Q19 is the first 19 directions of D3Q27.
-  static constexpr auto xs =
-      pack_components(Dim == 2 ? "0+-00+-+-" : "0+-0000+-+-+-+-0000+-+-+-+-");
-  static constexpr auto ys =
-      pack_components(Dim == 2 ? "000+-+--+" : "000+-00+--+0000+-+-+-+--+-+");
-  static constexpr auto zs =
-      pack_components(Dim == 2 ? "000000000" : "00000+-0000+--++--++--++--+");
-
-  static constexpr int c(int i, int axis) {
-    return static_cast<int>(((axis == 0 ? xs : axis == 1 ? ys : zs) >> (2 * i)) & 3U) - 1;
+  /// D3Q19 is the first 19 directions of D3Q27.
+  static constexpr Components along(int axis) {
+    constexpr Components x(Dim == 2 ? "0+-00+-+-" : "0+-0000+-+-+-+-0000+-+-+-+-");
+    constexpr Components y(Dim == 2 ? "000+-+--+" : "000+-00+--+0000+-+-+-+--+-+");
+    constexpr Components z(Dim == 2 ? "000000000" : "00000+-0000+--++--++--++--+");
+    return axis == 0 ? x : axis == 1 ? y : z;
   }
+
+  static constexpr int c(int i, int axis) { return along(axis)[i]; }
 
   /// How many components of velocity `i` are not zero.
   static constexpr int shell(int i) { return i == 0 ? 0 : i <= 2 * Dim ? 1 : i < 19 ? 2 : 3; }

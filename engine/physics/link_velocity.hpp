@@ -11,11 +11,17 @@ constexpr auto velocities = [] {
   return all;
 }();
 
-/// Velocity `i` and its weight, as values. Neither takes arithmetic where `i` is known only at run
-/// time, and a tracer leaves out the zeros.
+/// Velocity `i` and its weight, as values. A tracer leaves out the zeros that it knows of.
 template <class L, class T>
 struct LinkVelocity {
   explicit LinkVelocity(int i) : c(broadcast<T>(velocities<L, float>[i])), w(L::w(i)) {}
+
+  /// Of a traced direction, which is not that at rest.
+  template <class I>
+  explicit LinkVelocity(const I& i)
+      : c{T(L::along(0)[i]), T(L::along(1)[i]), T(L::along(2)[i])},
+        w(select(i <= 2 * L::dim, T(L::w(1)),
+                 select(i < 19, T(L::w(2 * L::dim + 1)), T(L::w(L::q - 1))))) {}
 
   [[nodiscard]] T dot(const Vector<T>& u) const {
     T sum = c[0] * u[0];

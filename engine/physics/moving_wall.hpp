@@ -34,9 +34,9 @@ class MovingWall {
   /// In cells, and negative inside.
   [[nodiscard]] T distance() const { return distance_at(node_); }
 
-  /// At this share of the way to the neighbour in direction j.
-  [[nodiscard]] T distance(int j, const T& fraction) const {
-    Vector<T> place = in_field(LinkVelocity<L, T>(j).c);
+  /// At this share of the way along a link.
+  [[nodiscard]] T distance(const Vector<T>& link, const T& fraction) const {
+    Vector<T> place = in_field(link);
     unroll<L::dim>([&]<int A>() { place[A] = fma(fraction, place[A], node_[A]); });
     return distance_at(place);
   }
@@ -52,10 +52,11 @@ class MovingWall {
     return select(T(0.0) < within, sqrt(squared), within);
   }
 
-  /// The share of the link to neighbour j at which it enters the body; more than 1 if it does not.
+  /// The share of a link at which it enters the body; more than 1 if it does not.
   /// It looks along the link for as long as the body could still be reached.
   template <class Node>
-  [[nodiscard]] T entry(const Node& node, int j, T before, Mask<T> is_looking) const {
+  [[nodiscard]] T entry(const Node& node, const Vector<T>& link, T before,
+                        Mask<T> is_looking) const {
     constexpr int looks = 6;  // close enough to find the thinnest body that a field holds
     // Those that are taken together wait for memory together. In 3D each costs far more.
     constexpr int together = L::dim == 2 ? looks : 2;
@@ -65,7 +66,7 @@ class MovingWall {
       when(is_looking, [&] {
         Array<T, together> found;
         for (int n = 0; n < together; ++n)
-          found[n] = distance(j, (done + T(n + 1)) * T(1.0 / looks));
+          found[n] = distance(link, (done + T(n + 1)) * T(1.0 / looks));
         for (const T& now : found.items) {
           is_looking = is_looking & (before < (T(looks) - done) * T(0.3));
           inside = select(is_looking, now, inside);
@@ -125,8 +126,8 @@ class Refill {
     unroll<count>([&]<int K>() { sum_[K] = T(0.0); });
   }
 
-  void include(int j, const Mask<T>& is_fluid, const T& distance, const Populations<L, T>& f) {
-    const T weight = T(L::w(j)) * distance * distance * distance;
+  void include(const T& w, const Mask<T>& is_fluid, const T& distance, const Populations<L, T>& f) {
+    const T weight = w * distance * distance * distance;
     const Moments<L::dim, T> m = compute_moments<L>(f);
     unroll<count>(
         [&]<int K>() { sum_[K] = select(is_fluid, fma(weight, m[K], sum_[K]), sum_[K]); });
@@ -151,14 +152,15 @@ class Refill {
   T total_ = T(0.0);
 };
 
-/// What the movers around a node do to the populations that arrive at it.
+/// What the movers around a node do to the populations that arrive at it. Unrolled, its loops over
+/// the directions would outgrow a GPU's instruction cache, so what they index is in tables.
 template <class L, class T, class Node>
 class MovingWalls {
  public:
   explicit MovingWalls(const Node& node) : node_(node) {
     unroll<L::q>([&]<int J>() {
-      entries_[J] = T(2.0);
-      owners_[J] = T(-1.0);
+      entries_.set(J, T(2.0));
+      owners_.set(J, T(-1.0));
     });
   }
 
@@ -166,68 +168,89 @@ class MovingWalls {
   Mask<T> apply(Populations<L, T>& f) {
     Mask<T> is_near{false};
     node_.for_each_mover([&](const auto& mover) { is_near = is_near | cut_links(mover, f); });
-    when(is_near & !is_covered_,
-         [&] { node_.for_each_mover([&](const auto& mover) { reflect(mover, f); }); });
+    when(has_entries_ & !is_covered_, [&] {
+      Table arriving;
+      unroll<L::q>([&]<int I>() { arriving.set(I, f[I]); });
+      node_.for_each_mover([&](const auto& mover) { reflect(mover, arriving); });
+      unroll<L::q>([&]<int I>() { f[I] = arriving.at(I); });
+    });
     return is_near;
   }
 
  private:
+  using Table = typename Node::Table;
+
+  /// The ends of a link that meets a body are together at most its length from it. The margin is
+  /// for a field whose interpolation is steeper than a distance.
+  static Mask<T> may_meet(const LinkVelocity<L, T>& link, const T& own, const T& beyond) {
+    const T sum = max(own + beyond, T(0.0));
+    return sum * sum < T(1.5) * link.dot(link.c);
+  }
+
   /// Keeps the entries that come first, or refills the node if the mover covers it.
   template <class Mover>
   Mask<T> cut_links(const Mover& mover, Populations<L, T>& f) {
     const MovingWall<L, T, Mover> moving(mover, node_.position(), node_.period());
     const T own = moving.distance();
     const Mask<T> is_near = node_.is_fluid() & !is_covered_ & (own < T(mover_reach));
-    when(is_near, [&] {
-      const Mask<T> is_inside = is_near & (own <= T(0.0));
-      Refill<L, T> refill;
-      for (int j = 1; j < L::q; ++j) {
-        const Mask<T> is_open = is_near & !node_.has_link(opposite(j));
-        const Mask<T> may_feed = is_open & is_inside & (T(-1.5) < own);
-        when(may_feed, [&] {
-          const T beyond = moving.distance(j, T(1.0));
-          const Mask<T> feeds = may_feed & (T(0.0) < beyond);
-          when(feeds, [&] { refill.include(j, feeds, beyond, node_.populations(j)); });
-        });
-        const Mask<T> may_enter = is_open & !is_inside;
-        when(may_enter, [&] {
-          const T entry = moving.entry(node_, j, own, may_enter);
-          owners_[j] = select(entry < entries_[j], T(mover.index), owners_[j]);
-          entries_[j] = min(entry, entries_[j]);
-        });
-      }
-      when(is_inside, [&] {
-        const Populations<L, T> filled = refill.result(moving.wall().velocity_at(moving.wall().arm),
-                                                       T(node_.inputs().fluid.one_minus_omega));
-        unroll<L::q>([&]<int I>() { f[I] = select(is_inside, filled[I], f[I]); });
+    const Mask<T> is_inside = is_near & (own <= T(0.0));
+    const Mask<T> is_shallow = is_near & (T(-1.5) < own);
+    Refill<L, T> refill;
+    when(is_shallow, [&] {
+      node_.for_each_direction([&](const auto& j) {
+        const LinkVelocity<L, T> link(j);
+        const Mask<T> is_open = is_shallow & !node_.has_link(reversed(j));
+        const T beyond = moving.distance(link.c, T(1.0));
+        const Mask<T> feeds = is_open & is_inside & (T(0.0) < beyond);
+        when(feeds, [&] { refill.include(link.w, feeds, beyond, node_.populations(j)); });
+        const Mask<T> may_enter = is_open & !is_inside & may_meet(link, own, beyond);
+        when(may_enter,
+             [&] { keep_if_first(j, moving.entry(node_, link.c, own, may_enter), mover.index); });
       });
-      is_covered_ = is_covered_ | is_inside;
     });
+    when(is_inside, [&] {
+      const Populations<L, T> filled = refill.result(moving.wall().velocity_at(moving.wall().arm),
+                                                     T(node_.inputs().fluid.one_minus_omega));
+      unroll<L::q>([&]<int I>() { f[I] = select(is_inside, filled[I], f[I]); });
+    });
+    is_covered_ = is_covered_ | is_inside;
     return is_near;
   }
 
+  template <class I, class Index>
+  void keep_if_first(const I& j, const T& entry, const Index& mover) {
+    const Mask<T> is_first = entry < entries_.at(j);
+    when(is_first, [&] {
+      owners_.set(j, select(is_first, T(mover), owners_.at(j)));
+      entries_.set(j, min(entry, entries_.at(j)));
+    });
+    has_entries_ = has_entries_ | is_first;
+  }
+
   template <class Mover>
-  void reflect(const Mover& mover, Populations<L, T>& f) const {
+  void reflect(const Mover& mover, Table& arriving) const {
     const MovingWall<L, T, Mover> moving(mover, node_.position(), node_.period());
     BounceBack<L, T> bounce_back(moving.wall(), node_.density(0));
     Mask<T> has_links{false};
-    for (int j = 1; j < L::q; ++j) {
-      const int i = opposite(j);
-      const Mask<T> is_cut = (owners_[j] == T(mover.index)) & !is_covered_;
+    node_.for_each_direction([&]<class I>(const I& j) {
+      const Mask<T> is_cut = (owners_.at(j) == T(mover.index)) & !is_covered_;
       when(is_cut, [&] {
-        const Mask<T> has_behind = (T(1.0) < entries_[i]) & !node_.has_link(j);
-        const T fraction = select(has_behind, entries_[j], max(entries_[j], T(0.5)));
-        bounce_back.apply(node_, {fraction, T(0.0), is_cut, has_behind, i}, f);
+        const I i = reversed(j);
+        const Mask<T> has_behind = (T(1.0) < entries_.at(i)) & !node_.has_link(j);
+        const T fraction = select(has_behind, entries_.at(j), max(entries_.at(j), T(0.5)));
+        const WallLink<T, I> link{fraction, T(0.0), is_cut, has_behind, i};
+        arriving.set(i, bounce_back.reflect(node_, link, arriving.at(i)));
       });
       has_links = has_links | is_cut;
-    }
+    });
     when(has_links, [&] { bounce_back.count(node_, mover.field.body); });
   }
 
   const Node& node_;
   Mask<T> is_covered_{false};
-  Array<T, L::q> entries_;  // by the direction of the neighbour
-  Array<T, L::q> owners_;
+  Mask<T> has_entries_{false};
+  Table entries_;  // these two by the direction of the neighbour
+  Table owners_;
 };
 
 }  // namespace wakelab::physics

@@ -2,13 +2,6 @@
 // since NVRTC has none and builds the pictures' jobs on this.
 #pragma once
 
-// Unrolling the loop that follows would only make a kernel slow to build.
-#ifdef __CUDACC_RTC__
-#define WAKELAB_KEEP_LOOP _Pragma("unroll 1")
-#else
-#define WAKELAB_KEEP_LOOP
-#endif
-
 namespace wakelab::physics {
 
 template <class T, int N>

@@ -39,6 +39,7 @@ std::optional<Operand> fold_infix(Instruction& one) {
     if (fixed.is(1) && name == "||") return fixed;
   }
   if (b.is(0) && (name == "-" || name == ">>" || name == "<<")) return a;
+  if (a.is(0) && name == ">>") return a;
   if (b.is(1) && name == "/") return a;
   if (b.is(1) && name == "%") return constant_of(one.type, 0);
   return std::nullopt;

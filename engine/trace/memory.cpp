@@ -74,6 +74,10 @@ Pointer shared_array(const char* name, Type type, int count) {
   return Pointer(named(name, type, Space::shared));
 }
 
+Pointer private_array(Type type, int count) {
+  return Pointer(Tape::current().add({Op::array, type, {}, "", Space::thread, count}));
+}
+
 Int thread_in_block() { return Int::call("thread_in_block", {}); }
 Int block_index() { return Int::call("block_index", {}); }
 Int block_count() { return Int::call("block_count", {}); }

@@ -46,6 +46,8 @@ Pointer input(const char* name, Type type);
 Pointer output(const char* name, Type type);
 
 Pointer shared_array(const char* name, Type type, int count);
+/// The thread's own, until the end of the branch or loop that it is made in.
+Pointer private_array(Type type, int count);
 
 Int thread_in_block();
 Int block_index();

@@ -33,8 +33,8 @@ class Printer {
   }
 
   [[nodiscard]] std::string pointer(Type kind, Space space, int width = 1) const {
-    const char* qualifier = is_cuda_ ? "" : space == Space::global ? "__global " : "__local ";
-    return qualifier + type(kind, width) + "*";
+    const std::array<const char*, 4> qualifiers{"", "__global ", "__local ", "__private "};
+    return (is_cuda_ ? "" : qualifiers[static_cast<int>(space)]) + type(kind, width) + "*";
   }
 
   [[nodiscard]] std::string operand(const Operand& value) const {
@@ -127,6 +127,7 @@ class Printer {
              fmt::join(x.begin() + 2, x.end(), ", "));
         return line("{} = {};", place(one, x), name);
       case Op::effect: return line("{};", expression(one, x));
+      case Op::array: return line("{} {}[{}];", type(one.type), name, one.width);
       case Op::variable: return line("{} {} = {};", type(one.type), name, x[0]);
       case Op::assign: return line("{} = {};", x[0], x[1]);
       case Op::branch:

@@ -13,7 +13,7 @@ namespace wakelab::trace {
 enum class Type { boolean, uint8, int16, int32, uint32, int64, float32, real };
 
 /// What a pointer points into. A value that is no pointer has `none`.
-enum class Space { none, global, shared };
+enum class Space { none, global, shared, thread };
 
 /// The result of an instruction, or a constant.
 struct Operand {
@@ -39,6 +39,7 @@ enum class Op {
   store,         // pointer, index, and `width` values
   effect,        // a call that is made for what it does
   effect_value,  // one that also gives a value
+  array,         // of `width` values, which are the thread's own
   variable,      // its first value
   assign,        // variable, value
   read,          // variable

@@ -20,6 +20,13 @@ struct Node {
   using T = Pack<R>;
   using Mask = PackMask<R>;
 
+  struct Table {
+    [[nodiscard]] const T& at(int j) const { return values[j]; }
+    void set(int j, const T& value) { values[j] = value; }
+
+    physics::Populations<L, T> values;
+  };
+
   struct Side {
     [[nodiscard]] bool is(physics::SideRule rule) const {
       return node.step.data.boundary.side_rule(index) == rule;
@@ -131,6 +138,11 @@ struct Node {
     for (int n = 0; n < count; ++n) turn();
   }
 
+  template <class Visit>
+  static void for_each_direction(const Visit& visit) {
+    for (int j = 1; j < L::q; ++j) visit(j);
+  }
+
   void add(int accumulator, int k, const T& value) const {
     if (counts)
       step.accumulators[accumulator][k] += physics::to_fixed_point(value.sum(), step.data.scale);
@@ -172,8 +184,8 @@ struct Node {
 };
 
 template <class L, class R>
-[[gnu::noinline]] WAKELAB_ROW_KERNEL void correct(const Node<L, R>& node,
-                                                  const RowSpan<R>& populations) {
+[[gnu::noinline, gnu::flatten]] void correct(const Node<L, R>& node,
+                                             const RowSpan<R>& populations) {
   physics::Populations<L, Pack<R>> f = pull<L, Pack<R>>(node.around, node.x);
   physics::apply_boundary_conditions<L>(node, f);
   store_all(f, populations, node.x);
@@ -181,7 +193,7 @@ template <class L, class R>
 
 /// Leaves a node only those of its movers that are within reach.
 template <class L, class R>
-[[gnu::noinline]] WAKELAB_ROW_KERNEL void drop_distant_movers(Node<L, R>& node) {
+[[gnu::noinline, gnu::flatten]] void drop_distant_movers(Node<L, R>& node) {
   unsigned near = 0;
   node.for_each_mover([&](const auto& mover) {
     if (any(physics::is_within_reach<L>(mover, node.position(), node.period())))
