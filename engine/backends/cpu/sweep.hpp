@@ -1,6 +1,7 @@
 // One pass over one tile. The tile is walked layer by layer (a layer is a row in 2D and a strip
-// of a plane in 3D) with the populations of three layers in cache, so each cell is reconstructed
-// once. Each further step follows one layer behind, on a region that is one cell smaller all round.
+// of a plane in 3D) with the populations of two layers and a little more in cache, so each cell is
+// reconstructed once. Each further step follows one layer behind, on a region that is one cell
+// smaller all round.
 #pragma once
 
 #include <hwy/cache_control.h>
@@ -51,8 +52,9 @@ class Sweeper {
         margin_(largest_tile.x == size.x ? 0 : ceil_div(steps, vector_.lanes) * vector_.lanes),
         width_(largest_tile.x + 2 * margin_),
         layer_rows_(flat_ ? 1 : largest_tile.y + 2 * steps),
+        ring_(2 * layer_rows_ + (flat_ ? 1 : 3)),
         side_cells_(SideMeansLayout(size).size),
-        populations_(3 * layer_rows_ * steps, directions_, width_),
+        populations_(ring_ * steps, directions_, width_),
         corrected_(1, directions_, width_),
         states_(1, scheme.values_per_cell(), width_),
         corrected_places_(width_ + 1),
@@ -115,7 +117,13 @@ class Sweeper {
   }
 
   [[nodiscard]] RowSpan<R> populations(const Row& at) const {
-    return populations_[(3 * at.level + at.layer % 3) * layer_rows_ + at.row];
+    return populations(at.level, place_in_ring(at));
+  }
+  [[nodiscard]] RowSpan<R> populations(int level, int place) const {
+    return populations_[level * ring_ + (place < ring_ ? place : place - ring_)];
+  }
+  [[nodiscard]] int place_in_ring(const Row& at) const {
+    return (at.layer * layer_rows_ + at.row) % ring_;
   }
   [[nodiscard]] bool is_large() const { return pass_->from.bytes() > cached_bytes; }
 
@@ -179,11 +187,12 @@ class Sweeper {
 
   void compute(const Row& at, Cell first) {
     Neighbourhood<R> around{.stride = corrected_[0].stride};
+    const int place = place_in_ring(at);
     for (int along = 0; along < 3; ++along) {
-      if (flat_) around.rows[1][along] = populations({at.level - 1, at.layer + along, 0}).first;
+      if (flat_) around.rows[1][along] = populations(at.level - 1, place + along).first;
       for (int across = 0; across < 3 && !flat_; ++across)
         around.rows[along][across] =
-            populations({at.level - 1, at.layer + along, at.row + across}).first;
+            populations(at.level - 1, place + along * layer_rows_ + across).first;
     }
     if (at.level == steps_) return finish(at, {tile_.low.x, first.y, first.z}, around);
 
@@ -251,6 +260,7 @@ class Sweeper {
   int margin_;  // along x, in whole packs
   int width_;
   int layer_rows_;
+  int ring_;  // the rows that each step keeps: from a row's first neighbour to its last
   size_t side_cells_;
   Scratch<R> populations_;
   Scratch<R> corrected_;
