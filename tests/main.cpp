@@ -11,10 +11,9 @@
 #include "tests/support/programs.hpp"
 
 int main(int argc, char** argv) try {
-  const wakelab::BackendsInUse in_use;
   if (argc == 2 && argv[1] == wakelab::mesh_reader_flag) return wakelab::run_mesh_reader();
   if (argc == 4 && argv[1] == wakelab::self_test_flag)
-    return wakelab::run_self_test(argv[2], argv[3]);
+    return wakelab::leave_with(wakelab::run_self_test(argv[2], argv[3]));
 #ifdef __SANITIZE_THREAD__
   // The sanitizer cannot see how Debian's oneTBB hands work to its threads, so that gets none.
   const tbb::global_control serial(tbb::global_control::max_allowed_parallelism, 1);
@@ -27,7 +26,7 @@ int main(int argc, char** argv) try {
     if (!wakelab::system::environment(name)) wakelab::system::set_environment(name, value);
   }
   testing::InitGoogleMock(&argc, argv);
-  return RUN_ALL_TESTS();
+  return wakelab::leave_with(RUN_ALL_TESTS());
 } catch (const std::exception&) {
   return 1;
 }

@@ -28,7 +28,11 @@ std::span<const Backend* const> backends() {
   return list;
 }
 
-BackendsInUse::~BackendsInUse() { gpu::wait_for_builds(); }
+int leave_with(int status) {
+  if (!gpu::is_building()) return status;
+  std::fflush(nullptr);
+  std::_Exit(status);
+}
 
 std::vector<std::string> backend_keys() {
   std::vector<std::string> keys{"auto"};

@@ -12,13 +12,9 @@ std::span<const Backend* const> backends();
 std::vector<std::string> backend_keys();
 std::optional<const Backend*> backend_named(std::string_view key);
 
-/// `main` holds one. As it goes, it waits for what the back ends still do in the background.
-struct BackendsInUse {
-  BackendsInUse() = default;
-  BackendsInUse(const BackendsInUse&) = delete;
-  BackendsInUse& operator=(const BackendsInUse&) = delete;
-  ~BackendsInUse();
-};
+/// `main` returns this. While a compiler is still at work, the libraries must not be shut down
+/// under it, and nobody should wait for it: the process then ends here.
+int leave_with(int status);
 
 struct DeviceRequest {
   const Backend* backend = nullptr;

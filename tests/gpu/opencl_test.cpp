@@ -102,6 +102,7 @@ TEST_F(Opencl, leaves_the_flow_running_if_a_build_fails_or_hangs) {
     EXPECT_GE(desk.status().time, time + 0.4);
     EXPECT_EQ(desk.status().device, test_device());
   }
+  EXPECT_TRUE(gpu::is_building());
 }
 
 TEST_F(SlowOpencl, is_passed_over_where_its_results_are_wrong) {

@@ -2,24 +2,19 @@
 
 #include <fmt/format.h>
 
+#include <atomic>
 #include <thread>
 
 #include "engine/base/embedded.hpp"
 #include "engine/base/system.hpp"
-#include "engine/base/timing.hpp"
 #include "engine/kernels/kernels.hpp"
 
 namespace wakelab::gpu {
 namespace {
 
-struct RunningBuilds {
-  std::mutex mutex;
-  std::vector<std::pair<std::future<void>, std::chrono::steady_clock::time_point>> builds;
-};
-
-RunningBuilds& running() {
-  static RunningBuilds all;
-  return all;
+std::atomic<int>& running_builds() {
+  static std::atomic<int> count = 0;
+  return count;
 }
 
 Part part_of(const Workload& work, const std::string& shape, int resident_threads,
@@ -83,20 +78,14 @@ Build::Build(const Device& device, Part part)
     return Result{std::move(binary), std::move(module)};
   });
   result_ = task.get_future();
-  std::promise<void> ended;
-  const std::lock_guard lock(running().mutex);
-  std::erase_if(running().builds, [](const auto& one) { return is_ready(one.first); });
-  running().builds.emplace_back(ended.get_future(), deadline_);
-  std::thread([own = std::move(task), end = std::move(ended)]() mutable {
+  ++running_builds();
+  std::thread([own = std::move(task)]() mutable {
     std::exchange(own, {})();
-    end.set_value();
+    --running_builds();
   }).detach();
 }
 
-void wait_for_builds() {
-  const std::lock_guard lock(running().mutex);
-  for (const auto& [ended, deadline] : running().builds) ended.wait_until(deadline);
-}
+bool is_building() { return running_builds() > 0; }
 
 const Build::Result& Build::get() const {
   if (result_.wait_until(deadline_) == std::future_status::ready) return result_.get();

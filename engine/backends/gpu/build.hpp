@@ -48,7 +48,7 @@ class Build {
   std::shared_future<Result> result_;
 };
 
-/// Waits for every build that does not hang. A compiler must not be at work while the program ends.
-void wait_for_builds();
+/// Whether any build is under way, even one that nothing waits for.
+bool is_building();
 
 }  // namespace wakelab::gpu
