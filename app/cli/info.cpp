@@ -17,7 +17,7 @@ template <class Open>
 bool describe_display(std::string_view label, const Device& device, Open open) {
   try {
     const auto context = open();
-    const Sharing sharing({device, false, {}, {}, {}, {}});
+    const Sharing sharing({&device, 1});
     DisplayBuffer buffer;
     buffer.map(device, 1024);
     line(label, fmt::format("{}; display path: {}", gl::renderer_name(), buffer.path()));
@@ -63,7 +63,7 @@ int info_command(const CommonOptions& common) {
   line("Processor",
        fmt::format("{} ({}), {:.1f} GB free", cpu.name, cpu.label, free_gigabytes(cpu)));
   for (const Backend* backend : backends()) list_gpus(*backend);
-  const Device chosen = choose_device(common.device);
+  const Device chosen = asked ? *asked : choose_device(common.device);
   const char* reason = asked ? "the options ask for it"
                        : chosen.is_gpu
                            ? "a GPU can be used. A scene gets the device that is fastest for it"

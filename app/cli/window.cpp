@@ -14,8 +14,8 @@ namespace {
 DeviceOffer offer_for(const DeviceRequest& request, const Scene& scene) {
   const std::optional<Device> asked = requested_device(request);
   // Only `auto` waits for the self-tests.
-  const Contenders contenders = asked ? Contenders{} : find_contenders(request.threads);
-  return {asked ? *asked : fastest_for(scene, contenders.devices),
+  const Contenders contenders = asked ? Contenders{{*asked}, ""} : find_contenders(request.threads);
+  return {fastest_for(scene, contenders.devices),
           !asked,
           usable_devices(request.threads),
           contenders.devices,

@@ -9,7 +9,7 @@ struct DeviceOffer {
   Device first;
   bool is_automatic;                // that was not asked for
   std::vector<Device> all;          // for the panel; the CPU is the last
-  std::vector<Device> chosen_from;  // by `auto`, as far as that is known before it runs
+  std::vector<Device> chosen_from;  // `first`, and any other that `auto` may take
   std::function<Device(const Scene&)> choose;
   std::string idle_gpu;  // why one is not used
 };
@@ -17,14 +17,13 @@ struct DeviceOffer {
 /// Keeps devices able to write into this thread's OpenGL buffers.
 class Sharing {
  public:
-  explicit Sharing(const DeviceOffer& offer) {
-    prepare(offer.first);
-    for (const Device& device : offer.chosen_from) prepare(device);
-  }
+  explicit Sharing(std::span<const Device> devices) { prepare(devices); }
 
-  /// Before a solver is made on it. If that fails, its pictures go through the host.
-  void prepare(const Device& device) {
-    if (auto kept = device.backend->prepare_to_share(device)) kept_.push_back(std::move(kept));
+  /// Before a solver is made on one. If that fails, its pictures go through the host.
+  void prepare(std::span<const Device> devices) {
+    for (const Device& device : devices) {
+      if (auto kept = device.backend->prepare_to_share(device)) kept_.push_back(std::move(kept));
+    }
   }
 
  private:

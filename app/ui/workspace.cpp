@@ -7,7 +7,7 @@
 namespace wakelab {
 
 Workspace::Workspace(const command::Open& first, const DeviceOffer& devices, bool paused)
-    : sharing_(devices),
+    : sharing_(devices.chosen_from),
       controller_(first, devices.first, paused,
                   {DisplayBuffer::texture_limits(), devices.all.back(), devices.choose,
                    devices.is_automatic}),
@@ -18,7 +18,7 @@ Workspace::Workspace(const command::Open& first, const DeviceOffer& devices, boo
 }
 
 void Workspace::use_device(const std::optional<Device>& device) {
-  if (device) sharing_.prepare(*device);
+  sharing_.prepare(device ? std::vector{*device} : devices_);
   submit(command::UseDevice{device});
 }
 

@@ -137,7 +137,7 @@ bool with_fast_graphics(const std::function<bool()>& open) {
           std::array{"DRI_PRIME", "__NV_PRIME_RENDER_OFFLOAD", "__GLX_VENDOR_LIBRARY_NAME"},
           [](const char* name) { return environment(name).has_value(); }))
     return open();
-  for (const auto& [name, value] : variables) setenv(name, value, 1);
+  for (const auto& [name, value] : variables) set_environment(name, value);
   if (open()) return true;
   for (const auto& [name, value] : variables) unsetenv(name);
   return open();
