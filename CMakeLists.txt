@@ -25,7 +25,7 @@ add_compile_options(
   -Wall -Wextra -Wpedantic -Wshadow -fno-math-errno $<$<BOOL:${WAKELAB_WERROR}>:-Werror>)
 link_libraries(fmt::fmt glm::glm Threads::Threads)
 if(WAKELAB_SANITIZE)
-  add_compile_options(-fsanitize=${WAKELAB_SANITIZE} -fno-sanitize-recover=all -O1 -g1 -D_GLIBCXX_ASSERTIONS)
+  add_compile_options(-fsanitize=${WAKELAB_SANITIZE} -fno-sanitize-recover=all -O0 -g1 -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${WAKELAB_SANITIZE})
 endif()
 

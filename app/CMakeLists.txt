@@ -1,5 +1,7 @@
 # The work is done by the engine and by OpenGL.
-add_compile_options(-O1)
+if(NOT WAKELAB_SANITIZE)
+  add_compile_options(-O1)
+endif()
 link_libraries(glad imgui_backends nlohmann_json::nlohmann_json PkgConfig::stb)
 
 add_layer(render ON run USES OpenGL::EGL)

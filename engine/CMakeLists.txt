@@ -22,9 +22,6 @@ add_layer(validation ON simulation)
 add_layer(sweep ON run)
 add_layer(live ON run tuning)
 
-# These only run to write a kernel's source.
-target_compile_options(kernels PRIVATE -Og)
-
 # The sources of kernels are also the key of their cache.
 file(GLOB embedded CONFIGURE_DEPENDS physics/*.hpp pictures/jobs/* trace/* kernels/* backends/cuda/*.cu
   ${PROJECT_SOURCE_DIR}/shaders/* ${PROJECT_SOURCE_DIR}/assets/*/*.toml ${PROJECT_SOURCE_DIR}/assets/lessons/*.jpg)
@@ -34,8 +31,18 @@ target_sources(base PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(WAKELAB_SANITIZE)
+  # Only the layers that visit every cell repay the time that optimising them takes. There, UBSan's
+  # checks of every pointer would double that time, and keep SIMD packs out of registers.
+  foreach(layer geometry setup solver backends simulation pictures)
+    target_compile_options(${layer} PRIVATE -O1 -fno-sanitize=null,alignment,pointer-overflow,object-size,vptr)
+    set_target_properties(${layer} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+  endforeach()
   set(targets HWY_COMPILE_ONLY_STATIC)
+  # Checking the scope of every pack would keep it in memory.
+  set(for_sanitizers -march=native -fno-sanitize-address-use-after-scope)
 else()
+  # These only run to write a kernel's source.
+  target_compile_options(kernels PRIVATE -Og)
   # A pack must have a size, which rules out the scalable instruction sets.
   set(targets "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 endif()
@@ -44,6 +51,6 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND WAKELAB_PRECOMPILE)
   set(keep_order -fno-tree-ter)
 endif()
 set_source_files_properties(backends/cpu/vector_kernels.cpp backends/cpu/boundary_kernels.cpp PROPERTIES
-  SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS ${targets} COMPILE_OPTIONS "-ffp-contract=off;-Wno-psabi;${keep_order}")
+  SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS ${targets} COMPILE_OPTIONS "-ffp-contract=off;-Wno-psabi;${keep_order};${for_sanitizers}")
 # These are long, and wait more than they compute.
 set_property(SOURCE backends/cpu/boundary_kernels.cpp APPEND PROPERTY COMPILE_OPTIONS -O1)

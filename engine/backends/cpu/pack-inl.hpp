@@ -12,13 +12,6 @@
 
 #include "engine/backends/cpu/rows.hpp"
 
-// Sanitizer builds have one target, and flattening would only make them slow to compile.
-#ifdef HWY_COMPILE_ONLY_STATIC
-#define WAKELAB_ROW_KERNEL
-#else
-#define WAKELAB_ROW_KERNEL [[gnu::flatten]]
-#endif
-
 HWY_BEFORE_NAMESPACE();
 namespace wakelab::cpu::HWY_NAMESPACE {
 

@@ -42,14 +42,14 @@ physics::Populations<L, T> arriving(const Neighbourhood<R>& around, const RowSpa
 }
 
 template <class S, class R>
-WAKELAB_ROW_KERNEL void reconstruct(RowSpan<const R> states, RowSpan<R> populations, int count) {
+[[gnu::flatten]] void reconstruct(RowSpan<const R> states, RowSpan<R> populations, int count) {
   for (int x = 0; x < count; x += Stride<S, R>::lanes)
     store_all(S::reconstruct(load_all<Stride<S, R>, S::values>(states, x)), populations, x);
 }
 
 template <class S, class R>
-WAKELAB_ROW_KERNEL void collide(const Neighbourhood<R>& neighbourhood, int from, int to,
-                                const RowCollision<R>& collision) {
+[[gnu::flatten]] void collide(const Neighbourhood<R>& neighbourhood, int from, int to,
+                              const RowCollision<R>& collision) {
   using T = Stride<S, R>;
   // Copies, which the stores below cannot be suspected of changing.
   const Neighbourhood<R> around = neighbourhood;
@@ -82,8 +82,8 @@ WAKELAB_ROW_KERNEL void collide(const Neighbourhood<R>& neighbourhood, int from,
 }
 
 template <class C, class R>
-WAKELAB_ROW_KERNEL physics::Reduction reduce(RowSpan<const R> states, const uint8_t* solid,
-                                             int count, const physics::Quantisation* quantisation) {
+[[gnu::flatten]] physics::Reduction reduce(RowSpan<const R> states, const uint8_t* solid, int count,
+                                           const physics::Quantisation* quantisation) {
   physics::StatisticsOf<Pack<R>> lanes;
   for (int x = 0; x < count; x += Pack<R>::lanes) {
     const auto state = load_all<Pack<R>, C::values>(states, x);
@@ -113,8 +113,8 @@ void decode(const Fixed16* stored, float* values, int count, float unit) {
   for (; x < count; ++x) values[x] = static_cast<float>(stored[x]) * unit;
 }
 
-WAKELAB_ROW_KERNEL void encode(const float* values, Fixed16* stored, int count, float per_unit,
-                               unsigned first_cell, unsigned step, int k) {
+[[gnu::flatten]] void encode(const float* values, Fixed16* stored, int count, float per_unit,
+                             unsigned first_cell, unsigned step, int k) {
   int x = 0;
   for (; x + Pack<float>::lanes <= count; x += Pack<float>::lanes) {
     const Pack<unsigned> cells(hn::Iota(Pack<unsigned>::Tag(), first_cell + x));
