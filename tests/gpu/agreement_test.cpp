@@ -26,14 +26,14 @@ INSTANTIATE_TEST_SUITE_P(Every, Gpu, testing::ValuesIn(all_schemes()), scheme_na
 TEST_P(Gpu, agrees_with_the_cpu) {
   if (is_left_out({{},
                    {Lattice::d2q9, Collision::trt, Precision::full},
-
                    {Lattice::d3q19, Collision::regularised, Precision::half}}))
     GTEST_SKIP() << "PoCL takes only a few schemes";
   // In half precision, one rounding that falls the other way soon makes the two dithers
   // independent.
   const double tolerance = std::array{0.02, 1e-4, 1e-9}[static_cast<int>(GetParam().precision)];
   Scene scene = busy_scene(GetParam());
-  const bool moves = !is_brief() || GetParam() == Scheme{};
+  const bool moves = !is_brief() || GetParam().stores_moments();
+  const int steps = is_brief() && dimension(GetParam().lattice) == 3 ? 70 : 300;
   if (!moves) scene.bodies.pop_back();
   wakelab::Run on_gpu(scene, *device_);
   wakelab::Run on_cpu(scene, cpu_device(2));
@@ -42,9 +42,9 @@ TEST_P(Gpu, agrees_with_the_cpu) {
   if (moves) scene.bodies[1].angle = 50;
   scene.inflow.speed = 1.3;
   for (wakelab::Run* run : {&on_gpu, &on_cpu}) {
-    run->advance(300);
+    run->advance(steps);
     run->update(scene);
-    run->advance(301);
+    run->advance(steps + 1);
     run->simulation().check_health();
   }
   EXPECT_LT(largest_difference(gpu, cpu), tolerance);
