@@ -61,7 +61,7 @@ TEST(Patches, follow_a_band_across_a_periodic_side_and_leave_none_behind) {
     boundary.set_bands({{0, {{1, y, 0}, {1.2, y + 0.1, 0}}}});
     plan.update({});
     EXPECT_EQ(flattened(plan), flattened(PatchPlan(boundary, rules)));
-    EXPECT_NE(plan.patches().back().movers, 0);
+    EXPECT_NE(plan.patches().front().movers, 0);
   }
   boundary.set_bands({});
   plan.update({});

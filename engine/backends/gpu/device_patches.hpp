@@ -31,7 +31,7 @@ class DevicePatches {
   DeviceArray<kernels::PatchNode> nodes;
   DeviceArray<uint32_t> rules;
   int count = 0;
-  int without_movers = 0;  // which come first
+  int without_movers = 0;  // which come last
 
  private:
   PatchPlan plan_;

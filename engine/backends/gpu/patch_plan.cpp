@@ -85,7 +85,7 @@ void PatchPlan::set_probe_cells(std::vector<Cell> probe_cells) {
 std::vector<Patch> PatchPlan::patches() const {
   std::vector<Patch> all = probe_patches_;
   for (const auto& [index, patches] : tiles_) all.insert(all.end(), patches.begin(), patches.end());
-  std::ranges::stable_partition(all, [](const Patch& patch) { return patch.movers == 0; });
+  std::ranges::stable_partition(all, [](const Patch& patch) { return patch.movers != 0; });
   return all;
 }
 

@@ -27,7 +27,7 @@ class PatchPlan {
   void update(std::span<const CellBox> changed);
   void set_probe_cells(std::vector<Cell> probe_cells);
 
-  /// Those that no band meets come first.
+  /// Those that a band meets come first, since they take the longest.
   [[nodiscard]] std::vector<kernels::Patch> patches() const;
   [[nodiscard]] std::span<const kernels::PatchNode> nodes() const { return nodes_; }
   [[nodiscard]] std::span<const uint32_t> rules() const { return rule_book_.words(); }

@@ -274,9 +274,9 @@ class GpuSolver final : public Solver {
     // The kernel for movers can do any patch, but more slowly. For a few, that beats a launch.
     const bool are_few =
         patches_->without_movers < std::min(patches_->count, 4 * work_.device.limits.processors);
-    const int plain = are_few ? 0 : patches_->without_movers;
-    add_patches(false, 0, plain);
-    add_patches(true, plain, patches_->count);
+    const int moving = patches_->count - (are_few ? 0 : patches_->without_movers);
+    add_patches(true, 0, moving);
+    add_patches(false, moving, patches_->count);
     std::swap(now_, next_);
     std::swap(means_now_, means_next_);
     step_ = inputs[pass.first_step + pass.steps - 1].step;
