@@ -1,8 +1,6 @@
 // What a traced kernel may call besides arithmetic, in OpenCL C 1.2. prelude.cu has the same.
 #pragma OPENCL FP_CONTRACT OFF
 
-typedef long int64;
-
 int thread_in_block(void) { return (int)get_local_id(0); }
 int block_index(void) { return (int)get_group_id(0); }
 int block_count(void) { return (int)get_num_groups(0); }

@@ -1,7 +1,6 @@
 // What a traced kernel may call besides arithmetic, in CUDA C. prelude.cl has the same.
 using uchar = unsigned char;
 using uint = unsigned;
-using int64 = long long;
 
 extern __shared__ __align__(16) char shared_memory[];
 
@@ -11,7 +10,7 @@ inline int block_count() { return static_cast<int>(gridDim.x); }
 inline void block_barrier() { __syncthreads(); }
 
 inline int count_up(int* counter) { return atomicAdd(counter, 1); }
-inline void add_atomically(int64* sum, int64 value) {
+inline void add_atomically(long long* sum, long long value) {
   atomicAdd(reinterpret_cast<unsigned long long*>(sum), static_cast<unsigned long long>(value));
 }
 

@@ -26,8 +26,8 @@ class Printer {
 
  private:
   [[nodiscard]] std::string type(Type kind, int width = 1) const {
-    const std::array<const char*, 8> names{"bool", "uchar", "short", "int",
-                                           "uint", "int64", "float", "float"};
+    const char* wide = is_cuda_ ? "long long" : "long";
+    const std::array names{"bool", "uchar", "short", "int", "uint", wide, "float", "float"};
     return (kind == Type::real && kernel_.is_double ? "double" : names[static_cast<int>(kind)]) +
            (width > 1 ? std::to_string(width) : "");
   }
@@ -35,6 +35,11 @@ class Printer {
   [[nodiscard]] std::string pointer(Type kind, Space space, int width = 1) const {
     const std::array<const char*, 4> qualifiers{"", "__global ", "__local ", "__private "};
     return (is_cuda_ ? "" : qualifiers[static_cast<int>(space)]) + type(kind, width) + "*";
+  }
+
+  /// What makes a vector of this type from its components.
+  [[nodiscard]] std::string maker_of(const std::string& vector) const {
+    return is_cuda_ ? "make_" + vector : "(" + vector + ")";
   }
 
   [[nodiscard]] std::string operand(const Operand& value) const {
@@ -123,9 +128,8 @@ class Printer {
       case Op::parameter: return;
       case Op::store:
         if (one.width == 1) return line("{} = {};", place(one, x), x[2]);
-        line("const {} {} = {{{}}};", type(one.type, one.width), name,
-             fmt::join(x.begin() + 2, x.end(), ", "));
-        return line("{} = {};", place(one, x), name);
+        return line("{} = {}({});", place(one, x), maker_of(type(one.type, one.width)),
+                    fmt::join(x.begin() + 2, x.end(), ", "));
       case Op::effect: return line("{};", expression(one, x));
       case Op::array: return line("{} {}[{}];", type(one.type), name, one.width);
       case Op::variable: return line("{} {} = {};", type(one.type), name, x[0]);
