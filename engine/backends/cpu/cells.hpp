@@ -77,7 +77,6 @@ class Cells {
       const R* source = states.value(k);
       if constexpr (encoded) {
         kernels_.encode(source, target, count, quantisation.per_unit[k], index_of(first), step, k);
-
       } else {
         if (past_caches) {
           kernels_.store_nontemporal(reinterpret_cast<const std::byte*>(source),

@@ -72,7 +72,7 @@ struct Pack {
   PackMask<Lane> operator<=(const Pack& b) const { return PackMask<Lane>(hn::Le(v, b.v)); }
   PackMask<Lane> operator==(const Pack& b) const { return PackMask<Lane>(hn::Eq(v, b.v)); }
 
-  hn::Vec<Tag> v;
+  mutable hn::Vec<Tag> v;  // or GCC 12 also writes every const pack to the stack
 };
 
 template <class Lane>
@@ -148,7 +148,6 @@ void for_each_strided(T first, ptrdiff_t stride, Visit visit) {
   });
 }
 
-/// `T` is a pack, or a pair of them.
 template <class T, int Count, class Lane>
 physics::Array<T, Count> load_all(const RowSpan<const Lane>& span, int x) {
   physics::Array<T, Count> values;

@@ -9,7 +9,7 @@
 namespace wakelab::cpu {
 
 constexpr int widest_vector = 16;
-/// Row kernels read and write whole vectors, or pairs of them, so this far past the end of a span.
+/// Row kernels read and write whole vectors, up to two at once, so this far past the end of a span.
 constexpr int overhang = 2 * widest_vector;
 
 /// Value k of cell x is at `first[k * stride + x]`.

@@ -12,45 +12,31 @@
 #include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
-#include "engine/backends/cpu/pair-inl.hpp"
+#include "engine/backends/cpu/pack-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace wakelab::cpu::HWY_NAMESPACE {
 
 using physics::Fixed16;
 
-/// The cells that a kernel takes at once. Only 2D moments leave enough registers for a pair.
-template <class S, class R>
-using Stride = std::conditional_t<S::values == 5 && std::is_same_v<R, float>, Pair<R>, Pack<R>>;
-
-/// The populations that arrive from `x` on. `corrected` moves past the places that are used.
-template <class L, class T, class R>
-physics::Populations<L, T> arriving(const Neighbourhood<R>& around, const RowSpan<R>& corrections,
-                                    const int*& corrected, int x) {
-  if (*corrected >= x + T::lanes) [[likely]]
-    return pull<L, T>(around, x);
-  if constexpr (std::is_same_v<T, Pack<R>>) {
-    ++corrected;
-    return load_all<T, L::q>(corrections.view(), x);
-  } else {
-    const auto low = arriving<L, Pack<R>>(around, corrections, corrected, x);
-    const auto high = arriving<L, Pack<R>>(around, corrections, corrected, x + Pack<R>::lanes);
-    physics::Populations<L, T> f;
-    physics::unroll<L::q>([&]<int I>() { f[I] = {low[I], high[I]}; });
-    return f;
-  }
-}
+/// A step in 2D is one long chain of operations, each of which waits for the last. So two packs
+/// take turns, by halves of that chain. By single operations, they would not fit in AVX2's
+/// registers.
+template <class S>
+constexpr int packs_at_once = S::values == 5 ? 2 : 1;
 
 template <class S, class R>
 [[gnu::flatten]] void reconstruct(RowSpan<const R> states, RowSpan<R> populations, int count) {
-  for (int x = 0; x < count; x += Stride<S, R>::lanes)
-    store_all(S::reconstruct(load_all<Stride<S, R>, S::values>(states, x)), populations, x);
+  for (int x = 0; x < count; x += Pack<R>::lanes)
+    store_all(S::reconstruct(load_all<Pack<R>, S::values>(states, x)), populations, x);
 }
 
 template <class S, class R>
 [[gnu::flatten]] void collide(const Neighbourhood<R>& neighbourhood, int from, int to,
                               const RowCollision<R>& collision) {
-  using T = Stride<S, R>;
+  using L = typename S::Lattice;
+  using T = Pack<R>;
+  constexpr int packs = packs_at_once<S>;
   // Copies, which the stores below cannot be suspected of changing.
   const Neighbourhood<R> around = neighbourhood;
   const physics::Fluid<R> fluid = collision.fluid;
@@ -58,25 +44,35 @@ template <class S, class R>
   const RowSpan<R> target = collision.target;
   const Output output = collision.output;
   const int* corrected = collision.corrections.places;
-  for (int x = from; x < to; x += T::lanes) {
-    for (int cell = x; cell < x + T::lanes && prefetch.bytes_per_value > 0;
-         cell += Pack<R>::lanes) {
+  const auto arriving = [&](int x) {
+    if (*corrected != x) [[likely]]
+      return pull<L, T>(around, x);
+    ++corrected;
+    return load_all<T, L::q>(collision.corrections.populations.view(), x);
+  };
+  for (int x = from; x < to; x += packs * T::lanes) {
+    for (int cell = x; cell < x + packs * T::lanes && prefetch.bytes_per_value > 0;
+         cell += T::lanes) {
       if (const int offset = cell * prefetch.bytes_per_value; offset % 64 == 0) {
         for_each_strided<S::values>(
             prefetch.bytes.first + offset, prefetch.bytes.stride,
             []<int K>(const std::byte* at) { __builtin_prefetch(at, 0, 2); });
       }
     }
-    const auto state = S::collide(
-        arriving<typename S::Lattice, T>(around, collision.corrections.populations, corrected, x),
-        fluid);
+    physics::Array<physics::Array<T, S::values>, packs> states;
+    physics::unroll<packs>(
+        [&]<int N>() { states[N] = S::collide(arriving(x + N * T::lanes), fluid); });
     if (S::stores_moments && output == Output::populations) {
-      store_all(S::reconstruct(state), target, x);
-    } else if (sizeof(T) >= 64 && output == Output::states_past_caches) {
-      for_each_strided<S::values>(target.first + x, target.stride,
-                                  [&]<int K>(R* at) { state[K].stream(at); });
+      physics::unroll<packs>(
+          [&]<int N>() { store_all(S::reconstruct(states[N]), target, x + N * T::lanes); });
     } else {
-      store_all(state, target, x);
+      for_each_strided<S::values>(target.first + x, target.stride, [&]<int K>(R* at) {
+        physics::unroll<packs>([&]<int N>() {
+          if (packs * sizeof(T) >= 64 && output == Output::states_past_caches)
+            return states[N][K].stream(at + N * T::lanes);
+          states[N][K].store(at + N * T::lanes);
+        });
+      });
     }
   }
 }
@@ -141,8 +137,8 @@ void store_nontemporal(const std::byte* source, std::byte* target, size_t bytes)
 template <class R>
 VectorKernels<R> kernels_for(const Scheme& scheme) {
   return with_scheme(scheme, []<class S>(S /*tag*/) {
-    return VectorKernels<R>{Pack<R>::lanes, sizeof(Stride<S, R>) >= 64, reconstruct<S, R>,
-                            collide<S, R>, reduce<typename S::Collision, R>};
+    return VectorKernels<R>{Pack<R>::lanes, packs_at_once<S> * sizeof(Pack<R>) >= 64,
+                            reconstruct<S, R>, collide<S, R>, reduce<typename S::Collision, R>};
   });
 }
 
