@@ -23,7 +23,7 @@ template <class Lane>
 struct PackMask {
   using Tag = hn::ScalableTag<Lane>;
 
-  explicit PackMask(bool all) : m(hn::FirstN(Tag(), all ? hn::Lanes(Tag()) : 0)) {}
+  explicit PackMask(bool all) : m(hn::Eq(hn::Zero(Tag()), hn::Set(Tag(), all ? 0 : 1))) {}
   explicit PackMask(hn::Mask<Tag> mask) : m(mask) {}
 
   /// Bit n is lane n.

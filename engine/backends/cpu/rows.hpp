@@ -58,7 +58,7 @@ struct RowCollision {
   const Corrections<R>& corrections;
   RowSpan<R> target;
   Output output;
-  Prefetch prefetch;
+  const Prefetch& prefetch;
 };
 
 template <class R>
