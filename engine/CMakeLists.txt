@@ -46,11 +46,12 @@ else()
   # A pack must have a size, which rules out the scalable instruction sets.
   set(targets "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 endif()
-# In the order in which they are written, the 3D kernels spill less. Clang, which lints, lacks this flag.
+# In the order in which they are written, the 3D kernels spill less. Without the second flag, -O1 leaves
+# out vzeroupper, which slows the callers. Clang, which lints, lacks both.
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND WAKELAB_PRECOMPILE)
-  set(keep_order -fno-tree-ter)
+  set(for_gcc -fno-tree-ter -fexpensive-optimizations)
 endif()
 set_source_files_properties(backends/cpu/vector_kernels.cpp backends/cpu/boundary_kernels.cpp PROPERTIES
-  SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS ${targets} COMPILE_OPTIONS "-ffp-contract=off;-Wno-psabi;${keep_order};${for_sanitizers}")
+  SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS ${targets} COMPILE_OPTIONS "-ffp-contract=off;-Wno-psabi;${for_gcc};${for_sanitizers}")
 # These are long, and wait more than they compute.
 set_property(SOURCE backends/cpu/boundary_kernels.cpp APPEND PROPERTY COMPILE_OPTIONS -O1)
