@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <numeric>
+#include <utility>
 
 #include "engine/backends/cpu/backend.hpp"
 #include "engine/backends/cpu/rows.hpp"
@@ -18,15 +19,17 @@ std::optional<std::string> CpuBackend::objection(const Workload& /*work*/,
 
 /// Several steps a pass spare memory traffic, at the cost of redoing the halo of each tile.
 Variant CpuBackend::usual_variant(const Workload& work, Traversal traversal) const {
-  const bool large = work.cells() > 1'000'000;
   Variant variant{
       .traversal = traversal, .block_x = work.flat() ? 512 : 256, .block_y = work.flat() ? 1 : 16};
   // Half precision is bound by its arithmetic.
   if (traversal == Traversal::plain || work.scheme.precision == Precision::half) return variant;
-  if (work.flat()) variant.steps = large ? 8 : 4;
+  if (work.flat()) variant.steps = work.cells() > 1'000'000 ? 8 : 4;
   constexpr uint64_t cache_for_two_steps = 10U << 20U;  // for each thread
-  if (!work.flat() && large && work.scheme.lattice == Lattice::d3q19 &&
-      system::largest_cache() > cache_for_two_steps * work.device.threads) {
+  const uint64_t cache = system::largest_cache();
+  const bool outgrows_cache =
+      std::cmp_greater(2 * work.cells() * work.scheme.bytes_per_cell(), cache);
+  if (work.scheme.lattice == Lattice::d3q19 && outgrows_cache &&
+      cache > cache_for_two_steps * work.device.threads) {
     variant.steps = 2;
     variant.block_y = 32;
   }
