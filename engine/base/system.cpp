@@ -91,7 +91,10 @@ uint64_t available_memory() {
 uint64_t resident_memory() { return listed_bytes("/proc/self/status", "VmRSS"); }
 
 uint64_t largest_cache() {
-  return std::max({0L, sysconf(_SC_LEVEL2_CACHE_SIZE), sysconf(_SC_LEVEL3_CACHE_SIZE)});
+  // On AMD's processors, sysconf adds up caches of which a core reaches only one.
+  uint64_t kilobytes = 0;
+  std::ifstream("/sys/devices/system/cpu/cpu0/cache/index3/size") >> kilobytes;
+  return 1024 * kilobytes;
 }
 
 std::string processor_name() {

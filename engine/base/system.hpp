@@ -25,7 +25,7 @@ uint64_t resident_memory();
 
 std::string processor_name();
 
-/// Bytes of the processor's largest cache, or 0 if that is not known.
+/// Bytes of the third-level cache that one core reaches, or 0 if that is not known.
 uint64_t largest_cache();
 
 /// One that is plugged in, driver or not.
