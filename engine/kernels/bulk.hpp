@@ -1,5 +1,5 @@
 // What the bulk kernels share. Each of their threads has a run of cells along x, which it reads and
-// writes with one instruction for each value.
+// writes with one instruction for each bundle.
 #pragma once
 
 #include "engine/kernels/cells.hpp"
@@ -31,33 +31,24 @@ void trace_plain(const Bulk& bulk);
 void trace_march(const Bulk& bulk);
 void trace_wavefront(const Bulk& bulk);
 
-/// One value of a run as it lies in memory. Halves stay paired in words: to part them would make a
-/// thread wait for a load that it does not need yet.
-using Raw = Array<Any, Lanes::most>;
-
 /// A run's place in any row. It starts at a multiple of its length, perhaps outside the grid.
 class Run {
  public:
   Run(const Bulk& bulk, const Int& x);
 
-  /// All values, or only value `k`.
-  [[nodiscard]] Values<Raw> fetch(const Int& y, const Int& z, std::optional<int> k = {}) const;
-  [[nodiscard]] Values<Lanes> decode(const Values<Raw>& raw) const;
-  [[nodiscard]] Values<Raw> encode(const Values<Lanes>& states, const Int& y, const Int& z,
-                                   const Unsigned& step) const;
+  [[nodiscard]] Stored fetch(const Int& y, const Int& z) const;
+  [[nodiscard]] Values<Lanes> decode(const Stored& stored) const;
+  [[nodiscard]] Stored encode(const Values<Lanes>& states, const Int& y, const Int& z,
+                              const Unsigned& step) const;
   /// The run must start inside the grid. What hangs over its end lands in the row's padding.
   void store(const Int& y, const Int& z, const Values<Lanes>& states, const Unsigned& step) const;
 
  private:
   [[nodiscard]] Int x(int n) const;
-  [[nodiscard]] Raw raw_of(const std::function<Any(int)>& stored) const;
-  [[nodiscard]] Pointer words_at(const Pointer& first, int k) const;
 
   const Bulk& bulk_;
   const Cells& cells_;
   int length_;
-  bool is_paired_;
-  int words_;
   Int first_;
   Bool is_whole_;  // it does not wrap around
 };

@@ -11,10 +11,6 @@ Kernel traced(const char* name, const Workload& work, int threads, int resident,
   return kernel;
 }
 
-Type stored_type(const Scheme& scheme) {
-  return scheme.precision == Precision::half ? Type::int16 : Type::real;
-}
-
 Cells::Cells(const Workload& work, const char* quantisation_name)
     : size(work.size),
       values(work.scheme.values_per_cell()),
@@ -41,20 +37,13 @@ Bool Cells::is_at_end(const Int& x) const {
   return Bool(size.z > 1) & ((x < end) | (x >= (size.x - 1) / end * end));
 }
 
-Long Cells::offset_in_row(const Point& p) const {
-  // Within a plane it takes 32 bits, if they are enough.
-  return Long(p[2]) * layout.plane + (layout.plane < INT32_MAX
-                                          ? Long(p[1] * layout.row + p[0])
-                                          : Long(p[1]) * layout.row + Long(p[0]));
-}
-
-Long Cells::offset_of(const Point& p) const {
+Point Cells::slot_of(const Point& p) const {
   constexpr int end = CellLayout::end_cells;
   const Unsigned place =
       Unsigned(p[1] + select(p[0] < end, Int(0), size.y)) * end + Unsigned(p[0]) % end;
   const Bool is_apart = is_at_end(p[0]);
-  return offset_in_row({select(is_apart, Int(place % layout.pitch), p[0]),
-                        select(is_apart, Int(place / layout.pitch) + size.y, p[1]), p[2]});
+  return {select(is_apart, Int(place % layout.pitch), p[0]),
+          select(is_apart, Int(place / layout.pitch) + size.y, p[1]), p[2]};
 }
 
 Unsigned Cells::seed_of(const Point& p, const Unsigned& step) const {
@@ -72,28 +61,21 @@ Any Cells::encode(const Real& value, const Unsigned& seed, int k) const {
                 {physics::dithered(value, quantisation.per_unit[k], seed, k)});
 }
 
-Values<Any> Cells::fetch(const Pointer& first) const {
-  Values<Any> stored;
-  for (int k = 0; k < values; ++k) stored[k] = first[int64_t{k} * layout.pitch];
+Stored Cells::fetch(const Pointer& grid, const Point& p) const {
+  Stored stored(layout, 1);
+  stored.load(grid, slot_of(p));
   return stored;
 }
 
-Values<Real> Cells::decode(const Values<Any>& stored) const {
+Values<Real> Cells::decode(const Stored& stored) const {
   Values<Real> state;
-  for (int k = 0; k < values; ++k) state[k] = decode(stored[k], k);
+  for (int k = 0; k < values; ++k) state[k] = decode(stored.value(0, k), k);
   return state;
 }
 
-Values<Any> Cells::encode(const Values<Real>& state, const Point& p, const Unsigned& step) const {
+Stored Cells::encode(const Values<Real>& state, const Point& p, const Unsigned& step) const {
   const Unsigned seed = seed_of(p, step);
-  Values<Any> stored;
-  for (int k = 0; k < values; ++k) stored[k] = encode(state[k], seed, k);
-  return stored;
-}
-
-void Cells::store(const Pointer& grid, const Point& p, const Values<Any>& stored) const {
-  const Pointer first = grid + offset_of(p);
-  for (int k = 0; k < values; ++k) first.store(int64_t{k} * layout.pitch, stored[k]);
+  return {layout, 1, [&](int /*n*/, int k) { return encode(state[k], seed, k); }};
 }
 
 }  // namespace wakelab::kernels

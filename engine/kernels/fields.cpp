@@ -65,10 +65,12 @@ void pack_cells(const Workload& work) {
   const Pointer own = output("list", grid.type()) + thread_index() * cells.values;
   const Bool packs = parameter<One<Int>>("packs").value != 0;
   in_box(box, [&](const Point& p) {
-    const Pointer first = grid + cells.offset_of(p);
-    loop(0, Long(cells.values), 1, [&](const Long& k) {
-      when(packs, [&] { own.store(k, first[k * cells.layout.pitch]); });
-      when(!packs, [&] { first.store(k * cells.layout.pitch, own[k]); });
+    when(packs, [&] {
+      const Stored stored = cells.fetch(grid, p);
+      for (int k = 0; k < cells.values; ++k) own.store(k, stored.value(0, k));
+    });
+    when(!packs, [&] {
+      cells.store(grid, p, {cells.layout, 1, [&](int /*n*/, int k) { return own[k]; }});
     });
   });
 }

@@ -1,5 +1,7 @@
 #include "engine/kernels/layout.hpp"
 
+#include <bit>
+
 #include "engine/physics/readout.hpp"
 
 namespace wakelab::kernels {
@@ -20,6 +22,19 @@ int plane_bytes(const Scheme& scheme, const Variant& v) {
 }
 
 }  // namespace
+
+CellLayout::CellLayout(const Scheme& scheme, const Cell& size)
+    : value_bytes(scheme.bytes_per_value()),
+      pitch(ceil_div(size.x, 32) * 32),
+      row(int64_t{pitch} * scheme.values_per_cell()),
+      plane(row * (size.y + (size.z > 1 ? ceil_div(2 * end_cells * size.y, pitch) : 0))),
+      bytes(plane * size.z * value_bytes) {
+  const unsigned widest = scheme.stores_moments() ? 8 / value_bytes : 1;
+  for (int first = 0; first < scheme.values_per_cell(); first += bundles.back().width) {
+    const unsigned left = scheme.values_per_cell() - first;
+    bundles.push_back({first, static_cast<int>(std::bit_floor(std::min(left, widest)))});
+  }
+}
 
 Cell block_columns(const Workload& work, const Variant& v) {
   if (v.traversal == Traversal::wavefront)

@@ -12,22 +12,28 @@ constexpr int list_block = 128;
 /// Blocks and lists are padded to this many threads. It only matters for speed.
 constexpr int warp_size = 32;
 
-/// How the cells are stored. A row holds its cells' first value, then their second, and so on, so
-/// that a warp reads neighbouring addresses and each offset within a row is a constant.
+/// How the cells are stored. A cell's values are in bundles. A row holds its cells' first bundle,
+/// then their second, and so on, so that a warp reads neighbouring addresses and each offset within
+/// a row is a constant.
 ///
-/// Redoing an inlet or outlet in such rows would cost a memory transaction for every value, a fifth
-/// of a step in all. So in 3D the ends of the rows lie together, in extra rows after their plane.
+/// A wall across the rows costs a memory transaction for every bundle of every node. So moments,
+/// which are always read together, are in bundles of 8 bytes. Populations each go their own way,
+/// and are alone. In 3D the ends of the rows also lie together, in extra rows after their plane,
+/// for the sake of inlets and outlets.
 struct CellLayout {
   static constexpr int end_cells = 4;  // at each end of a row
 
-  CellLayout(const Scheme& scheme, const Cell& size)
-      : pitch(ceil_div(size.x, 32) * 32),
-        row(int64_t{pitch} * scheme.values_per_cell()),
-        plane(row * (size.y + (size.z > 1 ? ceil_div(2 * end_cells * size.y, pitch) : 0))),
-        bytes(plane * size.z * scheme.bytes_per_value()) {}
+  struct Bundle {
+    int first;
+    int width;  // a power of two
+  };
 
-  int pitch;  // these three in values
-  int64_t row;
+  CellLayout(const Scheme& scheme, const Cell& size);
+
+  int value_bytes;
+  std::vector<Bundle> bundles;
+  int pitch;    // the cells that a row has room for
+  int64_t row;  // these two in values
   int64_t plane;
   size_t bytes;
 };

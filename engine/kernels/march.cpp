@@ -106,8 +106,8 @@ struct HaloCell {
   Bool exists;
   Int x;
   Int y;
-  Long offset;  // in a plane
-  Values<Any> next = {};
+  Point slot;  // in the first plane
+  Stored next;
 };
 
 std::vector<HaloCell> halo_of(const Bulk& bulk, const Int& corner_x, const Int& corner_y) {
@@ -122,7 +122,8 @@ std::vector<HaloCell> halo_of(const Bulk& bulk, const Int& corner_x, const Int& 
     const Int y =
         select(is_in_row, select(n < width, Int(-1), shape.block_y), Int(n / 2) - width - 1);
     halo.push_back({n < count, x, y,
-                    bulk.cells.offset_of(bulk.cells.wrapped({corner_x + x, corner_y + y, 0}))});
+                    bulk.cells.slot_of(bulk.cells.wrapped({corner_x + x, corner_y + y, 0})),
+                    Stored(bulk.cells.layout, 1)});
   }
   return halo;
 }
@@ -144,10 +145,9 @@ void march(const Bulk& bulk) {
     return run.fetch(cells.wrapped(y, 1), cells.wrapped(z, 2));
   };
   const auto fetch_halo = [&](HaloCell& cell, const Int& z) {
-    cell.next =
-        cells.fetch(bulk.from + (Long(cells.wrapped(z, 2)) * cells.layout.plane + cell.offset));
+    cell.next.load(bulk.from, {cell.slot[0], cell.slot[1], cells.wrapped(z, 2)});
   };
-  Values<Raw> next = fetch_plane(first - 1);
+  Stored next = fetch_plane(first - 1);
   std::vector<HaloCell> halo = halo_of(bulk, corner_x, corner_y);
   for (HaloCell& cell : halo) when(cell.exists, [&] { fetch_halo(cell, first - 1); });
 

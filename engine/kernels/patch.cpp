@@ -131,7 +131,7 @@ class PatchPass {
     const int turns = std::clamp(32 / cells_.values, 1, ceil_div(block_.capacity, threads_));
     const Int count = region_.count();
     loop(block_.rank, count, turns * threads_, [&](const Int& first) {
-      std::vector<Values<Any>> stored;
+      std::vector<Stored> stored;
       std::vector<Any> marks;
       for (int turn = 0; turn < turns; ++turn) {
         const Point at = in_grid(region_[min(first + turn * threads_, count - 1)]);
@@ -251,7 +251,7 @@ class PatchPass {
     physics::Populations<L, Real> f = node().streamed();
     when(is_node, [&] { physics::apply_boundary_conditions<L>(node(), f); });
     const auto inputs = step.inputs();
-    const Values<Any> stored =
+    const Stored stored =
         cells_.encode(cells_.scheme.collide(resized<27>(f), inputs.fluid), at, inputs.step);
     when(step.margin == 0, [&] { cells_.store(block_.to, at, stored); });
     when(step.margin != 0, [&] {

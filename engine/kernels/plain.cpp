@@ -17,10 +17,10 @@ Values<Lanes> pull_populations(const Bulk& bulk, const Run& run, const Point& p)
   for (int i = 0; i < cells.values; ++i) {
     const int cx = cells.scheme.c(i).x;
     Point source = source_of(cells, p, i);
-    f[i] = run.decode(run.fetch(source[1], source[2], i))[i];
+    f[i] = run.decode(run.fetch(source[1], source[2]))[i];
     if (cx == 0) continue;
     source[0] = cells.wrapped(p[0] + (cx > 0 ? -1 : bulk.shape.cells), 0);
-    f[i] = f[i].shifted(cx, bulk.shape.cells, cells.decode(cells.fetch(bulk.from, source)[i], i));
+    f[i] = f[i].shifted(cx, bulk.shape.cells, cells.decode(cells.fetch(bulk.from, source))[i]);
   }
   return f;
 }

@@ -89,7 +89,7 @@ void trace_wavefront(const Bulk& bulk) {
   // Asked like this, the compiler knows that a warp stays together.
   when(threads == shape.block_x ? true : Bool::call("in_all_lanes", {strip < cells.size.x}), [&] {
     std::vector<Delay> delays(steps);
-    Values<Raw> next = run.fetch(cells.wrapped(first - steps, 1), 0);
+    Stored next = run.fetch(cells.wrapped(first - steps, 1), 0);
     loop(first - steps, end + steps, 1, [&](const Int& y) {
       Values<Lanes> states = run.decode(next);
       next = run.fetch(cells.wrapped(y + 1, 1), 0);

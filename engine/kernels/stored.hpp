@@ -1,0 +1,46 @@
+#pragma once
+
+#include "engine/kernels/layout.hpp"
+#include "engine/kernels/traced_scheme.hpp"
+
+namespace wakelab::kernels {
+
+using Point = physics::Vector<Int>;
+
+Type stored_type(const Scheme& scheme);
+
+/// The values of a few cells that follow each other along x, as they lie in memory. Halves stay
+/// paired in words: to part them would make a thread wait for a load that it does not need yet.
+///
+/// A `slot` is a cell's place in the rows of a CellLayout. Its x is a multiple of the length.
+class Stored {
+ public:
+  /// They are yet to be assigned.
+  Stored(const CellLayout& layout, int length) : layout_(&layout), length_(length) {}
+  /// `value(n, k)` is value k of cell n.
+  Stored(const CellLayout& layout, int length, const std::function<Any(int, int)>& value);
+
+  void load(const Pointer& grid, const Point& slot);
+  void store(const Pointer& grid, const Point& slot) const;
+
+  [[nodiscard]] Any value(int n, int k) const;
+
+ private:
+  using Bundle = CellLayout::Bundle;
+
+  [[nodiscard]] bool is_paired(const Bundle& bundle) const {
+    return layout_->value_bytes == 2 && bundle.width * length_ > 1;
+  }
+  [[nodiscard]] int first_word(const Bundle& bundle) const { return bundle.first * length_; }
+  [[nodiscard]] int word_count(const Bundle& bundle) const {
+    return bundle.width * length_ / (is_paired(bundle) ? 2 : 1);
+  }
+  [[nodiscard]] Pointer words_at(const Pointer& grid, const Point& slot,
+                                 const Bundle& bundle) const;
+
+  const CellLayout* layout_;
+  int length_;
+  Array<Any, 27 * Lanes::most> words_;
+};
+
+}  // namespace wakelab::kernels
