@@ -9,6 +9,7 @@ Kernel bulk_kernel(const Workload& work, const Variant& variant) {
                     : variant.traversal == Traversal::wavefront ? trace_wavefront
                                                                 : trace_plain;
   return traced("bulk_pass", work, variant.block_x * variant.block_y, variant.resident, [&] {
+    admit_next_launch();
     body({work, variant});
   });
 }

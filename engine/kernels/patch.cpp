@@ -57,16 +57,25 @@ class PatchPass {
     queued_.emplace(shared_array("queued", Type::int32, block.shape.steps));
   }
 
+  /// It may start early. It reads the same cells as a bulk kernel before it, and so waits for that
+  /// one only to write over its results.
   void run() {
+    if (follows_bulk_) admit_next_launch();
     when(is_needed(), [&] {
       // Nearly always a thread has just this one boundary node, which is best asked for early.
       when(block_.rank < patch_.node_count, [&] { first_node_ = listed_node(block_.rank); });
       stage_inputs();
+      if (!follows_bulk_) {
+        await_last_launch();
+        admit_next_launch();
+      }
       load_region();
       if (marks_) mark_nodes();
       if (!fills_) return take_step(0);
       loop(0, steps_, 1, [&](const Int& level) { take_step(level); });
     });
+    // The next launch waits for this one alone, which must not end before the last.
+    when(block_index() == block_count() - 1, await_last_launch);
   }
 
  private:
@@ -98,7 +107,7 @@ class PatchPass {
 
   /// Most of a band is far from its body at any one time, and the bulk kernel was right there.
   [[nodiscard]] Bool is_needed() const {
-    if (!block_.moves || block_.shape.traversal == Traversal::patches) return true;
+    if (!block_.moves || !follows_bulk_) return true;
     Bool needed = (patch_.node_count > 0) | (patch_.probe_cell >= 0);
     const auto half = physics::broadcast<Real>(patch_.region.size);
     const Real radius = 0.5 * sqrt(half[0] * half[0] + half[1] * half[1] + half[2] * half[2]);
@@ -253,7 +262,10 @@ class PatchPass {
     const auto inputs = step.inputs();
     const Stored stored =
         cells_.encode(cells_.scheme.collide(resized<27>(f), inputs.fluid), at, inputs.step);
-    when(step.margin == 0, [&] { cells_.store(block_.to, at, stored); });
+    when(step.margin == 0, [&] {
+      if (follows_bulk_) await_last_launch();
+      cells_.store(block_.to, at, stored);
+    });
     when(step.margin != 0, [&] {
       keep(populations_ + (((step.level + 1) & 1) * block_.slot(L::q) + cell.place),
            cells_.decode(stored));
@@ -276,6 +288,7 @@ class PatchPass {
   const Cells& cells_;
   int threads_;
   bool fills_;
+  bool follows_bulk_ = block_.shape.traversal != Traversal::patches;
   Int steps_ = fills_ ? block_.pass.steps : 1;
   Part region_{{{}, patch_.region.size}, L::dim};
   Pointer populations_;

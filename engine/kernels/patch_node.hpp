@@ -12,7 +12,7 @@ struct PatchBlock {
   const Workload& work;
   const Variant& shape;
   bool moves;
-  Pointer from = input("from", stored_type(work.scheme));
+  Pointer from = late_input("from", stored_type(work.scheme));
   Pointer to = output("to", stored_type(work.scheme));
   Cells cells{work};
   Pointer patches = input("patches", Type::uint32);
@@ -23,7 +23,7 @@ struct PatchBlock {
   Pointer fields = input("fields", Type::uint32);
   Pointer distances = input("distances", Type::float32);
   Pointer inputs = input("inputs", Type::uint32);
-  Pointer means_before = input("means_before", Type::real);
+  Pointer means_before = late_input("means_before", Type::real);
   Pointer means_after = output("means_after", Type::real);
   Pointer sums = output("sums", Type::int64);
   Pointer probed = output("probed", Type::real);

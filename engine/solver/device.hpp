@@ -43,8 +43,9 @@ struct GpuLimits {
   int lanes = 0;  // the threads that can hand each other values without shared memory
   bool has_double = true;
   bool has_wide_atomics = true;  // of 64 bits
-  int architecture = 0;          // CUDA's to build for: 90 for compute capability 9.0
-  int compiler = 0;              // the major version of the NVRTC that does so
+  bool overlaps_launches = false;
+  int architecture = 0;  // CUDA's to build for: 90 for compute capability 9.0
+  int compiler = 0;      // the major version of the NVRTC that does so
   bool operator==(const GpuLimits&) const = default;
 };
 

@@ -64,6 +64,11 @@ Pointer input(const char* name, Type type) {
   return Pointer(named(name, type, Space::global));
 }
 
+Pointer late_input(const char* name, Type type) {
+  traced().parameters.push_back({Parameter::Kind::late_input, name, {type}});
+  return Pointer(named(name, type, Space::global));
+}
+
 Pointer output(const char* name, Type type) {
   traced().parameters.push_back({Parameter::Kind::output, name, {type}});
   return Pointer(named(name, type, Space::global));
@@ -82,6 +87,8 @@ Int thread_in_block() { return Int::call("thread_in_block", {}); }
 Int block_index() { return Int::call("block_index", {}); }
 Int block_count() { return Int::call("block_count", {}); }
 void barrier() { record(Op::effect, Type::int32, "block_barrier", {}); }
+void await_last_launch() { record(Op::effect, Type::int32, "await_last_launch", {}); }
+void admit_next_launch() { record(Op::effect, Type::int32, "admit_next_launch", {}); }
 
 std::function<Any(Type)> members_of_parameter(const char* name) {
   traced().parameters.push_back({Parameter::Kind::record, name, {}});

@@ -43,6 +43,8 @@ class Pointer {
 
 /// A kernel's parameters are in the order of these calls.
 Pointer input(const char* name, Type type);
+/// One that the launch before may be writing until `await_last_launch`.
+Pointer late_input(const char* name, Type type);
 Pointer output(const char* name, Type type);
 
 Pointer shared_array(const char* name, Type type, int count);
@@ -54,6 +56,11 @@ Int block_index();
 Int block_count();
 /// Every thread of the block must get here. What each has written, the others can then read.
 void barrier();
+
+/// For a kernel that may start while the one before it still runs: waits until that has ended.
+void await_last_launch();
+/// Once every block has got here or ended, such a kernel may start after this one.
+void admit_next_launch();
 
 /// Converts to any value, by asking for the next member of a struct.
 struct MemberReader {

@@ -7,6 +7,10 @@ int block_count(void) { return (int)get_num_groups(0); }
 // A macro, since some compilers do not expect a barrier in a function that is no kernel.
 #define block_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 
+// Launches never overlap.
+void await_last_launch(void) {}
+void admit_next_launch(void) {}
+
 int count_up(__local int* counter) { return atomic_inc(counter); }
 
 #ifdef WIDE_ATOMICS

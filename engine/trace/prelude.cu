@@ -9,6 +9,14 @@ inline int block_index() { return static_cast<int>(blockIdx.x); }
 inline int block_count() { return static_cast<int>(gridDim.x); }
 inline void block_barrier() { __syncthreads(); }
 
+#if __CUDA_ARCH__ >= 900
+inline void await_last_launch() { asm volatile("griddepcontrol.wait;" ::: "memory"); }
+inline void admit_next_launch() { asm volatile("griddepcontrol.launch_dependents;" ::: "memory"); }
+#else
+inline void await_last_launch() {}
+inline void admit_next_launch() {}
+#endif
+
 inline int count_up(int* counter) { return atomicAdd(counter, 1); }
 inline void add_atomically(long long* sum, long long value) {
   atomicAdd(reinterpret_cast<unsigned long long*>(sum), static_cast<unsigned long long>(value));

@@ -65,9 +65,12 @@ class Printer {
     std::vector<std::string> list;
     for (const auto& [kind, name, types] : kernel_.parameters) {
       if (kind != Parameter::Kind::record) {
-        list.push_back(fmt::format("{}{} {} {}", kind == Parameter::Kind::input ? "const " : "",
+        // CUDA takes a restricted input for a constant, whose loads may go ahead of any wait.
+        const bool is_late = kind == Parameter::Kind::late_input;
+        list.push_back(fmt::format("{}{} {}{}", kind == Parameter::Kind::output ? "" : "const ",
                                    pointer(types[0], Space::global),
-                                   is_cuda_ ? "__restrict__" : "restrict", name));
+                                   is_cuda_ ? (is_late ? "" : "__restrict__ ") : "restrict ",
+                                   name));
         continue;
       }
       text_ += "typedef struct {";

@@ -58,7 +58,7 @@ struct Instruction {
 };
 
 struct Parameter {
-  enum class Kind { input, output, record };
+  enum class Kind { input, late_input, output, record };
   Kind kind;
   std::string name;
   std::vector<Type> types;  // what a buffer holds, or the members of a record

@@ -2,6 +2,7 @@
 // build needs no toolkit. Every driver from 535 on has all of it.
 #pragma once
 
+#include <array>
 #include <memory>
 
 #include "engine/base/system.hpp"
@@ -10,6 +11,9 @@ namespace wakelab::cuda {
 
 /// As the driver gives it: 12020 is CUDA 12.2, which came with driver 535.
 constexpr int oldest_driver = 12020;
+
+/// The first whose graphs can hold launches that overlap.
+constexpr int overlapping_driver = 12030;
 
 using Status = int;
 constexpr Status no_device = 100;
@@ -31,6 +35,21 @@ constexpr unsigned write_discard = 2;
 
 /// A handle, or an address on the device.
 using Object = void*;
+
+/// Lets a kernel start while the one before it still runs: a programmatic dependent launch.
+struct EarlyStart {
+  int64_t attribute = 6;
+  std::array<int64_t, 8> is_allowed{1};
+};
+
+struct LaunchShape {
+  std::array<unsigned, 3> blocks;
+  std::array<unsigned, 3> threads;
+  unsigned shared_bytes;
+  Object stream;
+  const EarlyStart* attributes;
+  unsigned attribute_count;
+};
 
 struct Api {
   template <class... Parameters>
@@ -66,9 +85,7 @@ struct Api {
   Call<Object, KernelAttribute, int> set_kernel_attribute{library, "cuFuncSetAttribute"};
   Call<int*, KernelAttribute, Object> kernel_attribute{library, "cuFuncGetAttribute"};
   Call<int*, Object, int, size_t> occupancy{library, "cuOccupancyMaxActiveBlocksPerMultiprocessor"};
-  Call<Object, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, Object,
-       const void**, void**>
-      launch{library, "cuLaunchKernel"};
+  Call<const LaunchShape*, Object, const void**, void**> launch{library, "cuLaunchKernelEx"};
 
   Call<Object, int> begin_capture{library, "cuStreamBeginCapture_v2"};
   Call<Object, Object*> end_capture{library, "cuStreamEndCapture"};

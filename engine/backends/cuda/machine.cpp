@@ -59,6 +59,7 @@ void add_gpu(const Backend& backend, int index, int driver, const std::vector<Co
                     .shared_per_processor = number(DeviceAttribute::shared_per_processor),
                     .shared_per_block = number(DeviceAttribute::shared_per_block),
                     .lanes = 32,
+                    .overlaps_launches = *architecture >= 90 && driver >= overlapping_driver,
                     .architecture = *architecture,
                     .compiler = compiler.release().first},
          .driver = fmt::format("CUDA {}, NVRTC {}", cuda_version(driver), compiler.version())});

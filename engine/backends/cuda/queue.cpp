@@ -43,9 +43,14 @@ void Stream::finish() {
 }
 
 void Stream::launch(const gpu::Kernel& kernel, int64_t blocks, const void** arguments) {
-  check(api().launch(kernel.handle.get(), static_cast<unsigned>(blocks), 1, 1, kernel.threads, 1, 1,
-                     kernel.shared_bytes, get(), arguments, nullptr),
-        "launch a kernel");
+  const EarlyStart early;
+  const LaunchShape shape{{static_cast<unsigned>(blocks), 1, 1},
+                          {static_cast<unsigned>(kernel.threads), 1, 1},
+                          static_cast<unsigned>(kernel.shared_bytes),
+                          get(),
+                          &early,
+                          kernel.starts_early ? 1U : 0U};
+  check(api().launch(&shape, kernel.handle.get(), arguments, nullptr), "launch a kernel");
 }
 
 void Stream::launch_each(std::span<const gpu::Launch> launches) {

@@ -19,7 +19,8 @@ struct Kernel {
   int shared_bytes = 0;
   int registers = 0;
   int spilled_bytes = 0;
-  int resident_blocks = 0;  // that fit on a multiprocessor at once
+  int resident_blocks = 0;    // that fit on a multiprocessor at once
+  bool starts_early = false;  // it may, and awaits the launch before it by itself
 };
 
 class Module {

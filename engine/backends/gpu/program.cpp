@@ -96,9 +96,11 @@ Bulk Program::load_bulk(const Build& build, const Variant& shape) {
 }
 
 Kernel Program::load_patch(const Build& build, bool with_movers) {
-  return module_of(build).kernel(
+  Kernel kernel = module_of(build).kernel(
       "patch_pass", kernels::patch_threads(work_, variant(), with_movers),
       kernels::patch_shared_bytes(work_.scheme, variant(), with_movers), -1);
+  kernel.starts_early = work_.device.limits.overlaps_launches;
+  return kernel;
 }
 
 std::shared_ptr<Kernels> GpuBackend::build_kernels(const Workload& work,
