@@ -73,16 +73,17 @@ int patch_shared_bytes(const Scheme& scheme, const Variant& v, bool with_movers)
          4 * v.steps * (input_words(scheme, with_movers) + 1) + 6 * padding;
 }
 
-/// Beside a mover, a third of a region may be nodes, and each step waits for them all.
+/// Around a mover, all of a region may be nodes, and each step waits for them all.
 int patch_threads(const Workload& work, const Variant& v, bool with_movers) {
   if (!with_movers || !v.fills_patches()) return v.patch_threads;
-  const int ample = std::min({v.patch_cells * 2 / 3, work.device.limits.threads_per_block, 512});
+  const int ample = std::min({v.patch_cells, work.device.limits.threads_per_block, 512});
   return std::max(v.patch_threads, ample / warp_size * warp_size);
 }
 
-/// Patches mostly wait, so many must be resident. This leaves each thread 80 registers, or 128.
+/// Patches mostly wait, so many must be resident. This leaves each thread the registers that it
+/// needs not to spill much: 80 in 2D, 96 in 3D, and 128 with movers or in double precision.
 int resident_patches(const Workload& work, const Variant& v, bool with_movers) {
-  const int threads = real_bytes(work.scheme) == 4 && !with_movers ? 768 : 512;
+  const int threads = real_bytes(work.scheme) == 8 || with_movers ? 512 : work.flat() ? 768 : 640;
   return std::max(1, threads / patch_threads(work, v, with_movers));
 }
 
