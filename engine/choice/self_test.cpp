@@ -30,7 +30,9 @@ void compare_with_the_cpu(const Device& device, const std::vector<std::string>& 
   const Scene scene = parse_scene(self_test_scene, "the self-test", settings);
   Simulation tested(scene, device,
                     device.backend->usual_variant(workload_of(scene, device), traversal));
-  Simulation trusted(scene, cpu_device(1));
+  // Its variant is named, since one that the user forces may be for a GPU.
+  const Device cpu = cpu_device(1);
+  Simulation trusted(scene, cpu, cpu.backend->default_variant(workload_of(scene, cpu)));
   for (Simulation* one : {&tested, &trusted}) {
     one->advance(control_interval + 1);
     one->check_health();

@@ -116,7 +116,9 @@ TEST_F(SlowOpencl, is_passed_over_where_its_results_are_wrong) {
 
   system::set_environment("XDG_CACHE_HOME", folder.path());
   system::set_environment("POCL_EXTRA_BUILD_FLAGS", flags + " -D_cl_fmin=_cl_fmax");
+  system::set_environment("WAKELAB_KERNEL", "wavefront");  // which is no fault of the device
   const Contenders wrong = contenders_among({as_gpu, cpu_device()});
+  system::set_environment("WAKELAB_KERNEL", "");
   system::set_environment("POCL_EXTRA_BUILD_FLAGS", flags);
   system::set_environment("XDG_CACHE_HOME", cache);
   EXPECT_EQ(wrong.devices, std::vector{cpu_device()});
