@@ -19,6 +19,15 @@ constexpr double timing_seconds = 0.002;
 
 }  // namespace
 
+void rank(Trial trial, Trials& trials) {
+  constexpr double margin = 1.03;
+  if (trials.empty()) return trials.push_back(trial);
+  if (trial.mlups > margin * trials.front().mlups) std::swap(trial, trials.front());
+  trials.insert(std::ranges::upper_bound(trials.begin() + 1, trials.end(), trial.mlups,
+                                         std::greater(), &Trial::mlups),
+                trial);
+}
+
 Scene scratch_tunnel(const Workload& work) {
   const Vec3 size(size_to_time(work));
   const Scheme& scheme = work.scheme;
@@ -100,8 +109,7 @@ void Tuner::take_timing() {
   const bool hopeless =
       timings_ > 0 && !trials_.empty() && trial.mlups < 0.8 * trials_.front().mlups;
   if (++timings_ < timings_each && !hopeless) return;
-  trials_.insert(std::ranges::upper_bound(trials_, trial.mlups, std::greater(), &Trial::mlups),
-                 trial);
+  rank(trial, trials_);
   current_.reset();
 }
 

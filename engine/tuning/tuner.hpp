@@ -12,6 +12,10 @@ namespace wakelab {
 /// The scene that most others resemble, a stream past one body, on a grid of `size_to_time`.
 Scene scratch_tunnel(const Workload& work);
 
+/// Adds a trial by its rate, but ahead of the first only if it is 3 % faster. The default is tried
+/// first and suits most scenes, and a smaller gain on the scratch tunnel says little about them.
+void rank(Trial trial, Trials& trials);
+
 /// Times the variants of a workload on a scratch tunnel, a little at a time, and keeps the result.
 /// The executor builds the kernels. Nothing else should use the device during a call.
 class Tuner {

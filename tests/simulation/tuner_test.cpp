@@ -20,7 +20,8 @@ TEST(Tuner, times_every_candidate_and_the_fastest_is_chosen_for_its_size_class) 
   for (const Variant& variant : suitable_variants(work, work.backend().candidates(work)))
     EXPECT_EQ(std::ranges::count(trials, variant, [](const Trial& t) { return t.build.variant; }),
               1);
-  EXPECT_TRUE(std::ranges::is_sorted(trials, std::greater(), &Trial::mlups));
+  EXPECT_TRUE(std::ranges::is_sorted(std::span(trials).subspan(1), std::greater(), &Trial::mlups));
+  EXPECT_GE(1.03 * trials[0].mlups, trials[1].mlups);
   EXPECT_GT(trials.back().mlups, 0);
 
   EXPECT_EQ(chosen_variant({work.device, {}, {90, 50, 1}}), trials.front().build.variant);
@@ -75,6 +76,18 @@ TEST(Resolution, auto_follows_the_kept_rates) {
     keep_rate({device, {}, {2 * cells, cells, 1}}, 84 / 0.7);
   EXPECT_EQ(with_resolution(scene, device).domain.cells, 128);
   EXPECT_EQ(with_resolution(small_tunnel(), device).domain.cells, 24);
+}
+
+TEST(Tuner, keeps_its_leader_until_another_is_clearly_faster) {
+  Trials trials;
+  const auto rates_after = [&](std::initializer_list<double> more) {
+    for (const double mlups : more) rank({{}, mlups}, trials);
+    std::vector<double> rates(trials.size());
+    std::ranges::transform(trials, rates.begin(), &Trial::mlups);
+    return rates;
+  };
+  EXPECT_THAT(rates_after({100, 90, 102}), testing::ElementsAre(100, 102, 90));
+  EXPECT_THAT(rates_after({104}), testing::ElementsAre(104, 102, 100, 90));
 }
 
 }  // namespace
