@@ -21,8 +21,9 @@ bool describe_display(std::string_view label, const Device& device, Open open) {
     DisplayBuffer buffer;
     buffer.map(device, 1024);
     line(label, fmt::format("{}; display path: {}", gl::renderer_name(), buffer.path()));
-    if (!buffer.interop_failure().empty()) {
-      line("", buffer.interop_failure());
+    if (buffer.interop_failure().empty()) return true;
+    line("", buffer.interop_failure());
+    if (device.limits.shares_with_gl) {
       line("",
            "Interop needs OpenGL on the same GPU. A hybrid laptop needs PRIME render offload for "
            "that.");

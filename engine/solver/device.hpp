@@ -44,6 +44,7 @@ struct GpuLimits {
   bool has_double = true;
   bool has_wide_atomics = true;  // of 64 bits
   bool overlaps_launches = false;
+  bool shares_with_gl = true;
   int architecture = 0;  // CUDA's to build for: 90 for compute capability 9.0
   int compiler = 0;      // the major version of the NVRTC that does so
   bool operator==(const GpuLimits&) const = default;

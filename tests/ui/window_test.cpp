@@ -12,8 +12,9 @@ namespace {
 
 std::string display_path_of(const Device& device) {
   if (!device.is_gpu) return "host upload";
-  return device.is_the_processor ? "copy through the host"
-                                 : std::string(device.backend->names().title) + "-OpenGL interop";
+  return device.limits.shares_with_gl
+             ? std::string(device.backend->names().title) + "-OpenGL interop"
+             : "copy through the host";
 }
 
 using Json = User::Json;

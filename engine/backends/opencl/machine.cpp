@@ -88,7 +88,8 @@ GpuLimits limits_of(const Adapter& adapter) {
           .threads_per_block = threads,
           .largest_buffer = adapter.number<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE),
           .has_double = adapter.has("cl_khr_fp64"),
-          .has_wide_atomics = adapter.has("cl_khr_int64_base_atomics")};
+          .has_wide_atomics = adapter.has("cl_khr_int64_base_atomics"),
+          .shares_with_gl = adapter.has("cl_khr_gl_sharing")};
 }
 
 }  // namespace
