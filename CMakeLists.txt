@@ -21,8 +21,9 @@ include(third_party/libraries.cmake)
 include(cmake/layers.cmake)
 include(cmake/embed.cmake)
 
+# A compiler that fused products with sums by itself would give each system its own results.
 add_compile_options(
-  -Wall -Wextra -Wpedantic -Wshadow -fno-math-errno $<$<BOOL:${WAKELAB_WERROR}>:-Werror>)
+  -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -fno-math-errno $<$<BOOL:${WAKELAB_WERROR}>:-Werror>)
 link_libraries(fmt::fmt glm::glm Threads::Threads)
 if(WAKELAB_SANITIZE)
   add_compile_options(-fsanitize=${WAKELAB_SANITIZE} -fno-sanitize-recover=all -O0 -g1 -D_GLIBCXX_ASSERTIONS)

@@ -2,7 +2,7 @@ set(json nlohmann_json::nlohmann_json)
 
 add_layer(base USES PkgConfig::xxhash ${CMAKE_DL_LIBS})
 add_layer(physics)
-add_layer(geometry ON base USES TBB::tbb ${EMBREE_LIBRARY})
+add_layer(geometry ON base USES TBB::tbb)
 add_layer(scene ON geometry physics USES PkgConfig::muparser PkgConfig::toml ${json})
 add_layer(import ON scene USES PkgConfig::assimp PkgConfig::exif PkgConfig::pugixml PkgConfig::stb PkgConfig::zip PkgConfig::zlib ${json})
 add_layer(setup ON import USES TBB::tbb)
@@ -52,6 +52,6 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND WAKELAB_PRECOMPILE)
   set(for_gcc -fno-tree-ter -fexpensive-optimizations)
 endif()
 set_source_files_properties(backends/cpu/vector_kernels.cpp backends/cpu/boundary_kernels.cpp PROPERTIES
-  SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS ${targets} COMPILE_OPTIONS "-ffp-contract=off;-Wno-psabi;${for_gcc};${for_sanitizers}")
+  SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS ${targets} COMPILE_OPTIONS "-Wno-psabi;${for_gcc};${for_sanitizers}")
 # These are long, and wait more than they compute.
 set_property(SOURCE backends/cpu/boundary_kernels.cpp APPEND PROPERTY COMPILE_OPTIONS -O1)

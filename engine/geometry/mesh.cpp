@@ -1,9 +1,6 @@
 #include "engine/geometry/mesh.hpp"
 
-#include <embree3/rtcore.h>
-
 #include <algorithm>
-#include <cstring>
 #include <glm/matrix.hpp>
 
 #include "engine/base/error.hpp"
@@ -38,30 +35,63 @@ double squared_distance(const Vec3& p, const std::array<Vec3, 3>& corners) {
                              : std::pow(glm::dot(p - corners[0], normal), 2) / squared(normal);
 }
 
-RTCRayHit ray_between(const glm::vec3& a, const glm::vec3& way) {
-  return {{a.x, a.y, a.z, 0, way.x, way.y, way.z, 0, 1, ~0U, 0, 0},
-          {0, 0, 0, 0, 0, ~0U, RTC_INVALID_GEOMETRY_ID, {RTC_INVALID_GEOMETRY_ID}}};
-}
+/// The line `start + t way`.
+class Ray {
+ public:
+  Ray(const Vec3& start, const Vec3& way)
+      : start_(start),
+        per_way_(1.0 / glm::mix(way, Vec3(1e-300), glm::equal(way, Vec3(0)))),
+        z_(longest_axis(glm::abs(way))),
+        x_((z_ + (way[z_] < 0 ? 2 : 1)) % 3),
+        y_(3 - z_ - x_),
+        shear_(Vec2(way[x_], way[y_]) * per_way_[z_]) {}
 
-/// Calls `visit(t, face, is_leaving)` wherever the line from `a` to `a + way` meets a face.
-template <class Visit>
-void for_each_hit(RTCScene tree, const Vec3& a, const Vec3& way, Visit visit) {
-  struct Context : RTCIntersectContext {
-    Visit* visit;
-  } context{};
-  rtcInitIntersectContext(&context);
-  context.visit = &visit;
-  context.filter = [](const RTCFilterFunctionNArguments* found) {
-    const auto& ray = *reinterpret_cast<const RTCRay*>(found->ray);
-    const auto& hit = *reinterpret_cast<const RTCHit*>(found->hit);
-    (*static_cast<Context*>(found->context)->visit)(
-        ray.tfar, hit.primID,
-        ray.dir_x* hit.Ng_x + ray.dir_y * hit.Ng_y + ray.dir_z * hit.Ng_z > 0);
-    found->valid[0] = 0;
+  /// The least t from 0 on at which it is in a box; infinity if there is none.
+  [[nodiscard]] double entry(const Box& box) const {
+    constexpr double rounding = 1e-12;
+    const Vec3 a = (box.low - rounding - start_) * per_way_;
+    const Vec3 b = (box.high + rounding - start_) * per_way_;
+    const Vec3 in = glm::min(a, b);
+    const Vec3 out = glm::max(a, b);
+    const double first = std::max({in.x, in.y, in.z, 0.0});
+    return first <= std::min({out.x, out.y, out.z}) ? first : infinity;
+  }
+
+  struct Hit {
+    double t;
+    bool is_leaving;
   };
-  RTCRayHit ray = ray_between(a, way);
-  rtcIntersect1(tree, &context, &ray);
-}
+
+  /// The corners are sheared so that the line is an axis, which it meets if it is on the same side
+  /// of all three edges. Faces that share an edge round alike there, so no line slips between them
+  /// (Woop, Benthin and Wald 2013).
+  [[nodiscard]] std::optional<Hit> hit(const std::array<Vec3, 3>& corners) const {
+    std::array<Vec2, 3> across;
+    Vec3 along;
+    for (int k = 0; k < 3; ++k) {
+      const Vec3 arm = corners[k] - start_;
+      across[k] = Vec2(arm[x_], arm[y_]) - shear_ * arm[z_];
+      along[k] = arm[z_] * per_way_[z_];
+    }
+    Vec3 areas;
+    for (int k = 0; k < 3; ++k) {
+      const Vec2& b = across[(k + 1) % 3];
+      const Vec2& c = across[(k + 2) % 3];
+      areas[k] = b.x * c.y - b.y * c.x;
+    }
+    const bool is_leaving = glm::any(glm::greaterThan(areas, Vec3(0)));
+    if (is_leaving == glm::any(glm::lessThan(areas, Vec3(0)))) return std::nullopt;
+    return Hit{glm::dot(areas, along) / (areas.x + areas.y + areas.z), is_leaving};
+  }
+
+ private:
+  Vec3 start_;
+  Vec3 per_way_;
+  int z_;  // the axis that it runs most along, and then two that make a right-handed set with `way`
+  int x_;
+  int y_;
+  Vec2 shear_;
+};
 
 class PlacedMesh final : public Shape {
  public:
@@ -131,64 +161,46 @@ Mesh::Mesh(const Mesh& closed, Lids wanted)
 }
 
 void Mesh::plant_tree() {
-  const auto& [vertices, faces, origin] = surface_.triangles;
   if (!(surface_.area > 1e-12)) throw InputError("its triangles have no area.");
   bounds_ = surface_.triangles.bounds();
+  tree_ = BoxTree(surface_.triangles);
+}
 
-  const std::unique_ptr<RTCDeviceTy, void (*)(RTCDevice)> device(rtcNewDevice(nullptr),
-                                                                 rtcReleaseDevice);
-  tree_ = {rtcNewScene(device.get()), rtcReleaseScene};
-  const std::unique_ptr<RTCGeometryTy, void (*)(RTCGeometry)> geometry(
-      rtcNewGeometry(device.get(), RTC_GEOMETRY_TYPE_TRIANGLE), rtcReleaseGeometry);
-  const auto fill = [&](RTCBufferType type, RTCFormat format, const auto& values) {
-    void* buffer =
-        rtcSetNewGeometryBuffer(geometry.get(), type, 0, format, sizeof(values[0]), values.size());
-    if (buffer == nullptr) throw std::bad_alloc();
-    std::memcpy(buffer, values.data(), values.size() * sizeof(values[0]));
-  };
-  fill(RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, vertices);
-  fill(RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, faces);
-  rtcCommitGeometry(geometry.get());
-  rtcAttachGeometry(tree_.get(), geometry.get());
-  rtcSetSceneFlags(tree_.get(), static_cast<RTCSceneFlags>(RTC_SCENE_FLAG_ROBUST |
-                                                           RTC_SCENE_FLAG_CONTEXT_FILTER_FUNCTION));
-  rtcCommitScene(tree_.get());
-  if (rtcGetDeviceError(device.get()) != RTC_ERROR_NONE) throw std::bad_alloc();
+template <class Visit>
+void Mesh::for_each_hit(const Vec3& a, const Vec3& way, const double& last,
+                        const Visit& visit) const {
+  if (way == Vec3(0)) return;
+  const Ray ray(a, way);
+  tree_.search([&](const Box& box) { return ray.entry(box); }, last,
+               [&](unsigned face) {
+                 const auto hit = ray.hit(surface_.triangles.corners(face));
+                 if (hit && hit->t >= 0 && hit->t <= last) visit(hit->t, face, hit->is_leaving);
+               });
 }
 
 double Mesh::distance(const Vec3& p) const {
   if (const double outside = bounds_.distance(p); outside > 1) return outside - skin;
-  struct Search {
-    const Triangles& triangles;
-    Vec3 point;
-    double bound = 4;
-  } search{surface_.triangles, p};
-  const glm::vec3 at(p);
-  RTCPointQuery query{at.x, at.y, at.z, 0, static_cast<float>(search.bound)};
-  RTCPointQueryContext context;
-  rtcInitPointQueryContext(&context);
-  const auto look = [](RTCPointQueryFunctionArguments* found) {
-    auto& own = *static_cast<Search*>(found->userPtr);
-    const std::array<Vec3, 3> corners = own.triangles.corners(found->primID);
-    const Vec3 low = glm::min(corners[0], glm::min(corners[1], corners[2]));
-    const Vec3 high = glm::max(corners[0], glm::max(corners[1], corners[2]));
-    if (squared(own.point - glm::clamp(own.point, low, high)) > own.bound * own.bound) return false;
-    const double distance = std::sqrt(squared_distance(own.point, corners));
-    const double bound = distance - shortfall * std::max(0.0, distance - exact_within);
-    if (bound >= own.bound) return false;
-    found->query->radius = static_cast<float>(own.bound = bound);
-    return true;
-  };
-  rtcPointQuery(tree_.get(), &query, &context, look, &search);
-  return (search.bound > skin && encloses(p) ? -search.bound : search.bound) - skin;
+  const auto to_box = [&](const Box& box) { return squared(p - glm::clamp(p, box.low, box.high)); };
+  double least = 16;  // squared
+  tree_.search(to_box, least, [&](unsigned face) {
+    const std::array<Vec3, 3> corners = surface_.triangles.corners(face);
+    Box box;
+    for (const Vec3& corner : corners) box.include(corner);
+    if (to_box(box) > least) return;
+    const double distance = std::sqrt(squared_distance(p, corners));
+    least =
+        std::min(least, std::pow(distance - shortfall * std::max(0.0, distance - exact_within), 2));
+  });
+  const double bound = std::sqrt(least);
+  return (bound > skin && encloses(p) ? -bound : bound) - skin;
 }
 
 bool Mesh::encloses(const Vec3& p) const {
   if (bounds_.distance(p) > 0) return false;
   // Outwards, for the shortest way, and askew, to miss the edges of a mesh that is square to it.
   const Vec3 way = 3.0 * glm::normalize(p + Vec3(0.01173, 0.00731, 0.00419) + 1e-9);
-  std::vector<std::pair<float, int>> hits;
-  for_each_hit(tree_.get(), p, way, [&](float t, unsigned face, bool is_leaving) {
+  std::vector<std::pair<double, int>> hits;
+  for_each_hit(p, way, 1, [&](double t, unsigned face, bool is_leaving) {
     const int sign = is_leaving ? 1 : -1;
     // Through an edge, it meets both faces.
     const auto is_same = [&](const auto& hit) {
@@ -197,21 +209,20 @@ bool Mesh::encloses(const Vec3& p) const {
     if (face < surface_.closed_faces && std::ranges::none_of(hits, is_same))
       hits.emplace_back(t, sign);
   });
-  return 2 * std::ranges::count(hits, 1, &std::pair<float, int>::second) > std::ssize(hits);
+  return 2 * std::ranges::count(hits, 1, &std::pair<double, int>::second) > std::ssize(hits);
 }
 
 void Mesh::add_crossings(const Vec3& a, const Vec3& b, std::vector<double>& crossings) const {
-  for_each_hit(tree_.get(), a, b - a,
-               [&](float t, unsigned /*face*/, bool /*is_leaving*/) { crossings.push_back(t); });
+  for_each_hit(a, b - a, 1,
+               [&](double t, unsigned /*face*/, bool /*is_leaving*/) { crossings.push_back(t); });
 }
 
 std::optional<double> Mesh::first_crossing(const Vec3& a, const Vec3& b) const {
-  RTCIntersectContext context;
-  rtcInitIntersectContext(&context);
-  RTCRayHit ray = ray_between(a, b - a);
-  rtcIntersect1(tree_.get(), &context, &ray);
-  return ray.hit.geomID == RTC_INVALID_GEOMETRY_ID ? std::nullopt
-                                                   : std::optional<double>(ray.ray.tfar);
+  std::optional<double> first;
+  double last = 1;
+  for_each_hit(a, b - a, last,
+               [&](double t, unsigned /*face*/, bool /*is_leaving*/) { first = last = t; });
+  return first;
 }
 
 std::unique_ptr<Shape> make_mesh(std::shared_ptr<const Mesh> mesh, const glm::dmat4& to_world) {

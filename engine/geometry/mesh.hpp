@@ -2,10 +2,8 @@
 
 #include <glm/mat4x4.hpp>
 
+#include "engine/geometry/box_tree.hpp"
 #include "engine/geometry/shape.hpp"
-#include "engine/geometry/triangles.hpp"
-
-struct RTCSceneTy;
 
 namespace wakelab {
 
@@ -28,13 +26,17 @@ class Mesh {
 
  private:
   void plant_tree();
+  /// Calls `visit(t, face, is_leaving)` wherever `a + t way` is on a face, for t from 0 to `last`,
+  /// which `visit` may lower.
+  template <class Visit>
+  void for_each_hit(const Vec3& a, const Vec3& way, const double& last, const Visit& visit) const;
   [[nodiscard]] bool encloses(const Vec3& p) const;
 
   Box file_bounds_;
   size_t file_faces_;
   Repaired surface_;
   Box bounds_;
-  std::shared_ptr<RTCSceneTy> tree_;
+  BoxTree tree_;
 };
 
 /// `to_world` may turn, shift and scale evenly.
