@@ -11,7 +11,7 @@ install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN remake EXCLUD
 
 # The terms of what is compiled into the program, as the packages that provide it state them.
 set(licences ${CMAKE_INSTALL_DOCDIR}/licences)
-foreach(package fonts-inter fonts-material-design-icons-iconfont libcli11-dev libfmt-dev libglm-dev libhwy-dev
+foreach(package fonts-inter fonts-material-design-icons-iconfont libcli11-dev libfast-float-dev libfmt-dev libglm-dev libhwy-dev
                 libimgui-dev libkissfft-dev libtbb-dev libtomlplusplus-dev nlohmann-json3-dev opencl-c-headers python3-glad)
   install(FILES /usr/share/doc/${package}/copyright DESTINATION ${licences} RENAME ${package} OPTIONAL)
 endforeach()

@@ -1,9 +1,9 @@
 #include "engine/import/number_rows.hpp"
 
+#include <fast_float/fast_float.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <iterator>
 #include <optional>
@@ -63,7 +63,8 @@ bool add_numbers(std::string word, std::vector<double>& numbers) {
   for (size_t at = 0; at < word.size();) {
     at += word[at] == '+' ? 1 : 0;
     double value = 0;
-    const auto [end, error] = std::from_chars(word.data() + at, word.data() + word.size(), value);
+    const auto [end, error] =
+        fast_float::from_chars(word.data() + at, word.data() + word.size(), value);
     if (error != std::errc() || !std::isfinite(value)) return false;
     const std::string_view rest(end, word.data() + word.size() - end);
     if (!rest.empty() && rest[0] != '-' && rest[0] != '+') return false;

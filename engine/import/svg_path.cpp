@@ -1,9 +1,9 @@
 #include "engine/import/svg_path.hpp"
 
+#include <fast_float/fast_float.h>
 #include <fmt/format.h>
 
 #include <cctype>
-#include <charconv>
 #include <cmath>
 #include <glm/trigonometric.hpp>
 #include <numbers>
@@ -29,8 +29,8 @@ struct Scanner {
   std::optional<double> next_number() {
     if (!has_more()) return std::nullopt;
     double value = 0;
-    const auto [end, error] =
-        std::from_chars(rest.data() + (rest[0] == '+' ? 1 : 0), rest.data() + rest.size(), value);
+    const auto [end, error] = fast_float::from_chars(rest.data() + (rest[0] == '+' ? 1 : 0),
+                                                     rest.data() + rest.size(), value);
     if (error != std::errc() || !(std::abs(value) < 1e15)) return std::nullopt;
     rest.remove_prefix(end - rest.data());
     return value;

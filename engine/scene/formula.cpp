@@ -1,9 +1,9 @@
 #include "engine/scene/formula.hpp"
 
+#include <fast_float/fast_float.h>
 #include <fmt/format.h>
 #include <muParser.h>
 
-#include <charconv>
 #include <cmath>
 #include <mutex>
 #include <numbers>
@@ -34,7 +34,7 @@ std::string cause_of(const mu::ParserError& error) {
 
 std::optional<double> number_of(std::string_view text) {
   double number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  const auto [end, error] = fast_float::from_chars(text.data(), text.data() + text.size(), number);
   const bool is_number =
       error == std::errc() && end == text.data() + text.size() && std::isfinite(number);
   return is_number ? std::optional(number) : std::nullopt;
