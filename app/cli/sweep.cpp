@@ -57,22 +57,18 @@ int sweep_command(const CommonOptions& common, const SweepOptions& options) {
   };
 
   for (size_t n = 0; n < sweep.values().size() && !system::interrupted(); ++n) {
-    const auto watched = [&](const auto& work) {
+    const auto measure = [&](const SweepPoint& point) {
       Progress progress;
-      return work([&](double time) {
+      return Measurement(sweep, point, device).run([&](double time) {
         if (progress.is_due())
           progress.show(fmt::format("Point {} of {}: {} = {}, t = {:.4g} s", n + 1,
                                     sweep.values().size(), sweep.key(), sweep.values()[n], time));
         return !system::interrupted();
       });
     };
-    const auto point = watched([&](const Sweep::Watcher& watcher) {
-      return sweep.run(sweep.values()[n], device, watcher);
-    });
+    const auto point = measure({sweep.values()[n]});
     keep(point);
-    if (options.refine && point && point->error.empty())
-      keep(watched(
-          [&](const Sweep::Watcher& watcher) { return sweep.run_finer(*point, device, watcher); }));
+    if (options.refine && point && point->error.empty()) keep(measure(*point));
   }
   if (system::interrupted())
     say("wakelab: the sweep was interrupted. The rows that were finished are kept.");

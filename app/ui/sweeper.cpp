@@ -1,8 +1,7 @@
 #include "app/ui/sweeper.hpp"
 
+#include "engine/base/executor.hpp"
 #include "engine/base/files.hpp"
-#include "engine/base/system.hpp"
-#include "engine/base/timing.hpp"
 
 namespace wakelab {
 
@@ -23,24 +22,35 @@ void Sweeper::cancel() {
 void Sweeper::work() {
   if (is_ready(running_)) {
     const std::optional<SweepPoint> point = running_.get();
-    if (!point) return;
-    points_.push_back(*point);
-    std::string table = sweep_->csv_header();
-    for (const SweepPoint& one : points_) table += sweep_->csv_row(one);
-    write_file(path_, table);
+    if (point || !is_wanted_) measurement_.reset();
+    if (point) keep(*point);
   }
-  if (running_.valid() || waiting_.empty()) return;
-  is_wanted_ = true;
-  running_ = std::async(std::launch::async, [this, point = waiting_.front()] {
+  if (running_.valid() || !is_running()) return;
+  if (!measurement_) {
+    measurement_ = std::make_unique<Measurement>(*sweep_, waiting_.front(), device_);
+    waiting_.pop_front();
+    is_wanted_ = true;
+  }
+  running_ = in_background([this] {
     system::lower_thread_priority();
-    const auto watcher = [this](double time) {
+    constexpr double between_frames = 0.06;
+    const Stopwatch watch;
+    return measurement_->run([&](double time) {
       time_ = time;
-      return is_wanted_.load();
-    };
-    return point.cells > 0 ? sweep_->run_finer(point, device_, watcher)
-                           : sweep_->run(point.value, device_, watcher);
+      return is_wanted_ && (system::has_threads() || watch.seconds() < between_frames);
+    });
   });
-  waiting_.pop_front();
+}
+
+void Sweeper::keep(const SweepPoint& point) {
+  points_.push_back(point);
+  write_file(path_, table());
+}
+
+std::string Sweeper::table() const {
+  std::string text = sweep_->csv_header();
+  for (const SweepPoint& point : points_) text += sweep_->csv_row(point);
+  return text;
 }
 
 }  // namespace wakelab

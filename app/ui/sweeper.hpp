@@ -9,7 +9,7 @@
 
 namespace wakelab {
 
-/// The window's sweep, whose points run one after the other on a thread of their own.
+/// The window's sweep, whose points run one after the other in the background.
 class Sweeper {
  public:
   Sweeper() = default;
@@ -24,12 +24,13 @@ class Sweeper {
   /// Call once a frame. Throws RunError if the file cannot be written.
   void work();
 
-  [[nodiscard]] bool is_running() const { return running_.valid() || !waiting_.empty(); }
+  [[nodiscard]] bool is_running() const { return measurement_ || !waiting_.empty(); }
   [[nodiscard]] const Sweep* sweep() const { return sweep_.get(); }
   [[nodiscard]] const std::vector<SweepPoint>& points() const { return points_; }
   [[nodiscard]] size_t count() const {
-    return points_.size() + waiting_.size() + (running_.valid() ? 1 : 0);
+    return points_.size() + waiting_.size() + (measurement_ ? 1 : 0);
   }
+  [[nodiscard]] std::string table() const;
   [[nodiscard]] double time() const { return time_; }  // that the running point has reached
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
@@ -38,6 +39,8 @@ class Sweeper {
   bool is_shown = false;  // in place of the plots
 
  private:
+  void keep(const SweepPoint& point);
+
   std::unique_ptr<const Sweep> sweep_;
   Device device_;
   std::filesystem::path path_;
@@ -45,6 +48,7 @@ class Sweeper {
   std::vector<SweepPoint> points_;
   std::atomic<double> time_ = 0;
   std::atomic<bool> is_wanted_ = false;
+  std::unique_ptr<Measurement> measurement_;
   std::future<std::optional<SweepPoint>> running_;
 };
 

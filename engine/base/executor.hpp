@@ -6,6 +6,7 @@
 #include <list>
 #include <utility>
 
+#include "engine/base/system.hpp"
 #include "engine/base/timing.hpp"
 
 namespace wakelab {
@@ -24,12 +25,19 @@ auto start_on(const Executor& executor, Work work) {
   return result;
 }
 
-/// A thread for each job. The executor's last copy waits for them all.
+/// On a thread, for which the future waits when it goes. Without threads, it is done at once.
+template <class Work>
+auto in_background(Work work) {
+  return system::has_threads() ? std::async(std::launch::async, std::move(work))
+                               : start_on(run_at_once, std::move(work));
+}
+
+/// Each job in the background. The executor's last copy waits for them all.
 inline Executor on_threads() {
   return [running = std::make_shared<std::list<std::future<void>>>()](std::function<void()> job) {
     running->remove_if(is_ready<void>);
-    running->push_back(std::async(std::launch::async,
-                                  [own = std::move(job)]() mutable { std::exchange(own, {})(); }));
+    running->push_back(
+        in_background([own = std::move(job)]() mutable { std::exchange(own, {})(); }));
   };
 }
 

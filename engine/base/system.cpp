@@ -169,6 +169,8 @@ FileLock::~FileLock() { close(file_); }
 
 bool standard_error_is_terminal() { return isatty(STDERR_FILENO) != 0; }
 
+bool has_threads() { return true; }
+
 void lower_thread_priority() { setpriority(PRIO_PROCESS, static_cast<id_t>(gettid()), 12); }
 
 Pages::Pages(size_t bytes) : memory_(nullptr, Unmap{bytes}) {

@@ -73,6 +73,9 @@ class FileLock {
 
 bool standard_error_is_terminal();
 
+/// A page in a browser may have only the one that it started on.
+bool has_threads();
+
 /// Lets every other thread go first, this one's children included.
 void lower_thread_priority();
 

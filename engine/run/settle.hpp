@@ -25,24 +25,50 @@ inline double usual_average_from(const Run& run) {
   return ((is_late ? 0 : last) + now) / 2;
 }
 
-/// Runs on until the flow has settled since `start` and the last event. `run_to` takes it to a
-/// time, or returns false to give up. False also if it has waited as long as is worth it.
+/// The times at which to ask whether a flow has settled since `start` and the last event, for as
+/// long as that is worth waiting for.
+class Settling {
+ public:
+  Settling(const Run& run, double start)
+      : run_(run),
+        start_(std::max(start, timeline_end(run.scene()))),
+        interval_(renewal_time(run.scene(), run.flow().reference()) / 4),
+        patience_(longest_wait(run.scene(), run.flow().reference())),
+        looks_(std::max(
+            8, static_cast<int>(std::clamp((run.flow().time() - start_) / interval_, 0.0, 1e6)))) {}
+
+  /// Nothing once it has settled or waited enough.
+  [[nodiscard]] std::optional<double> next_look() const {
+    if (has_settled_ || looks_ * interval_ > patience_) return std::nullopt;
+    return start_ + looks_ * interval_;
+  }
+
+  /// When the run has got there.
+  void look() {
+    const FlowView& flow = run_.flow();
+    has_settled_ = is_settled(flow.monitors(),
+                              flow.whole_periods_since(std::max(start_, usual_average_from(run_))),
+                              run_.scene(), flow.reference());
+    ++looks_;
+  }
+
+  [[nodiscard]] bool has_settled() const { return has_settled_; }
+
+ private:
+  const Run& run_;
+  double start_;
+  double interval_;
+  double patience_;
+  int looks_;
+  bool has_settled_ = false;
+};
+
+/// `run_to` takes it to a time, or returns false to give up. True if it has settled.
 template <class RunTo>
 bool run_until_settled(const Run& run, double start, RunTo run_to) {
-  const FlowView& flow = run.flow();
-  start = std::max(start, timeline_end(run.scene()));
-  const double renewal = renewal_time(run.scene(), flow.reference());
-  const double cap = longest_wait(run.scene(), flow.reference());
-  for (int quarters =
-           std::max(8, static_cast<int>(std::clamp(4 * (flow.time() - start) / renewal, 0.0, 1e6)));
-       quarters * renewal / 4 <= cap; ++quarters) {
-    if (!run_to(start + quarters * renewal / 4)) return false;
-    if (is_settled(flow.monitors(),
-                   flow.whole_periods_since(std::max(start, usual_average_from(run))), run.scene(),
-                   flow.reference()))
-      return true;
-  }
-  return false;
+  Settling settling(run, start);
+  for (std::optional<double> time; (time = settling.next_look()) && run_to(*time);) settling.look();
+  return settling.has_settled();
 }
 
 }  // namespace wakelab

@@ -5,7 +5,6 @@
 #include "engine/analysis/statistics.hpp"
 
 #include "engine/instruments/trust.hpp"
-#include "engine/run/settle.hpp"
 #include "engine/scene/keys.hpp"
 #include "engine/scene/toml.hpp"
 
@@ -30,6 +29,26 @@ std::vector<std::string> split_at(char divider, std::string_view text) {
   for (std::string& part : parts) part.resize(part.find_last_not_of(' ') + 1);
   std::erase(parts, "");
   return parts;
+}
+
+void read_off(Run& run, SweepPoint& point) {
+  const FlowView& flow = run.flow();
+  run.simulation().check_health();
+  const Reference& reference = flow.reference();
+  const Series& total = flow.monitors().total();
+  const double half = usual_average_from(run);
+  point.strouhal = strouhal_number(total, half, reference);
+  const double start = flow.whole_periods_since(half);
+  point.reynolds = reference.reynolds();
+  point.reference_length = reference.length;
+  point.cd = statistics_of(total.signal(cd, start)).mean;
+  point.cd_uncertainty =
+      uncertainty_of(total.signal(cd, start), period_of(flow.monitors(), half, reference));
+  point.cl = statistics_of(total.signal(cl, start)).mean;
+  point.cells = run.scene().domain.cells;
+  point.cells_per_length = reference.length / flow.grid().spacing;
+  point.time = flow.time();
+  point.warnings = warnings_from(assess(flow, start, run.scene().lesson.area));
 }
 
 }  // namespace
@@ -71,45 +90,24 @@ Sweep::Sweep(Scene scene, std::string key, std::vector<std::string> values)
   published_ = published_curves(scene_, key_);
 }
 
-std::optional<SweepPoint> Sweep::measure(SweepPoint point, const Device& device,
-                                         const Watcher& watcher) const try {
-  Scene scene = edited(scene_, {parse_edit(key_ + "=" + point.value)});
-  if (point.is_finer) scene.domain.cells += scene.domain.cells / 2;
-  Run run(scene, device);
-  const FlowView& flow = run.flow();
-  bool is_wanted = true;
-  point.settled = run_until_settled(run, 0, [&](double time) {
-    while ((is_wanted = watcher(flow.time())) && !run.advance_towards(time, flow.brief_batch())) {
-    }
-    return is_wanted;
-  });
-  if (!is_wanted) return std::nullopt;
-  run.simulation().check_health();
-  const Reference& reference = flow.reference();
-  const Series& total = flow.monitors().total();
-  const double half = usual_average_from(run);
-  point.strouhal = strouhal_number(total, half, reference);
-  const double start = flow.whole_periods_since(half);
-  point.reynolds = reference.reynolds();
-  point.reference_length = reference.length;
-  point.cd = statistics_of(total.signal(cd, start)).mean;
-  point.cd_uncertainty =
-      uncertainty_of(total.signal(cd, start), period_of(flow.monitors(), half, reference));
-  point.cl = statistics_of(total.signal(cl, start)).mean;
-  point.cells = scene.domain.cells;
-  point.cells_per_length = reference.length / flow.grid().spacing;
-  point.time = flow.time();
-  point.warnings = warnings_from(assess(flow, start, scene.lesson.area));
+std::optional<SweepPoint> Measurement::run(const Watcher& watcher) try {
+  if (!settling_) {
+    Scene scene = edited(sweep_.scene(), {parse_edit(sweep_.key() + "=" + given_.value)});
+    if (is_finer()) scene.domain.cells += scene.domain.cells / 2;
+    run_ = std::make_unique<Run>(scene, device_);
+    settling_.emplace(*run_, 0);
+  }
+  while (const std::optional<double> time = settling_->next_look()) {
+    if (run_->advance_towards(*time, run_->flow().brief_batch())) settling_->look();
+    if (!watcher(run_->flow().time())) return std::nullopt;
+  }
+  SweepPoint point{given_.value, is_finer()};
+  point.settled = settling_->has_settled();
+  read_off(*run_, point);
+  if (given_.cd != 0) point.cd_change = point.cd / given_.cd - 1;
   return point;
 } catch (const std::exception& error) {
-  return SweepPoint{point.value, point.is_finer, error.what()};
-}
-
-std::optional<SweepPoint> Sweep::run_finer(const SweepPoint& point, const Device& device,
-                                           const Watcher& watcher) const {
-  std::optional<SweepPoint> finer = measure({point.value, true}, device, watcher);
-  if (finer && finer->error.empty() && point.cd != 0) finer->cd_change = finer->cd / point.cd - 1;
-  return finer;
+  return SweepPoint{given_.value, is_finer(), error.what()};
 }
 
 }  // namespace wakelab

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "engine/analysis/published_curves.hpp"
-#include "engine/solver/device.hpp"
+#include "engine/run/settle.hpp"
 
 namespace wakelab {
 
@@ -32,21 +32,10 @@ std::vector<std::string> sweep_values(std::string_view text);
 
 class Sweep {
  public:
-  /// Told the simulated time now and then. It returns false to give the point up.
-  using Watcher = std::function<bool(double time)>;
-
   /// Throws InputError if no value suits the key, or there is no body to measure.
   Sweep(Scene scene, std::string key, std::vector<std::string> values);
 
-  /// A failure goes into the point. Nothing if it was given up.
-  [[nodiscard]] std::optional<SweepPoint> run(const std::string& value, const Device& device,
-                                              const Watcher& watcher) const {
-    return measure({value}, device, watcher);
-  }
-  /// The same with half as many cells again each way.
-  [[nodiscard]] std::optional<SweepPoint> run_finer(const SweepPoint& point, const Device& device,
-                                                    const Watcher& watcher) const;
-
+  [[nodiscard]] const Scene& scene() const { return scene_; }
   [[nodiscard]] const std::string& key() const { return key_; }
   [[nodiscard]] const std::vector<std::string>& values() const { return values_; }
   [[nodiscard]] std::string csv_header() const;
@@ -57,14 +46,36 @@ class Sweep {
   [[nodiscard]] const std::string& note() const { return published_.note; }
 
  private:
-  [[nodiscard]] std::optional<SweepPoint> measure(SweepPoint point, const Device& device,
-                                                  const Watcher& watcher) const;
   [[nodiscard]] double place_of(const SweepPoint& point) const;
 
   Scene scene_;
   std::string key_;
   std::vector<std::string> values_;
   PublishedCurves published_;
+};
+
+/// The run for one point of a sweep, which must outlive it.
+class Measurement {
+ public:
+  /// Told the simulated time now and then. It returns false to break off.
+  using Watcher = std::function<bool(double time)>;
+
+  /// Of a point that has only its value. One that has been measured is measured again, with half as
+  /// many cells again each way.
+  Measurement(const Sweep& sweep, SweepPoint point, Device device)
+      : sweep_(sweep), given_(std::move(point)), device_(std::move(device)) {}
+
+  /// Goes on from where it broke off. A failure goes into the point. Nothing if it breaks off.
+  [[nodiscard]] std::optional<SweepPoint> run(const Watcher& watcher);
+
+ private:
+  [[nodiscard]] bool is_finer() const { return given_.cells > 0; }
+
+  const Sweep& sweep_;
+  SweepPoint given_;
+  Device device_;
+  std::unique_ptr<Run> run_;
+  std::optional<Settling> settling_;
 };
 
 }  // namespace wakelab
