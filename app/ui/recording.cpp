@@ -124,7 +124,7 @@ void Recording::tend_screenshot(const Subject& subject, bool shows_its_view) {
   Film film(size());
   film.expose(subject, workspace_.status().report.get());
   const auto path = unused_path(bare_name() + ".png");
-  screenshot_ = std::async(std::launch::async, [image = film.develop().value(), path] {
+  screenshot_ = in_background([image = film.develop().value(), path] {
     save_png(image, path);
     return std::filesystem::absolute(path);
   });

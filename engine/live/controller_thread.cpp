@@ -3,42 +3,49 @@
 namespace wakelab {
 
 ControllerThread::ControllerThread(const command::Open& first, const Device& device, bool paused,
-                                   Host host)
-    : controller_(first, device, paused, on_threads(), std::move(host)) {}
+                                   Host host, bool has_thread)
+    : controller_(first, device, paused, has_thread ? on_threads() : run_at_once, std::move(host)) {
+  if (has_thread) thread_ = std::thread([this] { run(); });
+}
 
 ControllerThread::~ControllerThread() {
   post([&] { is_quitting_ = true; });
-  thread_.join();
+  if (thread_.joinable()) thread_.join();
 }
 
 void ControllerThread::run() {
   // The workers that this thread starts inherit this, so a slow machine slows only the flow.
   system::lower_thread_priority();
-  const Stopwatch clock;
-  std::unique_lock lock(mutex_);
-  for (double rest = 0; !is_quitting_;) {
+  for (;;) {
+    const double rest = take_turn();
+    std::unique_lock lock(mutex_);
     if (rest > 0)
       changed_.wait_for(lock, std::chrono::duration<double>(rest), [&] { return has_news_; });
-    has_news_ = false;
-    for (command::Any& command : std::exchange(commands_, {}))
-      controller_.submit(std::move(command));
-    lock.unlock();
-    rest = controller_.tick(clock.seconds());
-
-    const std::lock_guard filling(filling_);
-    lock.lock();
-    const std::optional<FrameRequest> request = request_;
-    lock.unlock();
-    std::optional<FrameReply> reply = request ? controller_.draw(*request) : std::nullopt;
-    Status status = controller_.status();
-
-    lock.lock();
-    if (reply) request_.reset();
-    if (reply) reply_ = std::move(reply);
-    if (auto notice = controller_.take_notice()) notice_ = std::move(notice);
-    if (status.commands != status_.commands) changed_.notify_all();
-    status_ = std::move(status);
+    if (is_quitting_) return;
   }
+}
+
+double ControllerThread::take_turn() {
+  std::unique_lock lock(mutex_);
+  has_news_ = is_quitting_;
+  for (command::Any& command : std::exchange(commands_, {})) controller_.submit(std::move(command));
+  lock.unlock();
+  const double rest = controller_.tick(clock_.seconds());
+
+  const std::lock_guard filling(filling_);
+  lock.lock();
+  const std::optional<FrameRequest> request = request_;
+  lock.unlock();
+  std::optional<FrameReply> reply = request ? controller_.draw(*request) : std::nullopt;
+  Status status = controller_.status();
+
+  lock.lock();
+  if (reply) request_.reset();
+  if (reply) reply_ = std::move(reply);
+  if (auto notice = controller_.take_notice()) notice_ = std::move(notice);
+  if (status.commands != status_.commands) changed_.notify_all();
+  status_ = std::move(status);
+  return rest;
 }
 
 void ControllerThread::post(const std::function<void()>& change) {
@@ -58,6 +65,7 @@ int64_t ControllerThread::submit(command::Any command) {
 }
 
 void ControllerThread::wait_for(int64_t commands) {
+  while (!thread_.joinable() && status().commands < commands) take_turn();
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [&] { return status_.commands >= commands; });
 }

@@ -9,13 +9,18 @@
 namespace wakelab {
 
 /// A Controller that ticks on a thread of its own. Only `wait_for` and `withdraw_frame` wait for
-/// it.
+/// it. Without a thread, it ticks in `work` and `wait_for`.
 class ControllerThread {
  public:
-  ControllerThread(const command::Open& first, const Device& device, bool paused, Host host = {});
+  ControllerThread(const command::Open& first, const Device& device, bool paused, Host host = {},
+                   bool has_thread = system::has_threads());
   ControllerThread(const ControllerThread&) = delete;
   ControllerThread& operator=(const ControllerThread&) = delete;
   ~ControllerThread();
+
+  /// Ticks once, unless its thread does that. Returns how long it can be left alone unless it is
+  /// given something.
+  double work() { return thread_.joinable() ? infinity : take_turn(); }
 
   /// Returns what `Status::commands` will be once it has been taken.
   int64_t submit(command::Any command);
@@ -33,10 +38,12 @@ class ControllerThread {
 
  private:
   void run();
+  double take_turn();
   /// Changes what is shared, and wakes both threads.
   void post(const std::function<void()>& change);
 
   Controller controller_;
+  Stopwatch clock_;
   std::mutex filling_;
 
   mutable std::mutex mutex_;  // for all that follows
@@ -50,7 +57,7 @@ class ControllerThread {
   std::optional<Notice> notice_;
   Status status_ = controller_.status();
 
-  std::thread thread_{[this] { run(); }};
+  std::thread thread_;
 };
 
 }  // namespace wakelab

@@ -20,6 +20,15 @@ TEST(Thread, a_rebuild_keeps_the_clock_running) {
   EXPECT_EQ(thread.status().scene->domain.cells, 30);
 }
 
+TEST(Thread, is_not_needed_where_the_caller_takes_the_turns) {
+  const auto before = std::make_shared<Scene>(small_tunnel({"view.pace=50"}));
+  ControllerThread alone(opening(*before), test_device(), false, {}, false);
+  alone.wait_for(alone.submit(command::Change{
+      before, std::make_shared<Scene>(small_tunnel({"view.pace=50", "domain.cells=30"}))}));
+  ASSERT_TRUE(eventually([&] { return alone.work() < infinity && alone.status().time > 0.2; }));
+  EXPECT_EQ(alone.status().scene->domain.cells, 30);
+}
+
 TEST(Thread, says_why_there_can_be_no_first_flow) {
   const ControllerThread thread(opening(small_tunnel({"domain.cells=400000"})), test_device(),
                                 false);

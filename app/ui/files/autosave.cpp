@@ -4,6 +4,7 @@
 
 #include <random>
 
+#include "engine/base/executor.hpp"
 #include "engine/setup/load.hpp"
 
 namespace wakelab {
@@ -36,7 +37,8 @@ void Autosave::keep(Scene scene) {
   writing_ = {};
   std::error_code reported_by_writing;
   if (fs::create_directories(path_, reported_by_writing) || !lock_) lock_.emplace(path_ / "lock");
-  writing_ = std::async(std::launch::async, save_scene, std::move(scene), path_ / scene_name, true);
+  writing_ = in_background(
+      [own = std::move(scene), path = path_ / scene_name] { save_scene(own, path, true); });
 }
 
 void Autosave::finish() {

@@ -67,7 +67,7 @@ void Documents::unless_unsaved(const std::function<void()>& action) {
 
 void Documents::start(const std::string& doing, std::function<Ending()> job) {
   workspace_.notice = {doing};
-  jobs_.push_back(std::async(std::launch::async, std::move(job)));
+  jobs_.push_back(in_background(std::move(job)));
 }
 
 void Documents::load(const std::string& name, bool is_recovery) {
@@ -180,17 +180,16 @@ void Documents::ask_to_write(const std::string& title, const std::string& name,
 void Documents::ask_to_export(const std::string& title, const std::string& ending,
                               const std::function<void(Run&, const fs::path&)>& write) {
   const auto answer = [=, this](const fs::path& path) {
-    const auto task =
-        std::make_shared<std::packaged_task<void(Run&)>>([=](Run& run) { write(run, path); });
-    const std::shared_future<void> done = task->get_future();
-    workspace_.submit(command::Perform{[task](Run& run) { (*task)(run); }});
-    start("Writing " + path.filename().string(), [=, this] {
-      done.get();
+    const auto task = std::make_shared<std::packaged_task<Ending(Run&)>>([=, this](Run& run) {
+      write(run, path);
       return [=, this] {
         workspace_.notice = {"Saved " + path.string()};
         if (is_checkpoint(path)) remember(path);
       };
     });
+    jobs_.push_back(task->get_future());
+    workspace_.submit(command::Perform{[task](Run& run) { (*task)(run); }});
+    workspace_.notice = {"Writing " + path.filename().string()};
   };
   dialog_.ask({title, ending, fs::path(workspace_.document().source()).stem().string(), answer},
               folder());
