@@ -77,6 +77,11 @@ void write_file(const std::filesystem::path& path, std::string_view contents, bo
   output.commit(durably);
 }
 
+bool stays_inside(const std::filesystem::path& name) {
+  const std::filesystem::path plain = name.lexically_normal();
+  return !plain.empty() && !plain.has_root_path() && *plain.begin() != "..";
+}
+
 std::string extension_of(const std::filesystem::path& path) {
   return lower_case(path.extension().string());
 }

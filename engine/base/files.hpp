@@ -35,6 +35,9 @@ class AtomicFile {
 /// Through an AtomicFile. Throws RunError.
 void write_file(const std::filesystem::path& path, std::string_view contents, bool durably = true);
 
+/// Whether a name that a file gives leads to something within that file's folder.
+bool stays_inside(const std::filesystem::path& name);
+
 /// In lower case, with its dot.
 std::string extension_of(const std::filesystem::path& path);
 

@@ -54,6 +54,19 @@ std::map<std::string, std::string> place_by_frames(Scene& scene) {
 
 }  // namespace
 
+PackedFiles pack_files(Scene& scene) {
+  std::map<const ShapeFile*, std::string> keys;
+  PackedFiles packed;
+  for (Body& body : scene.bodies) {
+    if (!body.figure) continue;
+    const ShapeFile& file = *body.figure->file;
+    const std::string key = fmt::format("{}/{}", keys.size() + 1, file.path.filename().string());
+    body.file = keys.try_emplace(&file, key).first->second;
+    packed.try_emplace(body.file, file.bytes);
+  }
+  return packed;
+}
+
 std::map<std::string, std::string> load_figures(Scene& scene, const fs::path& folder,
                                                 const PackedFiles& packed) {
   std::map<std::pair<std::string, ShapeKind>, std::shared_ptr<const ShapeFile>> files;

@@ -8,6 +8,10 @@ namespace wakelab {
 /// Files that stand in for those on the disk, by the paths that bodies give.
 using PackedFiles = std::map<std::string, FileSet>;
 
+/// The files of its bodies, which from now on name them by their keys. Those say nothing of this
+/// machine.
+PackedFiles pack_files(Scene& scene);
+
 /// Gives each body that names a file a figure that suits its options and the scene's dimension,
 /// and a length that fits if it has none. A file that a body already has is not read again.
 /// Returns the names of those that it has placed by their `frame`, each with that of its model's

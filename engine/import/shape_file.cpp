@@ -105,8 +105,7 @@ std::shared_ptr<const ShapeFile> read_shape_file(const fs::path& path, ShapeKind
       if (shape_for_file(path) != shape)
         throw InputError("a mesh's name ends with .stl, .3mf, .obj, .ply, .gltf or .glb.");
       const PartReader read_beside = [&](const std::string& name) {
-        if (const fs::path part = fs::path(name).lexically_normal();
-            part.is_absolute() || part.empty() || *part.begin() == "..")
+        if (!stays_inside(name))
           throw InputError(fmt::format(
               "it uses {:.200}, which is not in its own folder. Export it as one .glb file.",
               name));

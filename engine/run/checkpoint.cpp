@@ -32,20 +32,13 @@ Extent extent_of(const Cell& cell, int values) {
 }
 
 void write_files(hdf5::File& file, Scene& scene) {
-  std::map<const ShapeFile*, std::string> paths;
   int parts = 0;
-  for (Body& body : scene.bodies) {
-    if (!body.figure) continue;
-    const ShapeFile& shape = *body.figure->file;
-    // The path is only a key, and says nothing of the machine that it was written on.
-    const auto [entry, is_new] = paths.try_emplace(
-        &shape, fmt::format("{}/{}", paths.size() + 1, shape.path.filename().string()));
-    body.file = entry->second;
-    for (auto part = shape.bytes.begin(); is_new && part != shape.bytes.end(); ++part) {
+  for (const auto& [key, set] : pack_files(scene)) {
+    for (const auto& [name, bytes] : set) {
       const std::string group = fmt::format("files/{}/", ++parts);
-      file.put_text(group + "for", body.file);
-      file.put_text(group + "name", part->first);
-      file.put_text(group + "bytes", part->second);
+      file.put_text(group + "for", key);
+      file.put_text(group + "name", name);
+      file.put_text(group + "bytes", bytes);
     }
   }
 }
@@ -122,8 +115,7 @@ PackedFiles read_files(const hdf5::File& file) {
   for (const std::string& part :
        file.has("files") ? file.names_in("files") : std::vector<std::string>()) {
     const std::string group = "files/" + part + "/";
-    const auto name = std::filesystem::path(file.text(group + "name")).lexically_normal();
-    if (name.empty() || name.is_absolute() || *name.begin() == "..")
+    if (!stays_inside(file.text(group + "name")))
       throw hdf5::Failure("a file in it has a path outside its folder");
     files[file.text(group + "for")][file.text(group + "name")] = file.text(group + "bytes");
   }
