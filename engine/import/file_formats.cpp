@@ -80,6 +80,22 @@ std::optional<std::string> foreign_format(const std::filesystem::path& path,
   return std::nullopt;
 }
 
+std::string gzipped(std::string_view bytes) {
+  z_stream stream{};
+  if (deflateInit2(&stream, Z_BEST_COMPRESSION, Z_DEFLATED, 16 + MAX_WBITS, MAX_MEM_LEVEL,
+                   Z_DEFAULT_STRATEGY) != Z_OK)
+    throw std::bad_alloc();
+  const std::unique_ptr<z_stream, int (*)(z_stream*)> owner(&stream, deflateEnd);
+  std::string packed(deflateBound(&stream, bytes.size()), 0);
+  stream.next_in = reinterpret_cast<const Bytef*>(bytes.data());
+  stream.avail_in = static_cast<uInt>(bytes.size());
+  stream.next_out = reinterpret_cast<Bytef*>(packed.data());
+  stream.avail_out = static_cast<uInt>(packed.size());
+  deflate(&stream, Z_FINISH);
+  packed.resize(stream.total_out);
+  return packed;
+}
+
 std::optional<std::string> gunzipped(std::string_view bytes, size_t limit) {
   if (!bytes.starts_with("\x1F\x8B\x08")) return std::nullopt;
   z_stream stream{};

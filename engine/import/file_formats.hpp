@@ -12,6 +12,8 @@ namespace wakelab {
 std::optional<std::string> foreign_format(const std::filesystem::path& path,
                                           std::string_view bytes);
 
+std::string gzipped(std::string_view bytes);
+
 /// What a gzip file holds, up to `limit` bytes. Nothing for any other file.
 std::optional<std::string> gunzipped(std::string_view bytes, size_t limit);
 

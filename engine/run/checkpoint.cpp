@@ -7,6 +7,7 @@
 #include "engine/base/files.hpp"
 #include "engine/io/hdf5.hpp"
 #include "engine/scene/write.hpp"
+#include "engine/setup/link.hpp"
 #include "engine/solver/convert.hpp"
 
 namespace wakelab {
@@ -202,6 +203,12 @@ void save_checkpoint(Run& run, const std::filesystem::path& path) try {
 Opened::Opened(const std::string& source, const Settings& settings,
                const std::vector<std::string>& imports)
     : name(source.empty() ? default_scene : with_own_lessons(source)) {
+  if (is_link(source)) {
+    Linked linked = follow_link(source, settings, imports);
+    name = std::move(linked.name);
+    scene = std::move(linked.scene);
+    return;
+  }
   if (!is_checkpoint(name)) {
     scene = load_scene(name, settings, imports);
     return;

@@ -14,8 +14,8 @@ bool is_checkpoint(const std::filesystem::path& path);
 /// Throws RunError, or Diverged for a flow that is not worth keeping.
 void save_checkpoint(Run& run, const std::filesystem::path& path);
 
-/// What a name on the command line stands for: a scene, a shape or a checkpoint. Throws InputError,
-/// as a checkpoint's cells may later, since they are read only when they are needed.
+/// What a name on the command line stands for: a scene, a link, a shape or a checkpoint. Throws
+/// InputError, as a checkpoint's cells may later, since they are read only when they are needed.
 struct Opened {
   explicit Opened(const std::string& source, const Settings& settings = {},
                   const std::vector<std::string>& imports = {});

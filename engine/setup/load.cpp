@@ -130,6 +130,9 @@ Scene scene_from(Value table, const std::string& source, const Edits& edits,
       if (body.file.empty()) continue;
       // A path on the command line is from where that was typed, if there is such a file.
       const bool is_typed = is_edited("body") || is_edited("body." + body.name + ".file");
+      if (sources.is_all_packed && !is_typed && !sources.packed.contains(body.file) &&
+          std::ranges::count(imported, body.name) == 0)
+        throw KeyError("body." + body.name + ".file", "this file does not come with the scene.");
       if (std::error_code absent; is_typed && std::filesystem::is_regular_file(body.file, absent))
         body.file = std::filesystem::absolute(body.file).string();
       for (const Body& known : sources.loaded) {

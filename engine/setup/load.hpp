@@ -19,6 +19,7 @@ struct Sources {
   PackedFiles packed = {};
   std::vector<std::string> imports = {};
   std::span<const Body> loaded = {};  // whose files need not be read again
+  bool is_all_packed = false;         // so the text may name no other file
 };
 
 /// `source` names the text in messages. Without it they name only the key.
