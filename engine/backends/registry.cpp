@@ -2,10 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "engine/backends/cpu/backend.hpp"
-#include "engine/backends/cuda/backend.hpp"
-#include "engine/backends/opencl/backend.hpp"
-
 namespace wakelab {
 namespace {
 
@@ -19,20 +15,6 @@ Devices first_gpus() {
 }
 
 }  // namespace
-
-std::span<const Backend* const> backends() {
-  static const cuda::CudaBackend cuda;
-  static const opencl::OpenclBackend opencl;
-  static const cpu::CpuBackend cpu;
-  static const auto list = std::to_array<const Backend*>({&cuda, &opencl, &cpu});
-  return list;
-}
-
-int leave_with(int status) {
-  if (!gpu::is_building()) return status;
-  std::fflush(nullptr);
-  std::_Exit(status);
-}
 
 std::vector<std::string> backend_keys() {
   std::vector<std::string> keys{"auto"};

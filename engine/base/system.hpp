@@ -1,5 +1,5 @@
-// Every call that is particular to an operating system. A port replaces system.cpp, and for the
-// tests tests/support/programs.cpp.
+// Every call that is particular to an operating system. Each has its own system.cpp, which for
+// the browser has only what a page can do.
 #pragma once
 
 #include <cstdint>
@@ -47,6 +47,12 @@ Variables fast_graphics_variables(const std::vector<GraphicsCard>& cards, bool h
 /// it runs again without.
 bool with_fast_graphics(const std::function<bool()>& open);
 
+/// Whether the user can get at the files that the program writes. If not, each must be handed over.
+bool has_folders();
+/// In a browser, downloads the file.
+void hand_over(const std::filesystem::path& file);
+
+std::filesystem::path home_folder();
 std::filesystem::path cache_folder();
 std::filesystem::path settings_folder();
 std::filesystem::path state_folder();

@@ -1,21 +1,16 @@
 #include "engine/import/mesh_file.hpp"
 
-#include <assimp/MemoryIOWrapper.h>
-#include <assimp/postprocess.h>
-#include <assimp/scene.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <assimp/Importer.hpp>
 #include <cstring>
-#include <map>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
 #include "engine/base/error.hpp"
 #include "engine/base/files.hpp"
 #include "engine/base/names.hpp"
-#include "engine/base/system.hpp"
+#include "engine/import/assimp_reader.hpp"
 #include "engine/import/mesh_source.hpp"
 #include "engine/import/three_mf.hpp"
 #include "engine/scene/figure.hpp"
@@ -89,51 +84,6 @@ void check_whole(const std::string& ending, std::string_view bytes) {
     throw InputError("it is cut short: it holds less than its header promises.");
 }
 
-/// Serves the mesh's own file and its parts, and nothing else: not even materials.
-class Files final : public Assimp::IOSystem {
- public:
-  explicit Files(const std::map<std::string, std::string_view>& files) : files_(files) {}
-
-  bool Exists(const char* name) const override { return files_.contains(plain(name)); }
-  [[nodiscard]] char getOsSeparator() const override { return '/'; }
-  void Close(Assimp::IOStream* stream) override { delete stream; }
-
-  Assimp::IOStream* Open(const char* name, const char* /*mode*/) override {
-    const auto file = files_.find(plain(name));
-    return file == files_.end()
-               ? nullptr
-               : new Assimp::MemoryIOStream(reinterpret_cast<const uint8_t*>(file->second.data()),
-                                            file->second.size());
-  }
-
-  static std::string plain(const std::string& name) {
-    return std::filesystem::path(name).lexically_normal().string();
-  }
-
- private:
-  const std::map<std::string, std::string_view>& files_;
-};
-
-/// A letter, then the corners or else a message.
-std::string corners_by_assimp(const std::string& name,
-                              const std::map<std::string, std::string_view>& files) {
-  Assimp::Importer importer;
-  importer.SetIOHandler(new Files(files));
-  const aiScene* scene =
-      importer.ReadFile(name, aiProcess_ValidateDataStructure | aiProcess_Triangulate |
-                                  aiProcess_PreTransformVertices);
-  if (scene == nullptr) return std::string("!") + importer.GetErrorString();
-  std::string corners = "=";
-  for (const aiMesh* mesh : std::span(scene->mMeshes, scene->mNumMeshes)) {
-    for (const aiFace& face : std::span(mesh->mFaces, mesh->mNumFaces)) {
-      for (unsigned k = 0; k < 3 && face.mNumIndices == 3; ++k)
-        corners.append(reinterpret_cast<const char*>(&mesh->mVertices[face.mIndices[k]]),
-                       sizeof(glm::vec3));
-    }
-  }
-  return corners;
-}
-
 Triangles read_by_assimp(const std::string& ending, std::string_view bytes,
                          const PartReader& read_part) {
   // Some programs write STL's words in capitals, which Assimp does not know.
@@ -143,12 +93,10 @@ Triangles read_by_assimp(const std::string& ending, std::string_view bytes,
   const MeshSource source = ending == ".gltf" || ending == ".glb" ? gltf_source(bytes, read_part)
                                                                   : plain_source(ending, bytes);
 
-  // Some damaged files make Assimp crash or never end, which must not cost the user a running flow.
   nlohmann::json job{{"name", source.name}};
   for (const auto& [path, part] : source.files) job["files"][path] = part;
-  system::ChildProcess reader({system::this_program(), std::string(mesh_reader_flag)});
-  const bool has_read = reader.write(nlohmann::json::to_cbor(job)) && !reader.finish();
-  const std::string found = has_read ? reader.output() : "!its reader gave up";
+  const std::string found =
+      answer_apart(nlohmann::json::to_cbor(job)).value_or("!its reader gave up");
   if (found[0] != '=')
     throw InputError(
         fmt::format("it is damaged, or not a {} file ({:.200}).", ending, found.substr(1)));
@@ -159,21 +107,6 @@ Triangles read_by_assimp(const std::string& ending, std::string_view bytes,
 }
 
 }  // namespace
-
-int run_mesh_reader() {
-  const nlohmann::json job = nlohmann::json::from_cbor(stdin);
-  std::map<std::string, std::string_view> files;
-  double patience = 10;
-  for (const auto& [path, part] : job.at("files").items())
-    patience +=
-        static_cast<double>((files[path] = part.get_ref<const std::string&>()).size()) / 3e6;
-  system::confine_this_process(patience, 6 * patience);
-  const std::string found = corners_by_assimp(job.at("name"), files);
-  return std::fwrite(found.data(), 1, found.size(), stdout) == found.size() &&
-                 std::fflush(stdout) == 0
-             ? 0
-             : 1;
-}
 
 Triangles read_mesh(const std::string& name, std::string_view bytes, const PartReader& read_part) {
   const std::string ending = shape_ending_of(name);

@@ -40,10 +40,9 @@ std::string first_word(const std::filesystem::path& path) {
 }
 
 std::filesystem::path own_folder(const char* variable, const char* usual) {
-  const std::filesystem::path home = environment("HOME").value_or(".");
   // The XDG specification has a relative path ignored.
   const std::filesystem::path given = environment(variable).value_or("");
-  return (given.is_absolute() ? given : home / usual) / "wakelab";
+  return (given.is_absolute() ? given : home_folder() / usual) / "wakelab";
 }
 
 /// In milliseconds of a steady clock; 0 if there has been none.
@@ -146,6 +145,10 @@ bool with_fast_graphics(const std::function<bool()>& open) {
   return open();
 }
 
+bool has_folders() { return true; }
+void hand_over(const std::filesystem::path& /*file*/) {}
+
+std::filesystem::path home_folder() { return environment("HOME").value_or("."); }
 std::filesystem::path cache_folder() { return own_folder("XDG_CACHE_HOME", ".cache"); }
 std::filesystem::path settings_folder() { return own_folder("XDG_CONFIG_HOME", ".config"); }
 

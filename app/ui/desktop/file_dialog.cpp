@@ -38,9 +38,7 @@ void FileDialog::go_to(const fs::path& folder) {
 
 void FileDialog::accept() {
   std::string& name = question_->name;
-  fs::path path = name.starts_with("~/")
-                      ? fs::path(system::environment("HOME").value_or(".")) / name.substr(2)
-                      : folder_ / name;
+  fs::path path = name.starts_with("~/") ? system::home_folder() / name.substr(2) : folder_ / name;
   std::error_code absent;
   if (fs::is_directory(path, absent)) {
     name.clear();
@@ -92,8 +90,7 @@ void FileDialog::draw(Controls& controls) {
   if (controls.icon_button("Up", icon::up, "The folder that holds this one."))
     go_to(folder_ / "..");
   ImGui::SameLine();
-  if (controls.icon_button("Home", icon::home, "Your home folder."))
-    go_to(system::environment("HOME").value_or("."));
+  if (controls.icon_button("Home", icon::home, "Your home folder.")) go_to(system::home_folder());
   ImGui::SameLine();
   ImGui::AlignTextToFramePadding();
   ImGui::TextDisabled("%s", folder_.string().c_str());
