@@ -9,7 +9,7 @@ in vec2 place;
 out vec4 colour;
 
 void main() {
-  float value = smooth_texture(values, place).r;
+  float value = smooth_texture(values, place);
   colour = vec4(colour_of(value), 1.0);
   // Contours lie between the multiples of the step, since one at zero would trace only noise.
   float level = value / max(contour_step, 1e-30);

@@ -29,7 +29,7 @@ void main() {
   vec4 here = fetch(at);
   vec3 velocity = here.xyz - frame_velocity;
   vec2 sizes = vec2(length(velocity), dot(velocity, velocity));
-  if (has_means) sizes = texelFetch(samples, first_sample + (size.y + at.y) * size.x + at.x).xy;
+  if (has_means) sizes = item(samples, first_sample + (size.y + at.y) * size.x + at.x).xy;
   float vorticity = dot(slope(at, here, ivec2(1, 0)), second_axis) - dot(slope(at, here, ivec2(0, 1)), first_axis);
   value = is_fluid(here) ? dot(of_velocity, velocity) + of_pressure * here.w + of_speed * sizes.x +
                                of_speed_squared * sizes.y + of_vorticity * vorticity

@@ -48,16 +48,15 @@ std::optional<Image> Film::expose(const Subject& subject, const Report* report,
 std::optional<Image> Film::develop() {
   if (!std::exchange(is_exposed_, false)) return std::nullopt;
   glBindBuffer(GL_PIXEL_PACK_BUFFER, pixels_.id());
-  const auto* pixels = static_cast<const uint8_t*>(glMapBuffer(GL_PIXEL_PACK_BUFFER, GL_READ_ONLY));
-  const ptrdiff_t row = 4L * size_.x;
-  Image image{size_, {}};
-  image.bytes.reserve(row * size_.y);
-  for (ptrdiff_t y = size_.y - 1; y >= 0 && pixels != nullptr; --y)
-    image.bytes.insert(image.bytes.end(), pixels + y * row, pixels + (y + 1) * row);
-  glUnmapBuffer(GL_PIXEL_PACK_BUFFER);
+  const ptrdiff_t row = ptrdiff_t{4} * size_.x;
+  Image image{size_, std::vector<uint8_t>(row * size_.y)};
+  glGetBufferSubData(GL_PIXEL_PACK_BUFFER, 0, std::ssize(image.bytes), image.bytes.data());
   glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
-  if (pixels == nullptr)
+  if (glGetError() == GL_OUT_OF_MEMORY)
     throw RunError("the graphics driver has no memory for a picture of this size.");
+  const auto top = image.bytes.begin();
+  for (int y = 0; y < size_.y / 2; ++y)
+    std::swap_ranges(top + y * row, top + (y + 1) * row, top + (size_.y - 1 - y) * row);
   return image;
 }
 

@@ -22,10 +22,10 @@ class DisplayBuffer {
   DisplayTarget map(const Device& device, size_t samples);
   void unmap();
 
-  /// These two need it not to be mapped.
-  [[nodiscard]] const gl::Texture& texture() const { return texture_; }
-  void copy_to(gl::Texture& texture, size_t offset, const Cell& size,
-               const gl::Format& format) const;
+  /// These three need it not to be mapped. A voxel has one or two channels of 16 bits.
+  [[nodiscard]] const gl::Texture& texture() const { return list_.texture(); }
+  void copy_colours(gl::Texture& texture, size_t offset, const Cell& size) const;
+  void copy_voxels(gl::Texture& texture, size_t offset, const Cell& size, int channels) const;
 
   [[nodiscard]] size_t capacity() const { return capacity_; }
 
@@ -36,8 +36,8 @@ class DisplayBuffer {
   [[nodiscard]] const std::string& interop_failure() const { return interop_failure_; }
 
  private:
-  gl::Object buffer_{gl::Kind::buffer};
-  gl::Texture texture_{GL_TEXTURE_BUFFER};
+  gl::List list_;
+  std::vector<glm::vec4> staged_;  // in a browser, which maps no buffer
   std::unique_ptr<SharedBuffer> shared_;
   Device device_;
   size_t capacity_ = 0;

@@ -71,12 +71,12 @@ std::optional<double> FieldPass::value_at(const Subject& subject, const Vec2& at
     return std::nullopt;
   const Vec2 place = glm::clamp(share * size - 0.5, Vec2(0), size - 1.0);
   const gl::Size low(glm::min(place, size - 2.0));
-  std::array<float, 4> corners{};
+  std::array<glm::vec4, 4> corners{};
   values_[2].target().bind();
-  glReadPixels(low.x, low.y, 2, 2, GL_RED, GL_FLOAT, corners.data());
+  glReadPixels(low.x, low.y, 2, 2, GL_RGBA, GL_FLOAT, corners.data());
   const Vec2 t = place - Vec2(low);
-  return subject.scales.field.zero + glm::mix(glm::mix(corners[0], corners[1], t.x),
-                                              glm::mix(corners[2], corners[3], t.x), t.y);
+  return subject.scales.field.zero + glm::mix(glm::mix(corners[0].r, corners[1].r, t.x),
+                                              glm::mix(corners[2].r, corners[3].r, t.x), t.y);
 }
 
 }  // namespace wakelab

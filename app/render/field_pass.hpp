@@ -21,9 +21,9 @@ class FieldPass {
   gl::Program extending_{"quad.vert", "extend.frag"};
   gl::Program colouring_{"sheet.vert", "field.frag"};
   PaletteTexture palette_;
-  gl::Canvas raw_{gl::floats};
-  std::array<gl::Canvas, 3> values_{gl::Canvas(gl::floats), gl::Canvas(gl::floats),
-                                    gl::Canvas(gl::floats)};  // by axis
+  gl::Canvas raw_{gl::floats()};
+  std::array<gl::Canvas, 3> values_{gl::Canvas(gl::floats()), gl::Canvas(gl::floats()),
+                                    gl::Canvas(gl::floats())};  // by axis
   std::optional<std::tuple<int64_t, Field, Vec3>> prepared_;
 };
 

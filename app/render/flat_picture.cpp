@@ -25,7 +25,7 @@ void FlatPicture::draw_ground(const Subject& subject, const Obstacles& placed, c
   field_.draw(subject, smaller);
   const gl::Enabled blending(GL_BLEND);
   if (frame.dye) {
-    subject.samples.copy_to(dye_, frame.dye->offset, frame.dye->size, gl::colours);
+    subject.samples.copy_colours(dye_, frame.dye->offset, frame.dye->size);
     draw_sheet(dyeing_.use().set("dye", dye_), smaller, frame.dye->box);
   }
   if (streaks == nullptr) return;

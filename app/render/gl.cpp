@@ -1,5 +1,6 @@
 #include "app/render/gl.hpp"
 
+#include <algorithm>
 #include <array>
 #include <glm/gtc/type_ptr.hpp>
 
@@ -23,7 +24,7 @@ std::string source_of(const std::string& file) {
 
 void attach(GLuint program, GLenum stage, const std::string& file) {
   const Object shader(Kind::shader, stage);
-  const std::string text = "#version 330 core\n" + source_of(file);
+  const std::string text = version_line() + ("\n" + source_of(prelude_file())) + source_of(file);
   const char* source = text.c_str();
   glShaderSource(shader.id(), 1, &source, nullptr);
   glCompileShader(shader.id());
@@ -183,11 +184,11 @@ Program& Program::set(const char* name, const Texture& texture) {
   return set(name, next_unit_++);
 }
 
-std::string renderer_name() { return reinterpret_cast<const char*>(glGetString(GL_RENDERER)); }
-
 bool is_software() {
   const std::string name = renderer_name();
-  return name.starts_with("llvmpipe") || name.starts_with("softpipe");
+  return std::ranges::any_of(
+      std::array{"llvmpipe", "softpipe", "SwiftShader"},
+      [&](const char* known) { return name.find(known) != std::string::npos; });
 }
 
 }  // namespace wakelab::gl

@@ -4,6 +4,7 @@
 #include <glad/gl.h>
 
 #include <glm/mat4x4.hpp>
+#include <span>
 #include <string>
 #include <utility>
 
@@ -23,6 +24,7 @@ class Object {
   explicit Object(Kind kind, GLenum shader_stage = 0);
   Object(const Object&) = delete;
   Object& operator=(const Object&) = delete;
+  Object(Object&& other) noexcept : kind_(other.kind_), id_(std::exchange(other.id_, 0)) {}
   Object& operator=(Object&& other) noexcept {
     std::swap(kind_, other.kind_);
     std::swap(id_, other.id_);
@@ -46,10 +48,11 @@ struct Format {
 
 constexpr Format bytes{GL_R8, GL_RED, GL_UNSIGNED_BYTE};
 constexpr Format colours{GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE};
-constexpr Format floats{GL_R32F, GL_RED, GL_FLOAT};
-constexpr Format words{GL_R16, GL_RED, GL_UNSIGNED_SHORT};
-constexpr Format word_pairs{GL_RG16, GL_RG, GL_UNSIGNED_SHORT, GL_NEAREST};
+constexpr Format halves{GL_R16F, GL_RED, GL_FLOAT};
 constexpr Format depths{GL_DEPTH_COMPONENT24, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT, GL_NEAREST};
+
+/// A shader interpolates these with `between`.
+Format floats();
 
 class Texture {
  public:
@@ -69,6 +72,24 @@ class Texture {
   Object object_{Kind::texture};
   GLenum target_;
   Cell size_{0};
+};
+
+/// A long list of vec4, which a shader declares as a `List` and reads with `item`.
+class List {
+ public:
+  List();
+
+  [[nodiscard]] static size_t longest();
+  void assign(std::span<const glm::vec4> items);
+
+  /// Where lists are kept in buffers, this takes over what has been written to `buffer`.
+  void refresh() const;
+  [[nodiscard]] GLuint buffer() const { return buffer_.id(); }
+  [[nodiscard]] const Texture& texture() const { return texture_; }
+
+ private:
+  Object buffer_{Kind::buffer};
+  Texture texture_;
 };
 
 /// A rectangle of a framebuffer.
@@ -157,6 +178,16 @@ class Program {
   bool is_built_ = false;
   int next_unit_ = 0;
 };
+
+/// Call this once a context is current, with what finds its functions.
+bool start(void (*(*find)(const char*))());
+
+/// Waits until all has been drawn.
+void finish();
+
+/// What every shader starts with.
+const char* version_line();
+const char* prelude_file();
 
 std::string renderer_name();
 

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <utility>
 
+#include "app/render/gl.hpp"
 #include "app/render/icons.hpp"
 #include "engine/base/embedded.hpp"
 
@@ -31,7 +32,7 @@ Gui::Gui(float text_height, float pixels_per_unit) {
 
   const Current current(*this);
   ImGui::GetIO().IniFilename = nullptr;
-  ImGui_ImplOpenGL3_Init("#version 330 core");
+  ImGui_ImplOpenGL3_Init(gl::version_line());
   ImGui_ImplOpenGL3_CreateDeviceObjects();
   resize_text(text_height, pixels_per_unit);
 }

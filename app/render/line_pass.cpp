@@ -51,24 +51,20 @@ void LinePass::draw(const Subject& subject, const Camera& camera, const Strips& 
         .set("ink", ink_of(strips.layer, subject))
         .set("least_cover", least_cover);
   };
-  {
-    const gl::Enabled breaks(GL_CLIP_DISTANCE0);
-    begin(ribbons_)
-        .set("pixels", camera.size)
-        .set("widths", style.widths * camera.line())
-        .set("opacity", style.opacity)
-        .set("shadow",
-             subject.has_bright_field() && !camera.is_orbit && strips.layer != Layer::smoke ? 0.45
-                                                                                            : 0.0)
-        .set("is_soft", strips.layer == Layer::smoke)
-        .set("holds_speeds", is_streamline)
-        .set("is_coloured", is_streamline && camera.is_orbit)
-        .set("is_round", is_streamline && camera.is_orbit);
-    palette_.give(ribbons_, subject.scales.speed);
-    gl::Program::draw(2 * strips.vertices());
-  }
+  begin(ribbons_)
+      .set("pixels", camera.size)
+      .set("widths", style.widths * camera.line())
+      .set("opacity", style.opacity)
+      .set("shadow", subject.has_bright_field() && !camera.is_orbit && strips.layer != Layer::smoke
+                         ? 0.45
+                         : 0.0)
+      .set("is_soft", strips.layer == Layer::smoke)
+      .set("holds_speeds", is_streamline)
+      .set("is_coloured", is_streamline && camera.is_orbit)
+      .set("is_round", is_streamline && camera.is_orbit);
+  palette_.give(ribbons_, subject.scales.speed);
+  gl::Program::draw(2 * strips.vertices());
   if (style.dot == 0) return;
-  const gl::Enabled sizes(GL_PROGRAM_POINT_SIZE);
   const int every = is_streamline ? 70 : strips.length;
   begin(dots_)
       .set("diameter", style.dot * camera.line())

@@ -16,15 +16,11 @@ void MeshPass::draw(const Body& body, const Vec3& paint, const Camera& camera) {
       for (int k = 0; k < 3; ++k) corners.emplace_back(shown.vertices[face[k]], 1);
     }
     model.count = static_cast<int>(corners.size());
-    glBindBuffer(GL_TEXTURE_BUFFER, model.buffer.id());
-    glBufferData(GL_TEXTURE_BUFFER, static_cast<GLsizeiptr>(std::span(corners).size_bytes()),
-                 corners.data(), GL_STATIC_DRAW);
-    model.corners.bind(gl::spare_unit);
-    glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, model.buffer.id());
+    model.corners.assign(corners);
   }
   model.is_used = true;
   program_.use()
-      .set("corners", model.corners)
+      .set("corners", model.corners.texture())
       .set("to_world", mesh_to_world(body))
       .set("to_clip", camera.to_clip)
       .set("from_clip", glm::inverse(camera.to_clip))

@@ -17,8 +17,7 @@ class MeshPass {
 
  private:
   struct Model {
-    gl::Object buffer{gl::Kind::buffer};
-    gl::Texture corners{GL_TEXTURE_BUFFER};
+    gl::List corners;
     int count = 0;
     bool is_used = true;
   };

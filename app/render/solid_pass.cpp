@@ -26,7 +26,7 @@ void SolidPass::sample(Model& model, double reach) {
       sample_distances([&](const Vec3& p) { return solid.distance(p * unit) / unit; },
                        {bounds.low / unit, bounds.high / unit});
   for (float& distance : field.samples) distance /= static_cast<float>(field.spacing);
-  model.distances.assign(field.size, gl::floats, field.samples.data());
+  model.distances.assign(field.size, gl::halves, field.samples.data());
   model.spacing = field.spacing * unit;
   model.corner = field.low * unit - model.spacing / 2;
 }

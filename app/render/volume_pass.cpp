@@ -11,9 +11,9 @@ double spacing_of(const Raster& raster) { return raster.box.size().x / raster.si
 
 void VolumePass::Volume::load(const DisplayBuffer& samples, const std::optional<Raster>& raster) {
   if (!raster) return;
-  samples.copy_to(voxels, raster->offset, raster->size, gl::words);
-  samples.copy_to(bricks, raster->bricks, (raster->size + jobs::brick_side - 1) / jobs::brick_side,
-                  gl::word_pairs);
+  samples.copy_voxels(voxels, raster->offset, raster->size, 1);
+  samples.copy_voxels(bricks, raster->bricks,
+                      (raster->size + jobs::brick_side - 1) / jobs::brick_side, 2);
 }
 
 void VolumePass::Volume::give(gl::Program& program, const Raster& raster) const {

@@ -11,7 +11,7 @@ void Stage::render(const Subject& subject, const gl::Size& size) {
     rendered_ = wanted;
     const Stopwatch watch;
     picture_.render(subject, size, shown_scale_ = scale_);
-    glFinish();
+    gl::finish();
     adapt(subject.scene, watch.seconds());
     since_render_.lap();
   } else if (shown_scale_ < 1 && since_render_.seconds() > 0.8) {

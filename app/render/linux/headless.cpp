@@ -1,7 +1,5 @@
 #include "app/render/headless.hpp"
 
-#include <glad/gl.h>
-
 #define EGL_NO_X11
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
@@ -9,6 +7,7 @@
 #include <algorithm>
 #include <array>
 
+#include "app/render/gl.hpp"
 #include "engine/solver/backend.hpp"
 
 namespace wakelab {
@@ -56,7 +55,7 @@ bool HeadlessContext::open(void* display) {
   context_ = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
   if (context_ == EGL_NO_CONTEXT ||
       eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_FALSE ||
-      gladLoadGL(eglGetProcAddress) == 0) {
+      !gl::start(eglGetProcAddress)) {
     eglTerminate(display);
     return false;
   }

@@ -1,7 +1,5 @@
 #include "app/ui/window.hpp"
 
-#include <glad/gl.h>  // must come before GLFW
-
 #include <GLFW/glfw3.h>
 
 #include <algorithm>
@@ -9,6 +7,7 @@
 #include <span>
 #include <utility>
 
+#include "app/render/gl.hpp"
 #include "engine/base/system.hpp"
 #include "engine/base/timing.hpp"
 
@@ -128,7 +127,7 @@ Window::Window(const WindowSettings& settings) {
 
   glfwSetWindowSizeLimits(handle_, 480, 320, GLFW_DONT_CARE, GLFW_DONT_CARE);
   glfwMakeContextCurrent(handle_);
-  gladLoadGL(glfwGetProcAddress);
+  gl::start(glfwGetProcAddress);
   glfwSwapInterval(1);
 
   glfwGetCursorPos(handle_, &pointer_.x, &pointer_.y);
