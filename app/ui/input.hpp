@@ -27,7 +27,6 @@ struct KeyEvent {
   std::string name;  // a character as the keyboard's layout has it, or "F5", "Esc", "Left"
   bool control;
   bool shift;
-  int code = 0;  // GLFW's; for a letter, that of the letter that it stands for
   bool is_repeat = false;
 
   /// Whether it only goes with a character, if text is being typed.

@@ -83,6 +83,7 @@ std::span<const Shortcut> shortcuts() {
 void handle_shortcut(Interface& ui, const KeyEvent& key) {
   std::string name =
       std::string(key.control ? (key.shift ? "Ctrl+Shift+" : "Ctrl+") : "") + key.name;
+  if (name == "Backspace") name = "Delete";
   if (name == "Ctrl+Shift+Z") name = "Ctrl+Y";
   const bool is_asking = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
   const bool is_busy = is_asking || ImGui::GetIO().WantTextInput ||

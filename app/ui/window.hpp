@@ -12,6 +12,7 @@
 #include "engine/base/space.hpp"
 #include "engine/base/timing.hpp"
 
+struct GLFWcursor;
 struct GLFWwindow;
 
 namespace wakelab {
@@ -27,7 +28,7 @@ struct WindowSettings {
   bool visible = true;
 };
 
-/// A GLFW window whose OpenGL context is current.
+/// A window, or a page's canvas, whose OpenGL context is current.
 class Window {
  public:
   /// Throws NoDisplay.
@@ -36,7 +37,6 @@ class Window {
   Window& operator=(const Window&) = delete;
   ~Window();
 
-  [[nodiscard]] GLFWwindow* handle() const { return handle_; }
   [[nodiscard]] glm::ivec2 size() const;
   [[nodiscard]] glm::ivec2 pixels() const;
   [[nodiscard]] double pixels_per_unit() const;
@@ -56,6 +56,11 @@ class Window {
   [[nodiscard]] glm::ivec2 usual_size() const;
   void show_frame() const;
 
+  [[nodiscard]] std::string clipboard() const;
+  void set_clipboard(const std::string& text) const;
+  /// Sets the pointer's shape, and on a tablet brings up the keyboard.
+  void show_text_input(bool is_under_pointer, bool is_active);
+
   /// Every event, since polling once a frame would cut a fast stroke's corners and miss a short
   /// tap.
   InputQueue& input() { return input_; }
@@ -68,6 +73,7 @@ class Window {
   void listen();
 
   GLFWwindow* handle_ = nullptr;
+  GLFWcursor* text_cursor_ = nullptr;  // GLFW frees it
   InputQueue input_;
   std::vector<std::string> dropped_;
   Vec2 pointer_{0};

@@ -46,7 +46,11 @@ std::string name_of_key(int key) {
                                                   {GLFW_KEY_ENTER, "Enter"},
                                                   {GLFW_KEY_KP_ENTER, "Enter"},
                                                   {GLFW_KEY_DELETE, "Delete"},
-                                                  {GLFW_KEY_BACKSPACE, "Delete"},
+                                                  {GLFW_KEY_BACKSPACE, "Backspace"},
+                                                  {GLFW_KEY_TAB, "Tab"},
+                                                  {GLFW_KEY_HOME, "Home"},
+                                                  {GLFW_KEY_END, "End"},
+                                                  {GLFW_KEY_INSERT, "Insert"},
                                                   {GLFW_KEY_LEFT, "Left"},
                                                   {GLFW_KEY_RIGHT, "Right"},
                                                   {GLFW_KEY_UP, "Up"},
@@ -166,10 +170,9 @@ void Window::listen() {
       handle_, [](GLFWwindow* handle, int key, int /*scancode*/, int action, int keys) {
         // A modifier acts through the keys and clicks that it goes with.
         if (action == GLFW_RELEASE || key < 0 || key >= GLFW_KEY_LEFT_SHIFT) return;
-        const int code = code_of_key(key);
-        window_of(handle).input_.add(KeyEvent{name_of_key(code), (keys & GLFW_MOD_CONTROL) != 0,
-                                              (keys & GLFW_MOD_SHIFT) != 0, code,
-                                              action == GLFW_REPEAT});
+        window_of(handle).input_.add(KeyEvent{name_of_key(code_of_key(key)),
+                                              (keys & GLFW_MOD_CONTROL) != 0,
+                                              (keys & GLFW_MOD_SHIFT) != 0, action == GLFW_REPEAT});
       });
   glfwSetCharCallback(handle_, [](GLFWwindow* handle, unsigned letter) {
     window_of(handle).input_.add(char32_t{letter});
@@ -236,6 +239,20 @@ glm::ivec2 Window::usual_size() const {
 }
 
 void Window::show_frame() const { glfwSwapBuffers(handle_); }
+
+std::string Window::clipboard() const {
+  const char* text = glfwGetClipboardString(handle_);
+  return text != nullptr ? text : "";
+}
+
+void Window::set_clipboard(const std::string& text) const {
+  glfwSetClipboardString(handle_, text.c_str());
+}
+
+void Window::show_text_input(bool is_under_pointer, bool /*is_active*/) {
+  if (text_cursor_ == nullptr) text_cursor_ = glfwCreateStandardCursor(GLFW_IBEAM_CURSOR);
+  glfwSetCursor(handle_, is_under_pointer ? text_cursor_ : nullptr);
+}
 
 bool Window::has_pointer() const { return glfwGetWindowAttrib(handle_, GLFW_HOVERED) != 0; }
 
