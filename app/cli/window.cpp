@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <thread>
+
 #include "app/cli/commands.hpp"
 #include "app/cli/plans.hpp"
 #include "app/record/encoder.hpp"
@@ -23,6 +25,16 @@ DeviceOffer offer_for(const DeviceRequest& request, const Scene& scene) {
             return choose_device({nullptr, {}, threads}, next);
           },
           contenders.idle_gpu};
+}
+
+void run_application(const Launch& launch) {
+  const std::unique_ptr<Application> application = make_application(launch);
+  system::catch_interrupts();
+  while (!application->is_done() && !system::interrupted()) {
+    std::this_thread::sleep_for(std::chrono::duration<double>(application->wait().least));
+    application->frame(application->window().wait_for_events(application->wait().most));
+  }
+  application->keep_work();
 }
 
 }  // namespace

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <thread>
-
 #include "app/ui/gui_input.hpp"
 #include "app/ui/panels.hpp"
 #include "app/ui/theme.hpp"
@@ -12,9 +10,9 @@
 namespace wakelab {
 namespace {
 
-class Application {
+class WindowedApplication final : public Application {
  public:
-  explicit Application(const Launch& launch)
+  explicit WindowedApplication(const Launch& launch)
       : options_(launch.options),
         window_({"Wakelab", launch.options.size, {preferences_.width, preferences_.height}}),
         workspace_({launch.opened, launch.scene}, launch.devices, launch.options.paused) {
@@ -22,32 +20,41 @@ class Application {
     ui_.idle_gpu = launch.devices.idle_gpu;
   }
 
-  Application(const Application&) = delete;
-  Application& operator=(const Application&) = delete;
-  ~Application() { documents_.keep_unsaved_work(); }
+  WindowedApplication(const WindowedApplication&) = delete;
+  WindowedApplication& operator=(const WindowedApplication&) = delete;
+  ~WindowedApplication() override { documents_.keep_unsaved_work(); }
 
-  void run() {
+  [[nodiscard]] bool is_done() const override { return documents_.may_quit(); }
+  [[nodiscard]] Window& window() override { return window_; }
+  [[nodiscard]] std::string status() const override { return describe(ui_); }
+  double work() override { return workspace_.controller().work(); }
+  void open(const std::string& name) override { documents_.drop(name); }
+
+  [[nodiscard]] Wait wait() override {
     // Software OpenGL draws with the cores that the flow needs.
-    const double frame_seconds = is_software_ ? 1.0 / 30 : 1.0 / 62;
-    Stopwatch since_frame;
-    while (!documents_.may_quit() && !system::interrupted()) {
-      std::this_thread::sleep_for(
-          std::chrono::duration<double>(frame_seconds - since_frame.seconds()));
-      const double rest = is_idle() ? 0.25 : rest_for_the_flow() - since_frame.seconds();
-      if (window_.wait_for_events(rest)) since_activity_.lap();
-      since_frame.lap();
-      workspace_.refresh();
-      if (is_idle()) continue;
-      follow_preferences();
-      tend_sweep();
-      lay_out_frame();
-      workspace_.commit();
-      if (!canvas_.is_dragging() && !ImGui::IsAnyItemActive()) workspace_.end_edit();
-      draw();
-      keep_books();
-      work_seconds_ = glm::mix(work_seconds_, std::min(since_frame.seconds(), 0.2), 0.2);
-    }
+    const double shortest = is_software_ ? 1.0 / 30 : 1.0 / 62;
+    const double longest = std::max(shortest, is_idle() ? 0.25 : rest_for_the_flow());
+    return {shortest - since_frame_.seconds(), longest - since_frame_.seconds()};
+  }
+
+  void frame(bool had_events) override {
+    if (had_events) since_activity_.lap();
+    since_frame_.lap();
+    workspace_.refresh();
+    if (is_idle()) return;
+    follow_preferences();
+    tend_sweep();
+    lay_out_frame();
+    workspace_.commit();
+    if (!canvas_.is_dragging() && !ImGui::IsAnyItemActive()) workspace_.end_edit();
+    draw();
+    keep_books();
+    work_seconds_ = glm::mix(work_seconds_, std::min(since_frame_.seconds(), 0.2), 0.2);
+  }
+
+  void keep_work() override {
     workspace_.catch_up();
+    documents_.keep_unsaved_work();
     if (!options_.size) {
       preferences_.width = window_.usual_size().x;
       preferences_.height = window_.usual_size().y;
@@ -220,6 +227,7 @@ class Application {
   std::shared_ptr<const std::vector<Finding>> seen_findings_;
   bool is_software_ = gl::is_software();
   double work_seconds_ = 0;  // of a frame
+  Stopwatch since_frame_;
   Stopwatch since_input_;
   Stopwatch since_activity_;
   Stopwatch since_count_;
@@ -228,10 +236,8 @@ class Application {
 
 }  // namespace
 
-void run_application(const Launch& launch) {
-  Application application(launch);
-  system::catch_interrupts();
-  application.run();
+std::unique_ptr<Application> make_application(const Launch& launch) {
+  return std::make_unique<WindowedApplication>(launch);
 }
 
 }  // namespace wakelab
