@@ -11,8 +11,8 @@ namespace {
 
 bool can_resume(const Scene& scene) {
   constexpr int64_t max_cells = 4'000'000;
-  return scene.lesson.resumes && scene.lesson.time > 0 && scene.events.empty() &&
-         grid_of(scene.domain).cells().count() <= max_cells;
+  return has_checkpoints() && scene.lesson.resumes && scene.lesson.time > 0 &&
+         scene.events.empty() && grid_of(scene.domain).cells().count() <= max_cells;
 }
 
 /// Named after all that decides the flow.

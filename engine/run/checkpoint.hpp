@@ -8,6 +8,9 @@ namespace wakelab {
 
 constexpr int checkpoint_format = 2;
 
+/// The browser has none, which spares its download HDF5.
+bool has_checkpoints();
+
 /// By its ending or its first bytes.
 bool is_checkpoint(const std::filesystem::path& path);
 
@@ -23,6 +26,9 @@ struct Opened {
   std::string name;
   Scene scene;
   std::shared_ptr<const RunState> checkpoint;  // or null
+
+ private:
+  void read_checkpoint(const Settings& settings, const std::vector<std::string>& imports);
 };
 
 }  // namespace wakelab

@@ -44,8 +44,8 @@ void file_menu(Interface& ui) {
   ImGui::Separator();
   if (controls.item("Save the scene", "Ctrl+S")) documents.save();
   if (controls.item("Save as…", "Ctrl+Shift+S")) documents.ask_to_save(false);
-  if (controls.item("Save with its files…")) documents.ask_to_save(true);
-  if (controls.item("Save a checkpoint…"))
+  if (system::has_folders() && controls.item("Save with its files…")) documents.ask_to_save(true);
+  if (has_checkpoints() && controls.item("Save a checkpoint…"))
     documents.ask_to_export("Save the scene and its flow, to go on from", ".h5", save_checkpoint);
   ImGui::Separator();
   if (controls.item("Export the field…", "VTK"))

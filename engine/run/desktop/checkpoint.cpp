@@ -7,7 +7,6 @@
 #include "engine/base/files.hpp"
 #include "engine/io/hdf5.hpp"
 #include "engine/scene/write.hpp"
-#include "engine/setup/link.hpp"
 #include "engine/solver/convert.hpp"
 
 namespace wakelab {
@@ -149,12 +148,7 @@ RunState read_state(const hdf5::File& file, const std::string& path, const Scene
 
 }  // namespace
 
-bool is_checkpoint(const std::filesystem::path& path) {
-  std::string start(4, 0);
-  if (std::error_code absent; std::filesystem::is_regular_file(path, absent))
-    std::ifstream(path, std::ios::binary).read(start.data(), 4);
-  return start == "\x89HDF" || extension_of(path) == ".h5" || extension_of(path) == ".hdf5";
-}
+bool has_checkpoints() { return true; }
 
 void save_checkpoint(Run& run, const std::filesystem::path& path) try {
   run.simulation().check_health();
@@ -200,19 +194,7 @@ void save_checkpoint(Run& run, const std::filesystem::path& path) try {
   throw RunError(fmt::format("cannot write {}: {}.", path.string(), failure.what()));
 }
 
-Opened::Opened(const std::string& source, const Settings& settings,
-               const std::vector<std::string>& imports)
-    : name(source.empty() ? default_scene : with_own_lessons(source)) {
-  if (is_link(source)) {
-    Linked linked = follow_link(source, settings, imports);
-    name = std::move(linked.name);
-    scene = std::move(linked.scene);
-    return;
-  }
-  if (!is_checkpoint(name)) {
-    scene = load_scene(name, settings, imports);
-    return;
-  }
+void Opened::read_checkpoint(const Settings& settings, const std::vector<std::string>& imports) {
   try {
     const hdf5::File file = open_checkpoint(name);
     Sources sources{std::filesystem::path(name).parent_path(), read_files(file)};
