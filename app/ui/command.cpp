@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "engine/base/files.hpp"
+#include "engine/setup/link.hpp"
 
 namespace wakelab {
 
@@ -19,7 +20,10 @@ std::string shell_word(const std::string& text) {
 
 std::string as_command(const Workspace& workspace, const Recording& recording, int fps) {
   constexpr size_t longest = 16'000;
-  const Scene base = Opened(workspace.document().source()).scene;
+  const std::string source = workspace.document().source() == linked_scene
+                                 ? std::string(default_scene)
+                                 : workspace.document().source();
+  const Scene base = Opened(source).scene;
   Scene scene = workspace.document().base();
   scene.domain.fits_pace = false;
   if (base.fluid.reynolds &&
@@ -30,7 +34,7 @@ std::string as_command(const Workspace& workspace, const Recording& recording, i
   const auto file_word = [](const std::string& path) {
     return shell_word(path.starts_with('-') ? "./" + path : path);
   };
-  std::string words = file_word(workspace.document().source());
+  std::string words = file_word(source);
   for (const Edit& edit : edits_between(base, scene))
     words += " --set " + shell_word(edit.key + "=" + text_of(edit));
   if (words.size() > longest) {

@@ -144,6 +144,7 @@ void lay_out(Interface& ui, const Vec2& window_size, std::span<const PointerEven
   if (const auto lesson = ui.gallery.draw(ui.controls)) ui.documents.open(*lesson);
   help(ui);
   ask_to_replace(ui);
+  site_dialog(ui);
   ui.documents.work(ui.controls);
 }
 

@@ -30,6 +30,7 @@ struct Interface {
   Scales scales = {};   // of the last picture
   std::string readout = {};
   std::string copied = {};
+  std::optional<std::string> typed_site = {};  // while that is asked for
   bool is_presenting = false;
   bool has_input_waiting = false;
   std::string idle_gpu = {};
@@ -51,6 +52,7 @@ void notice(Interface& ui);
 void help(Interface& ui);
 void first_hint(Interface& ui);
 void ask_to_replace(Interface& ui);
+void site_dialog(Interface& ui);
 
 void flow_panel(Interface& ui);
 void view_panel(Interface& ui);
@@ -78,6 +80,9 @@ void toggle_layer(Scene& scene, Layer layer);
 void toggle_recording(Recording& recording);
 void toggle_comparison(Workspace& workspace);
 void export_plot(Interface& ui);
+void copy_link(Interface& ui);
+void open_copied_link(Interface& ui);
+void ask_for_site(Interface& ui);
 void look_from(Scene& scene, int preset);
 
 ImU32 colour_of(Trust level);

@@ -23,6 +23,7 @@ void list(Preferences& p, Visit visit) {
   visit("video_width", p.video_width, 16, 8192);
   visit("video_height", p.video_height, 16, 8192);
   visit("video_fps", p.video_fps, 1, 240);
+  visit("site", p.site, "http", "httq");
 }
 
 }  // namespace

@@ -17,6 +17,7 @@ struct Preferences {
   int video_width = 0;  // 0 follows the scene's shape
   int video_height = 0;
   int video_fps = 30;
+  std::string site;                 // the address of the web page that links lead to
   std::vector<std::string> recent;  // files, the latest first
 
   bool operator==(const Preferences&) const = default;

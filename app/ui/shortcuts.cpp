@@ -19,7 +19,8 @@ void resize_brush(Interface& ui, double factor) {
 void back_out(Interface& ui) {
   if (ui.recording.state() == Recording::State::asking) return ui.recording.stop();
   if (std::exchange(ui.wants_help, false) || std::exchange(ui.gallery.is_open, false) ||
-      ui.documents.cancel() || !std::exchange(ui.canvas.settings.corners, {}).empty())
+      std::exchange(ui.typed_site, {}) || ui.documents.cancel() ||
+      !std::exchange(ui.canvas.settings.corners, {}).empty())
     return;
   ui.canvas.settings.select_body("");
   ui.is_presenting = false;
@@ -68,6 +69,8 @@ std::span<const Shortcut> shortcuts() {
       {"Ctrl+I", "Import a shape", [](Interface& ui) { ui.documents.ask_to_import(); }},
       {"Ctrl+S", "Save", [](Interface& ui) { ui.documents.save(); }},
       {"Ctrl+Shift+S", "Save as", [](Interface& ui) { ui.documents.ask_to_save(false); }},
+      {"Ctrl+C", "Copy link", copy_link},
+      {"Ctrl+V", "Open a copied link", open_copied_link},
       {"Ctrl+R", "Record or stop", [](Interface& ui) { toggle_recording(ui.recording); }},
       {"F12", "Screenshot", [](Interface& ui) { ui.recording.take_screenshot(); }},
       {"F5", "Presenter mode", [](Interface& ui) { ui.is_presenting = !ui.is_presenting; }},

@@ -118,7 +118,7 @@ Linked follow_link(std::string_view link, const Settings& settings,
     if (!stays_inside(key) || !stays_inside(name)) refuse_link();
     sources.packed[key][name] = take_netstring(rest);
   }
-  return {"link", parse_scene(text, "the link", settings, sources)};
+  return {std::string(linked_scene), parse_scene(text, "the link", settings, sources)};
 }
 
 }  // namespace wakelab

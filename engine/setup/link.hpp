@@ -17,8 +17,10 @@ bool is_link(const std::string& name);
 /// too large for a link.
 std::string fragment_for(Scene scene, const std::string& source);
 
+constexpr std::string_view linked_scene = "link";
+
 struct Linked {
-  std::string name;  // of a built-in scene, or else "link"
+  std::string name;  // of a built-in scene, or else `linked_scene`
   Scene scene;
 };
 

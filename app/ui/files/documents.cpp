@@ -5,6 +5,7 @@
 #include "engine/base/files.hpp"
 #include "engine/import/assembly.hpp"
 #include "engine/scene/write.hpp"
+#include "engine/setup/link.hpp"
 #include "engine/setup/operations.hpp"
 #include "engine/solver/memory.hpp"
 #include "engine/tuning/resolution.hpp"
@@ -71,7 +72,7 @@ void Documents::start(const std::string& doing, std::function<Ending()> job) {
 }
 
 void Documents::load(const std::string& name, bool is_recovery) {
-  start("Opening " + fs::path(name).filename().string(),
+  start("Opening " + (is_link(name) ? "the link" : fs::path(name).filename().string()),
         [this, name, is_recovery, device = workspace_.device()] {
           Opened opened(name);
           const Scene scene = opened.checkpoint ? coarsened_to_fit(opened.scene, device)
@@ -113,7 +114,7 @@ void Documents::import(const std::string& path) {
 }
 
 void Documents::drop(const std::string& path) {
-  is_checkpoint(path) || is_scene_file(path) ? open(path) : import(path);
+  is_link(path) || is_checkpoint(path) || is_scene_file(path) ? open(path) : import(path);
 }
 
 void Documents::quit() {

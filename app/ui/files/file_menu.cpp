@@ -48,6 +48,12 @@ void file_menu(Interface& ui) {
   if (has_checkpoints() && controls.item("Save a checkpoint…"))
     documents.ask_to_export("Save the scene and its flow, to go on from", ".h5", save_checkpoint);
   ImGui::Separator();
+  if (controls.item("Copy link", "Ctrl+C")) copy_link(ui);
+  if (system::has_folders()) {
+    if (controls.item("Copy link to another site…")) ask_for_site(ui);
+    if (controls.item("Open a copied link", "Ctrl+V")) open_copied_link(ui);
+  }
+  ImGui::Separator();
   if (controls.item("Export the field…", "VTK"))
     documents.ask_to_export("Export the field for ParaView", ".vti",
                             [](Run& run, const auto& path) { write_vtk(run.flow(), path); });
