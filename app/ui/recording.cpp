@@ -17,9 +17,15 @@ Recording::~Recording() {
 }
 
 RecordingFormat Recording::format() const {
-  return has_ffmpeg_
-             ? from_name<RecordingFormat>(preferences_.video_format).value_or(RecordingFormat::mp4)
-             : RecordingFormat::png;
+  const auto wanted = from_name<RecordingFormat>(preferences_.video_format);
+  if (wanted && can_record(*wanted)) return *wanted;
+  return can_record(RecordingFormat::png) && !has_encoder_ ? RecordingFormat::png
+                                                           : RecordingFormat::mp4;
+}
+
+bool Recording::can_record(RecordingFormat format) const {
+  if (!system::has_folders()) return has_encoder_ && format == RecordingFormat::mp4;
+  return has_encoder_ || format == RecordingFormat::png;
 }
 
 gl::Size Recording::size() const {
@@ -119,7 +125,7 @@ void Recording::shoot(const Subject& subject, const std::optional<Vec3>& cursor)
 }
 
 void Recording::tend_screenshot(const Subject& subject, bool shows_its_view) {
-  if (wakelab::is_ready(screenshot_)) workspace_.notice = {"Saved " + screenshot_.get().string()};
+  if (wakelab::is_ready(screenshot_)) report_saved(workspace_, screenshot_.get());
   if (!shows_its_view || !std::exchange(wants_screenshot_, false)) return;
   Film film(size());
   film.expose(subject, workspace_.status().report.get());
@@ -146,7 +152,7 @@ void Recording::work(const Subject& subject, bool shows_its_view, bool on_beat,
     }
     if (!recorder_ || !recorder_->is_done()) return;
     recorder_->finish();
-    workspace_.notice = {fmt::format("Saved {} frames to {}", frames(), path_.string())};
+    report_saved(workspace_, path_, fmt::format("{} frames", frames()));
   } catch (const std::runtime_error& error) {
     workspace_.notice = {std::string("Recording has stopped: ") + error.what(), true};
   }

@@ -55,7 +55,7 @@ class Recording {
   }
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
-  [[nodiscard]] bool has_ffmpeg() const { return has_ffmpeg_; }
+  [[nodiscard]] bool can_record(RecordingFormat format) const;
   [[nodiscard]] RecordingFormat format() const;
   [[nodiscard]] gl::Size size() const;
   [[nodiscard]] std::filesystem::path wanted_path() const;
@@ -80,7 +80,7 @@ class Recording {
   Workspace& workspace_;
   const Preferences& preferences_;
   State state_ = State::idle;
-  bool has_ffmpeg_ = can_encode_video();
+  bool has_encoder_ = can_encode_video();
   std::filesystem::path path_;
   std::unique_ptr<Film> film_;
   std::unique_ptr<Recorder> recorder_;

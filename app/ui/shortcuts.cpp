@@ -80,7 +80,8 @@ std::span<const Shortcut> shortcuts() {
       {"F1", "This help", [](Interface& ui) { ui.wants_help = !ui.wants_help; }},
       {"Ctrl+Q", "Quit", [](Interface& ui) { ui.documents.quit(); }},
   });
-  return list;
+  return std::span(list).first(list.size() -
+                               (system::has_folders() ? 0 : 1));  // a page has no Quit
 }
 
 void handle_shortcut(Interface& ui, const KeyEvent& key) {

@@ -44,13 +44,9 @@ void Sweeper::work() {
 
 void Sweeper::keep(const SweepPoint& point) {
   points_.push_back(point);
-  write_file(path_, table());
-}
-
-std::string Sweeper::table() const {
-  std::string text = sweep_->csv_header();
-  for (const SweepPoint& point : points_) text += sweep_->csv_row(point);
-  return text;
+  std::string table = sweep_->csv_header();
+  for (const SweepPoint& one : points_) table += sweep_->csv_row(one);
+  write_file(path_, table);
 }
 
 }  // namespace wakelab

@@ -30,7 +30,6 @@ class Sweeper {
   [[nodiscard]] size_t count() const {
     return points_.size() + waiting_.size() + (measurement_ ? 1 : 0);
   }
-  [[nodiscard]] std::string table() const;
   [[nodiscard]] double time() const { return time_; }  // that the running point has reached
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 

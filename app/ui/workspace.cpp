@@ -87,4 +87,11 @@ void Workspace::catch_up() {
   refresh();
 }
 
+void report_saved(Workspace& workspace, const std::filesystem::path& path,
+                  const std::string& what) {
+  system::hand_over(path);
+  workspace.notice = {"Saved " + (what.empty() ? "" : what + " to ") +
+                      (system::has_folders() ? path : path.filename()).string()};
+}
+
 }  // namespace wakelab

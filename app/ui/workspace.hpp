@@ -71,4 +71,8 @@ class Workspace {
   std::vector<Device> devices_;
 };
 
+/// Tells the user where the file is, or hands it over.
+void report_saved(Workspace& workspace, const std::filesystem::path& path,
+                  const std::string& what = "");
+
 }  // namespace wakelab

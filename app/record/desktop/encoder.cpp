@@ -186,6 +186,8 @@ class PngEncoder final : public Encoder {
 
 bool can_encode_video() { return system::program_exists("ffmpeg"); }
 
+const char* why_no_video() { return "Install ffmpeg to record videos."; }
+
 bool is_video_name(const fs::path& path) {
   return std::ranges::count(video_formats, extension_of(path), &VideoFormat::extension) > 0;
 }

@@ -45,6 +45,7 @@ void Documents::settle_in() {
 }
 
 void Documents::remember(const fs::path& path) {
+  if (!system::has_folders()) return;
   std::vector<std::string>& recent = preferences_.recent;
   const std::string name = fs::absolute(path).lexically_normal().string();
   std::erase(recent, name);
@@ -141,15 +142,14 @@ void Documents::write(const fs::path& path, bool with_files, const std::function
   try {
     workspace_.submit(command::EndTake{});
     workspace_.catch_up();
-    save_scene(workspace_.document().to_save(), path, with_files);
+    save_scene(workspace_.document().to_save(), path, with_files || !system::has_folders());
   } catch (const RunError& error) {
     workspace_.notice = {std::string("The scene is not saved: ") + error.what(), true};
     return;
   }
   workspace_.submit(command::MarkSaved{path.string()});
   workspace_.catch_up();
-  workspace_.notice = {"Saved " + path.string()};
-
+  report_saved(workspace_, path);
   remember(path);
   if (then) then();
 }
@@ -172,7 +172,7 @@ void Documents::ask_to_write(const std::string& title, const std::string& name,
   const auto answer = [=, this](const fs::path& path) {
     start("Writing " + path.filename().string(), [=, this] {
       write_file(path, text);
-      return [=, this] { workspace_.notice = {"Saved " + path.string()}; };
+      return [=, this] { report_saved(workspace_, path); };
     });
   };
   dialog_.ask({title, extension_of(name), fs::path(name).stem().string(), answer}, folder());
@@ -184,7 +184,7 @@ void Documents::ask_to_export(const std::string& title, const std::string& endin
     const auto task = std::make_shared<std::packaged_task<Ending(Run&)>>([=, this](Run& run) {
       write(run, path);
       return [=, this] {
-        workspace_.notice = {"Saved " + path.string()};
+        report_saved(workspace_, path);
         if (is_checkpoint(path)) remember(path);
       };
     });

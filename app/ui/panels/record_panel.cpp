@@ -68,13 +68,12 @@ void record_panel(Interface& ui) {
   Controls& controls = ui.controls;
   ImGui::BeginDisabled(recording.state() != Recording::State::idle);
   RecordingFormat format = recording.format();
-  if (controls.choice("Format", format,
+  if (system::has_folders() &&
+      controls.choice("Format", format,
                       "MP4 plays in slides and browsers. All but PNG frames need ffmpeg.",
-                      [&](RecordingFormat other) {
-                        return other == RecordingFormat::png || recording.has_ffmpeg();
-                      }))
+                      [&](RecordingFormat other) { return recording.can_record(other); }))
     ui.preferences.video_format = all<RecordingFormat>[static_cast<size_t>(format)].alias;
-  if (!recording.has_ffmpeg()) Controls::note("Install ffmpeg to record videos.");
+  if (!recording.can_record(RecordingFormat::mp4)) Controls::note(why_no_video());
   size_rows(ui);
   if (double fps = ui.preferences.video_fps;
       controls.number("Frame rate", fps, {10, 60, false},
@@ -95,7 +94,8 @@ void record_panel(Interface& ui) {
       "A name or a path. Without one, a new file is named after the scene, in the current folder.");
   ImGui::EndDisabled();
   overlay_rows(ui);
-  if (controls.button("Copy as command",
+  if (system::has_folders() &&
+      controls.button("Copy as command",
                       "Copies the `wakelab run` command that records this picture, on any machine "
                       "and at any size.",
                       -FLT_MIN))

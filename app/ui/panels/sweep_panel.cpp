@@ -108,7 +108,9 @@ void sweep_panel(Interface& ui) {
   for (const SweepPoint& point : sweeper.points()) point_row(ui, point);
   if (sweeper.sweep() == nullptr) return;
   controls.checkbox("Plot the sweep", sweeper.is_shown, "In place of the running flow's plots.");
-  Controls::note("The rows are in " + sweeper.path().string());
+  if (system::has_folders()) return Controls::note("The rows are in " + sweeper.path().string());
+  if (!sweeper.points().empty() && controls.button("Download the rows", "As a CSV file.", -FLT_MIN))
+    report_saved(ui.workspace, sweeper.path());
 }
 
 void sweep_plots(Interface& ui) {
