@@ -47,7 +47,7 @@ MeanLine five_digit_line(std::string_view digits) {
                                               {"31", 0.2170, 15.793, 0.00677},
                                               {"41", 0.3180, 6.520, 0.0303},
                                               {"51", 0.4410, 3.191, 0.1355}});
-  const auto* line = std::ranges::find(lines, digits.substr(1, 2), &Line::digits);
+  const auto line = std::ranges::find(lines, digits.substr(1, 2), &Line::digits);
   if (line == lines.end())
     throw InputError(
         fmt::format("NACA {} has no such mean line. Make the second digit 1 to 5, and the third 0, "

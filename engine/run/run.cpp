@@ -9,7 +9,7 @@ Run::Run(const Scene& scene, const Device& device, const RunState* from)
 }
 
 void Run::advance(int64_t steps) {
-  unwatched_ = {};
+  unwatched_ = {nullptr, nullptr};
   while (steps > 0) {
     if (flow().step() % control_interval == 0) play_events();
     const int64_t count = std::min(steps, flow().steps_to_control());
@@ -83,7 +83,7 @@ void Run::watch(TextureLimits limits) {
 
 void Run::start_pictures(const RunState* from) {
   pictures_.clear();
-  unwatched_ = {};
+  unwatched_ = {nullptr, nullptr};
   if (from != nullptr && from->timed.scene->dimension() == scene().dimension())
     unwatched_ = {from->pictures, from->timed.scene};
   if (pictures_.limits()) watch(*pictures_.limits());

@@ -135,7 +135,7 @@ Reference reference_of(const Case& spec, const Obstacles& obstacles) {
   const std::array given{spec.is_fed() ? spec.inflow.speed : 0, all[1].speed, body_speed,
                          initial_speed(spec)};
 
-  const auto* first = std::ranges::find_if(given, [](double speed) { return speed > 0; });
+  const auto first = std::ranges::find_if(given, [](double speed) { return speed > 0; });
   const double estimate = first != given.end() ? *first : forced_speed(spec, reference.length);
   reference.speed = spec.reference.speed.value_or(estimate > 0 ? estimate : 1);
 

@@ -40,7 +40,7 @@ void set_key(std::string_view setting, Variant& variant) {
   const size_t equals = std::min(setting.size(), setting.find('='));
   const std::string_view name = trimmed(setting.substr(0, equals));
   const std::string_view number = trimmed(setting.substr(std::min(setting.size(), equals + 1)));
-  const auto* key = std::ranges::find(keys, name, &VariantKey::name);
+  const auto key = std::ranges::find(keys, name, &VariantKey::name);
   if (key == keys.end() || !key->belongs_to(variant.traversal)) {
     std::vector<std::string> known;
     for (const VariantKey& other : keys) {
@@ -50,8 +50,9 @@ void set_key(std::string_view setting, Variant& variant) {
                                  name, list_in_words(known)));
   }
   int& value = variant.*key->member;
-  const auto [end, error] = std::from_chars(number.begin(), number.end(), value);
-  if (error != std::errc() || end != number.end() || value < key->low || value > key->high)
+  const auto [end, error] = std::from_chars(number.data(), number.data() + number.size(), value);
+  if (error != std::errc() || end != number.data() + number.size() || value < key->low ||
+      value > key->high)
     throw InputError(
         fmt::format("{} must be a whole number from {} to {}.", name, key->low, key->high));
 }

@@ -34,7 +34,7 @@ std::optional<Drag> drag_handle(const Grip& grip) {
       selection_of(grip.workspace, grip.settings.selected_body);
   if (!selection) return std::nullopt;
   const auto handles = selection->handles(grip.pointer.camera);
-  const auto* held = std::ranges::find_if(handles, [&](const Vec2& handle) {
+  const auto held = std::ranges::find_if(handles, [&](const Vec2& handle) {
     return glm::distance(handle, grip.pointer.point) < em(0.55F);
   });
   if (held == handles.end()) return std::nullopt;
@@ -51,7 +51,7 @@ std::optional<Drag> drag_handle(const Grip& grip) {
     return Vec2(pointer.camera.to_world(pointer.point) - pivot);
   };
   return Drag{[&scene = grip.workspace.scene, before, pivot, arm_to,
-               turns = held == &handles.back(),
+               turns = held == handles.end() - 1,
                start = arm_to(grip.pointer)](const Pointer& pointer) {
     const Vec2 arm = arm_to(pointer);
     const double step = pointer.shift ? 15 : 0.1;

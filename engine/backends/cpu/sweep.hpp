@@ -20,7 +20,7 @@ class FlushDenormals {
   ~FlushDenormals();
 
  private:
-  unsigned before_ = 0;
+  [[maybe_unused]] unsigned before_ = 0;
 };
 
 template <class Stored, class R>
