@@ -4,6 +4,11 @@
 namespace wakelab {
 namespace {
 
+constexpr int left = 0;
+constexpr int right = 1;
+constexpr int top = 2;
+constexpr int bottom = 3;
+
 constexpr ImGuiWindowFlags still =
     ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
 
@@ -22,6 +27,20 @@ Rect cut(Rect& rest, int side, double depth) {
   return strip;
 }
 
+/// At the right, or below on a tablet that is held upright.
+Rect cut_panel(Rect& rest, double width) {
+  const Vec2 size = rest.size();
+  return size.x < size.y ? cut(rest, bottom, 0.34 * size.y) : cut(rest, right, width);
+}
+
+/// A finger has no wheel, so a drag that starts beside the controls scrolls them.
+void scroll_by_drag() {
+  bool& is_held = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID("held"));
+  if (is_held) ImGui::SetScrollY(ImGui::GetScrollY() - ImGui::GetIO().MouseDelta.y);
+  is_held = ImGui::IsMouseClicked(0) ? ImGui::IsWindowHovered() && !ImGui::IsAnyItemHovered()
+                                     : is_held && ImGui::IsMouseDown(0);
+}
+
 template <class Contents>
 void place(const char* name, const Rect& area, ImGuiWindowFlags flags, Contents contents) {
   ImGui::SetNextWindowPos(im(area.low));
@@ -31,6 +50,7 @@ void place(const char* name, const Rect& area, ImGuiWindowFlags flags, Contents 
                flags | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize |
                    ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBackground);
   contents();
+  if (flags != still) scroll_by_drag();
   ImGui::End();
 }
 
@@ -48,6 +68,19 @@ void place_bar(const char* name, Rect& rest, int side, Contents contents) {
     contents();
     ImGui::PopStyleVar(2);
   });
+}
+
+void place_tool_bar(Interface& ui, Rect& rest) {
+  const bool is_narrow = rest.size().x < em(56);
+  place_bar("Tool bar", rest, top, [&] {
+    scene_buttons(ui, is_narrow);
+    if (!is_narrow) {
+      ImGui::SameLine(0, em());
+      flow_buttons(ui);
+    }
+    window_buttons(ui);
+  });
+  if (is_narrow) place_bar("Flow bar", rest, top, [&] { flow_buttons(ui); });
 }
 
 }  // namespace
@@ -95,25 +128,21 @@ void side_panel(Interface& ui) {
 }
 
 void lay_out(Interface& ui, const Vec2& window_size, std::span<const PointerEvent> events) {
-  constexpr int left = 0;
-  constexpr int right = 1;
-  constexpr int top = 2;
-  constexpr int bottom = 3;
   const float padding = 2 * ImGui::GetStyle().WindowPadding.y;
   Rect rest{Vec2(0), window_size};
   const bool has_lesson = ui.workspace.scene.lesson.exists();
   if (ui.is_presenting) {
     place_bar("Presenter bar", rest, bottom, [&] { presenter_bar(ui); });
     if (has_lesson) {
-      place("Lesson", cut(rest, right, em(15.5F)), 0, [&] {
+      place("Lesson", cut_panel(rest, em(15.5F)), 0, [&] {
         lesson_words(ui);
         lesson_controls(ui);
       });
     }
   } else {
-    place_bar("Tool bar", rest, top, [&] { tool_bar(ui); });
+    place_tool_bar(ui, rest);
     place("Status bar", cut(rest, bottom, em() + padding), still, [&] { status_bar(ui); });
-    place("Side panel", cut(rest, right, em(20.5F)), 0, [&] { side_panel(ui); });
+    place("Side panel", cut_panel(rest, em(20.5F)), 0, [&] { side_panel(ui); });
     place_bar("Tools", rest, left, [&] { tool_buttons(ui, false); });
   }
   const Scene& scene = ui.workspace.scene;

@@ -42,7 +42,10 @@ struct Interface {
 /// Lays out every part, and gives the canvas its place and its events.
 void lay_out(Interface& ui, const Vec2& window_size, std::span<const PointerEvent> events);
 
-void tool_bar(Interface& ui);
+/// The three parts of the tool bar. The first `is_alone` in its row but for the last.
+void scene_buttons(Interface& ui, bool is_alone);
+void flow_buttons(Interface& ui);
+void window_buttons(Interface& ui);
 void file_menu(Interface& ui);
 void tool_buttons(Interface& ui, bool in_a_row);
 void presenter_bar(Interface& ui);

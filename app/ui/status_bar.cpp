@@ -21,11 +21,14 @@ void status_bar(Interface& ui) {
     ImGui::SameLine(0, em(1.4F));
   }
 
-  item("Display path", samples.path(),
-       "How the flow gets to the screen. " + samples.interop_failure());
-  item("Scheme",
-       fmt::format("{}, {}", grid_of(status.scene->domain).label(), status.scene->scheme().label()),
-       "The cells, lattice, collision and precision.");
+  if (ImGui::GetWindowWidth() > em(56)) {
+    item("Display path", samples.path(),
+         "How the flow gets to the screen. " + samples.interop_failure());
+    item("Scheme",
+         fmt::format("{}, {}", grid_of(status.scene->domain).label(),
+                     status.scene->scheme().label()),
+         "The cells, lattice, collision and precision.");
+  }
   item("Frame rate", fmt::format("{:.0f} fps", ui.frames_per_second), "Frames drawn in a second.");
   if (!ui.workspace.paused()) {
     item("Rate", fmt::format("{:.0f} MLUPS", status.mlups),

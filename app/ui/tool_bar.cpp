@@ -132,15 +132,15 @@ void tool_buttons(Interface& ui, bool in_a_row) {
     fit_view(ui.workspace.scene);
 }
 
-void tool_bar(Interface& ui) {
+void scene_buttons(Interface& ui, bool is_alone) {
   Workspace& workspace = ui.workspace;
   Controls& controls = ui.controls;
   file_menu(ui);
   ImGui::SameLine();
   const std::vector<std::string> names = built_in_scenes();
-  if (const int chosen =
-          controls.choice("##Scenes", names, workspace.scene.title, "Opens a built-in scene.",
-                          std::clamp(ImGui::GetContentRegionAvail().x - em(50), em(6), em(18)));
+  if (const int chosen = controls.choice(
+          "##Scenes", names, workspace.scene.title, "Opens a built-in scene.",
+          std::clamp(ImGui::GetContentRegionAvail().x - em(is_alone ? 21 : 50), em(6), em(18)));
       chosen >= 0)
     ui.documents.open(names[chosen]);
   ImGui::SameLine();
@@ -157,7 +157,11 @@ void tool_bar(Interface& ui) {
       undoes ? workspace.submit(command::Undo{}) : workspace.submit(command::Redo{});
     ImGui::EndDisabled();
   }
-  gap();
+}
+
+void flow_buttons(Interface& ui) {
+  Workspace& workspace = ui.workspace;
+  Controls& controls = ui.controls;
   play_button(ui);
   ImGui::SameLine();
   if (controls.icon_button("Step", icon::step, "Takes one time step (N)."))
@@ -180,7 +184,11 @@ void tool_bar(Interface& ui) {
     ui.recording.take_screenshot();
   ImGui::SameLine();
   record_button(ui);
+}
 
+void window_buttons(Interface& ui) {
+  Workspace& workspace = ui.workspace;
+  Controls& controls = ui.controls;
   Preferences& preferences = ui.preferences;
   align_right(4);
   if (controls.icon_button("Plots", icon::plots, "Shows or hides the plots of forces and probes.",
