@@ -40,7 +40,7 @@ std::string as_command(const Workspace& workspace, const Recording& recording, i
   if (words.size() > longest) {
     const std::filesystem::path path =
         unused_path(std::filesystem::absolute(file_stem(workspace.document().source()) + ".toml"));
-    save_scene(scene, path, false);
+    save_scene(scene, path, Copies::if_needed);
     words = file_word(path.string());
   }
   // Dye shows only from when it was put in.

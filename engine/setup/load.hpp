@@ -43,9 +43,12 @@ std::string with_own_lessons(const std::string& name);
 
 Scene load_built_in_scene(const std::string& name, const Settings& settings = {});
 
-/// Files are named relative to the scene's. With `with_files`, or if one has changed or gone, they
-/// are copied into NAME-files beside it. Throws RunError.
-void save_scene(Scene scene, const std::filesystem::path& path, bool with_files);
+/// Where a saved scene's files are copied to: the folder NAME-files, perhaps only if one has
+/// changed or gone, or the scene's own folder.
+enum class Copies { if_needed, in_folder, beside };
+
+/// Files are named relative to the scene's. Throws RunError.
+void save_scene(Scene scene, const std::filesystem::path& path, Copies copies);
 std::filesystem::path files_folder_of(const std::filesystem::path& scene);
 
 /// For files that are made from the scene of this name or path: "wakelab-cylinder".

@@ -23,7 +23,7 @@ std::filesystem::path files_folder_of(const std::filesystem::path& scene) {
   return scene.parent_path() / (scene.stem().string() + "-files");
 }
 
-void save_scene(Scene scene, const std::filesystem::path& path, bool with_files) {
+void save_scene(Scene scene, const std::filesystem::path& path, Copies copies) {
   namespace fs = std::filesystem;
   drop_broken_events(scene);
   const fs::path folder = fs::absolute(path).lexically_normal().parent_path();
@@ -32,8 +32,8 @@ void save_scene(Scene scene, const std::filesystem::path& path, bool with_files)
     const ShapeFile& file = *body.figure->file;
     std::error_code error;
     // What the scene was made from is saved whatever has become of the file since.
-    if (with_files || !is_on_disk(file, file.path.parent_path())) {
-      fs::path home = files_folder_of(folder / path.filename());
+    if (copies != Copies::if_needed || !is_on_disk(file, file.path.parent_path())) {
+      fs::path home = copies == Copies::beside ? folder : files_folder_of(folder / path.filename());
       if (!is_on_disk(file, home) && std::ranges::any_of(file.bytes, [&](const auto& part) {
             return fs::exists(home / part.first, error);
           }))

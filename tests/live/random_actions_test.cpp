@@ -158,7 +158,7 @@ class Student {
     desk_.send(command::EndTake{});
     Scene shown = desk_.document().to_save();
     const std::string path = folder_ / "saved.toml";
-    save_scene(shown, path, false);
+    save_scene(shown, path, Copies::if_needed);
     desk_.send(command::MarkSaved{path});
     EXPECT_FALSE(desk_.document().is_modified());
     const Opened opened(path);

@@ -145,7 +145,7 @@ TEST(SceneFile, saved_with_its_files_it_opens_wherever_it_is_moved) {
   first.write("b/é 1.dat", "1 0\n0.5 0.2\n0 0\n0.5 -0.1\n1 0\n");
   const Scene scene = parse_scene(R"(body = [{ file = 'a/é 1.dat' }, { file = 'b\é 1.dat' }])", "",
                                   {}, {first.path()});
-  save_scene(scene, first / "out/my scene.toml", true);
+  save_scene(scene, first / "out/my scene.toml", Copies::in_folder);
   rename(first / "out", second / "in");
   remove_all(first.path());
   const Scene moved = load_scene((second / "in/my scene.toml").string());

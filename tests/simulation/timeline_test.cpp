@@ -64,7 +64,7 @@ TEST(Timeline, a_scene_whose_events_have_lost_their_body_still_saves_and_opens) 
   const TemporaryFolder folder;
   Scene scene = timed_tunnel();
   scene.bodies[0].name = "renamed";
-  save_scene(scene, folder / "a.toml", false);
+  save_scene(scene, folder / "a.toml", Copies::if_needed);
   EXPECT_EQ(load_scene((folder / "a.toml").string()).events.at(0).set,
             Edits{parse_edit("fluid.reynolds=80")});
 }

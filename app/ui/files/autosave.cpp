@@ -37,8 +37,9 @@ void Autosave::keep(Scene scene) {
   writing_ = {};
   std::error_code reported_by_writing;
   if (fs::create_directories(path_, reported_by_writing) || !lock_) lock_.emplace(path_ / "lock");
-  writing_ = in_background(
-      [own = std::move(scene), path = path_ / scene_name] { save_scene(own, path, true); });
+  writing_ = in_background([own = std::move(scene), path = path_ / scene_name] {
+    save_scene(own, path, Copies::in_folder);
+  });
 }
 
 void Autosave::finish() {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "engine/base/files.hpp"
 #include "engine/import/assembly.hpp"
 #include "engine/scene/write.hpp"
@@ -25,6 +27,15 @@ std::string news_of(const Body& body, const Scene& scene) {
     return "In 2D, a mesh is cut through its middle. A 3D lattice, under Solver, takes it whole.";
   const std::string repairs = repairs_to(body);
   return repairs.empty() ? "" : repairs + ". The Obstacles panel can open them.";
+}
+
+void hand_over_files(const Scene& scene, const fs::path& folder) {
+  std::set<std::string> names;
+  for (const Body& body : scene.bodies) {
+    if (!body.figure) continue;
+    for (const auto& [name, bytes] : body.figure->file->bytes) names.insert(name);
+  }
+  for (const std::string& name : names) system::hand_over(folder / name);
 }
 
 }  // namespace
@@ -138,33 +149,36 @@ void Documents::ask_to_import() {
               folder());
 }
 
-void Documents::write(const fs::path& path, bool with_files, const std::function<void()>& then) {
+void Documents::write(const fs::path& path, Copies copies, const std::function<void()>& then) {
   try {
     workspace_.submit(command::EndTake{});
     workspace_.catch_up();
-    save_scene(workspace_.document().to_save(), path, with_files || !system::has_folders());
+    save_scene(workspace_.document().to_save(), path,
+               system::has_folders() ? copies : Copies::beside);
   } catch (const RunError& error) {
     workspace_.notice = {std::string("The scene is not saved: ") + error.what(), true};
     return;
   }
   workspace_.submit(command::MarkSaved{path.string()});
   workspace_.catch_up();
+  hand_over_files(workspace_.document().to_save(), path.parent_path());
   report_saved(workspace_, path);
   remember(path);
   if (then) then();
 }
 
 void Documents::save(const std::function<void()>& then) {
-  workspace_.document().file().empty() ? ask_to_save(false, then)
-                                       : write(workspace_.document().file(), false, then);
+  workspace_.document().file().empty()
+      ? ask_to_save(Copies::if_needed, then)
+      : write(workspace_.document().file(), Copies::if_needed, then);
 }
 
-void Documents::ask_to_save(bool with_files, const std::function<void()>& then) {
-  dialog_.ask(
-      {with_files ? "Save the scene, and copies of the files that it uses" : "Save the scene",
-       ".toml", fs::path(workspace_.document().source()).stem().string(),
-       [=, this](const fs::path& path) { write(path, with_files, then); }},
-      folder());
+void Documents::ask_to_save(Copies copies, const std::function<void()>& then) {
+  dialog_.ask({copies == Copies::in_folder ? "Save the scene, and copies of the files that it uses"
+                                           : "Save the scene",
+               ".toml", fs::path(workspace_.document().source()).stem().string(),
+               [=, this](const fs::path& path) { write(path, copies, then); }},
+              folder());
 }
 
 void Documents::ask_to_write(const std::string& title, const std::string& name,

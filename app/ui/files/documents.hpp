@@ -23,7 +23,7 @@ class Documents {
   void ask_to_open();
   void ask_to_import();
   void save(const std::function<void()>& then = {});
-  void ask_to_save(bool with_files, const std::function<void()>& then = {});
+  void ask_to_save(Copies copies, const std::function<void()>& then = {});
 
   void ask_to_write(const std::string& title, const std::string& name, const std::string& text);
   /// `write` runs between two steps.
@@ -53,7 +53,7 @@ class Documents {
   void load(const std::string& name, bool is_recovery);
   void settle_in();
   void import(const std::string& path);
-  void write(const std::filesystem::path& path, bool with_files, const std::function<void()>& then);
+  void write(const std::filesystem::path& path, Copies copies, const std::function<void()>& then);
   void remember(const std::filesystem::path& path);
   void tend_autosave();
   void ask_about_changes(Controls& controls);

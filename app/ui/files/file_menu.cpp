@@ -43,8 +43,9 @@ void file_menu(Interface& ui) {
   if (controls.item("Import a shape…", "Ctrl+I")) documents.ask_to_import();
   ImGui::Separator();
   if (controls.item("Save the scene", "Ctrl+S")) documents.save();
-  if (controls.item("Save as…", "Ctrl+Shift+S")) documents.ask_to_save(false);
-  if (system::has_folders() && controls.item("Save with its files…")) documents.ask_to_save(true);
+  if (controls.item("Save as…", "Ctrl+Shift+S")) documents.ask_to_save(Copies::if_needed);
+  if (system::has_folders() && controls.item("Save with its files…"))
+    documents.ask_to_save(Copies::in_folder);
   if (has_checkpoints() && controls.item("Save a checkpoint…"))
     documents.ask_to_export("Save the scene and its flow, to go on from", ".h5", save_checkpoint);
   ImGui::Separator();
