@@ -5,14 +5,12 @@
 #include "app/cli/tune.hpp"
 #include "engine/base/system.hpp"
 #include "engine/io/json.hpp"
+#include "engine/run/rate.hpp"
 #include "engine/setup/operations.hpp"
 #include "engine/tuning/resolution.hpp"
 
 namespace wakelab {
 namespace {
-
-constexpr int timed_runs = 5;
-constexpr double run_seconds = 0.3;
 
 /// Periodic on every side, and full of sound waves, so that the arithmetic is not all on zeros.
 Scene empty_box(const Cell& grid, const Settings& settings) {
@@ -67,18 +65,6 @@ std::vector<Scene> scenes_to_time(const CommonOptions& common, const BenchOption
     scenes.push_back(empty_box(grid, with_choices(common.settings, row)));
   }
   return scenes;
-}
-
-double measure_mlups(Run& run) {
-  const auto time_of = [&](int64_t steps) {
-    const Stopwatch watch;
-    run.advance(steps);
-    return watch.seconds();
-  };
-  int64_t steps = run.flow().build_report().variant.steps;
-  while (time_of(steps) < run_seconds / 2) steps *= 2;
-  const double seconds = median_seconds(timed_runs, [&] { run.advance(steps); });
-  return 1e-6 * static_cast<double>(run.flow().grid().cells().count() * steps) / seconds;
 }
 
 /// Only a difference of two of these has a meaning.

@@ -3,6 +3,7 @@
 
 #include <glad/gl.h>
 
+#include <functional>
 #include <glm/mat4x4.hpp>
 #include <span>
 #include <string>
@@ -182,8 +183,8 @@ class Program {
 /// Call this once a context is current, with what finds its functions.
 bool start(void (*(*find)(const char*))());
 
-/// Waits until all has been drawn.
-void finish();
+/// Waits until it has all been drawn.
+double seconds_to(const std::function<void()>& draw);
 
 /// What every shader starts with.
 const char* version_line();

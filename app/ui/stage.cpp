@@ -9,10 +9,8 @@ void Stage::render(const Subject& subject, const gl::Size& size) {
                           subject.scene.bodies);
   if (wanted != rendered_) {
     rendered_ = wanted;
-    const Stopwatch watch;
-    picture_.render(subject, size, shown_scale_ = scale_);
-    gl::finish();
-    adapt(subject.scene, watch.seconds());
+    adapt(subject.scene,
+          gl::seconds_to([&] { picture_.render(subject, size, shown_scale_ = scale_); }));
     since_render_.lap();
   } else if (shown_scale_ < 1 && since_render_.seconds() > 0.8) {
     picture_.render(subject, size, shown_scale_ = 1);

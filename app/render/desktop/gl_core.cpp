@@ -1,5 +1,6 @@
 // What OpenGL 3.3 does in its own way.
 #include "app/render/gl.hpp"
+#include "engine/base/timing.hpp"
 
 namespace wakelab::gl {
 
@@ -31,7 +32,12 @@ bool start(void (*(*find)(const char*))()) {
   return true;
 }
 
-void finish() { glFinish(); }
+double seconds_to(const std::function<void()>& draw) {
+  const Stopwatch watch;
+  draw();
+  glFinish();
+  return watch.seconds();
+}
 
 const char* version_line() { return "#version 330 core"; }
 const char* prelude_file() { return "desktop.glsl"; }
