@@ -32,7 +32,8 @@ class WindowedApplication final : public Application {
 
   [[nodiscard]] Wait wait() override {
     // Software OpenGL draws with the cores that the flow needs.
-    const double shortest = is_software_ ? 1.0 / 30 : 1.0 / 62;
+    double shortest = is_software_ ? 1.0 / 30 : 1.0 / 62;
+    if (!system::has_threads()) shortest = std::max(shortest, 2 * work_seconds_);
     const double longest = std::max(shortest, is_idle() ? 0.25 : rest_for_the_flow());
     return {shortest - since_frame_.seconds(), longest - since_frame_.seconds()};
   }
@@ -77,7 +78,7 @@ class WindowedApplication final : public Application {
   /// While the user only watches, costly pictures by the processor leave it time for the flow.
   [[nodiscard]] double rest_for_the_flow() const {
     if (!is_software_ || since_input_.seconds() < 0.7 || recording_.is_busy()) return 0;
-    if (workspace_.scene.is_orbited() || ui_.sweeper.is_running())
+    if (is_slow_ || workspace_.scene.is_orbited() || ui_.sweeper.is_running())
       return std::max(0.125, 3 * work_seconds_);
     return work_seconds_ > 0.04 ? 1.5 * work_seconds_ : 0;
   }
@@ -226,6 +227,7 @@ class WindowedApplication final : public Application {
   glm::ivec2 size_{0};
   std::shared_ptr<const std::vector<Finding>> seen_findings_;
   bool is_software_ = gl::is_software();
+  bool is_slow_ = gl::renderer_name().find("SwiftShader") != std::string::npos;
   double work_seconds_ = 0;  // of a frame
   Stopwatch since_frame_;
   Stopwatch since_input_;
