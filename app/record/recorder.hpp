@@ -1,15 +1,10 @@
 #pragma once
 
-#include <condition_variable>
-#include <deque>
-#include <future>
-#include <mutex>
-
 #include "app/record/encoder.hpp"
 
 namespace wakelab {
 
-/// Feeds an encoder from a short queue, on a thread of its own. No frame is ever dropped.
+/// Feeds an encoder from a short queue, in the background. No frame is ever dropped.
 class Recorder {
  public:
   explicit Recorder(std::unique_ptr<Encoder> encoder);
@@ -33,14 +28,10 @@ class Recorder {
   [[nodiscard]] int frames() const { return frames_; }
 
  private:
-  void feed(Encoder& encoder);
+  class Queue;
 
-  mutable std::mutex mutex_;
-  std::condition_variable changed_;
-  std::deque<Image> queue_;
-  bool closed_ = false;
+  std::unique_ptr<Queue> queue_;
   int frames_ = 0;
-  std::shared_future<void> worker_;
 };
 
 }  // namespace wakelab
