@@ -1,12 +1,19 @@
 # The work is done by the engine and by OpenGL.
-if(NOT WAKELAB_SANITIZE)
+if(EMSCRIPTEN)
+  add_compile_options(-Oz)
+  set(CMAKE_DISABLE_PRECOMPILE_HEADERS ON)
+elseif(NOT WAKELAB_SANITIZE)
   add_compile_options(-O1)
 endif()
 link_libraries(glad imgui_backends nlohmann_json::nlohmann_json PkgConfig::stb)
 
-add_layer(render ON run USES OpenGL::EGL)
+add_layer(render ON run USES ${HEADLESS_GL})
 add_layer(record ON render)
 add_layer(ui ON record live sweep)
+if(EMSCRIPTEN)
+  add_subdirectory(web)
+  return()
+endif()
 add_layer(cli ON ui choice validation USES CLI11::CLI11)
 
 set_source_files_properties(cli/arguments.cpp cli/info.cpp PROPERTIES

@@ -4,16 +4,21 @@ add_layer(base USES PkgConfig::xxhash ${CMAKE_DL_LIBS})
 add_layer(physics)
 add_layer(geometry ON base USES TBB::tbb)
 add_layer(scene ON geometry physics USES PkgConfig::muparser PkgConfig::toml ${json})
-add_layer(import ON scene USES PkgConfig::assimp PkgConfig::exif PkgConfig::pugixml PkgConfig::stb PkgConfig::zip PkgConfig::zlib ${json})
+add_layer(import ON scene USES PkgConfig::assimp ${ASSIMP_NEEDS} PkgConfig::exif PkgConfig::pugixml PkgConfig::stb PkgConfig::zip PkgConfig::zlib ${json})
 add_layer(setup ON import USES TBB::tbb)
 add_layer(solver ON setup)
 add_layer(trace ON base)
 add_layer(kernels ON solver trace)
-add_layer(backends ON kernels USES PkgConfig::hwy TBB::tbb)
+if(EMSCRIPTEN)
+  add_layer(backends ON solver USES PkgConfig::hwy TBB::tbb WITHOUT gpu cuda opencl)
+else()
+  add_layer(backends ON kernels USES PkgConfig::hwy TBB::tbb)
+  file(GLOB kernel_sources CONFIGURE_DEPENDS physics/*.hpp pictures/jobs/* trace/* kernels/* backends/cuda/*.cu)
+endif()
 add_layer(analysis ON solver)
 add_layer(simulation ON analysis USES TBB::tbb)
 add_layer(pictures ON simulation)
-add_layer(io ON simulation USES PkgConfig::hdf5)
+add_layer(io ON simulation USES ${HDF5})
 add_layer(instruments ON io)
 add_layer(run ON pictures instruments)
 add_layer(tuning ON simulation)
@@ -23,14 +28,21 @@ add_layer(sweep ON run)
 add_layer(live ON run tuning)
 
 # The sources of kernels are also the key of their cache.
-file(GLOB embedded CONFIGURE_DEPENDS physics/*.hpp pictures/jobs/* trace/* kernels/* backends/cuda/*.cu
+file(GLOB embedded CONFIGURE_DEPENDS
   ${PROJECT_SOURCE_DIR}/shaders/* ${PROJECT_SOURCE_DIR}/assets/*/*.toml ${PROJECT_SOURCE_DIR}/assets/lessons/*.jpg)
 embed_files(${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp
-  ${embedded} ${INTER_FOLDER}/Inter-Regular.otf ${INTER_FOLDER}/Inter-SemiBold.otf ${ICON_FONT})
+  ${kernel_sources} ${embedded} ${INTER_FOLDER}/Inter-Regular.otf ${INTER_FOLDER}/Inter-SemiBold.otf ${ICON_FONT})
 target_sources(base PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-if(WAKELAB_SANITIZE)
+if(EMSCRIPTEN)
+  # These take little of the time, and much of the download.
+  foreach(layer base scene import io run tuning sweep live)
+    target_compile_options(${layer} PRIVATE -Oz)
+    set_target_properties(${layer} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+  endforeach()
+  set(targets HWY_COMPILE_ONLY_STATIC)
+elseif(WAKELAB_SANITIZE)
   # Only the layers that visit every cell repay the time that optimising them takes. There, UBSan's
   # checks of every pointer would double that time, and keep SIMD packs out of registers.
   foreach(layer geometry setup solver backends simulation pictures)
@@ -53,5 +65,11 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND WAKELAB_PRECOMPILE)
 endif()
 set_source_files_properties(backends/cpu/vector_kernels.cpp backends/cpu/boundary_kernels.cpp PROPERTIES
   SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS ${targets} COMPILE_OPTIONS "-Wno-psabi;${for_gcc};${for_sanitizers}")
-# These are long, and wait more than they compute.
-set_property(SOURCE backends/cpu/boundary_kernels.cpp APPEND PROPERTY COMPILE_OPTIONS -O1)
+if(EMSCRIPTEN)
+  # Clang's `flatten` goes only one call deep.
+  set_property(SOURCE backends/cpu/vector_kernels.cpp backends/cpu/boundary_kernels.cpp
+    APPEND PROPERTY COMPILE_OPTIONS -mllvm -inline-threshold=20000)
+else()
+  # These are long, and wait more than they compute.
+  set_property(SOURCE backends/cpu/boundary_kernels.cpp APPEND PROPERTY COMPILE_OPTIONS -O1)
+endif()
