@@ -17,7 +17,7 @@ class BoxTree {
   /// Calls `visit(face)` for the faces in each box whose `rank(box)` is at most `limit`, the lower
   /// ranks first. A box must rank no lower than one that holds it. `visit` may lower the limit.
   template <class Rank, class Visit>
-  void search(const Rank& rank, const double& limit, const Visit& visit) const {
+  [[gnu::flatten]] void search(const Rank& rank, const double& limit, const Visit& visit) const {
     struct Waiting {
       double rank;
       unsigned node;
@@ -25,18 +25,20 @@ class BoxTree {
     const auto ranked = [&](unsigned n) {
       return Waiting{rank(Box{nodes_[n].low, nodes_[n].high}), n};
     };
-    std::array<Waiting, max_depth + 1> waiting;
-    waiting[0] = ranked(0);
-    for (size_t count = 1; count > 0;) {
-      const Waiting next = waiting[--count];
-      if (next.rank > limit) continue;
+    std::array<Waiting, max_depth> waiting;
+    size_t count = 0;
+    for (Waiting next = ranked(0);;) {
       const Node& node = nodes_[next.node];
-      for (unsigned n = 0; n < node.faces; ++n) visit(order_[node.first + n]);
-      if (node.faces > 0) continue;
-      const Waiting a = ranked(node.first);
-      const Waiting b = ranked(node.first + 1);
-      waiting[count++] = a.rank < b.rank ? b : a;
-      waiting[count++] = a.rank < b.rank ? a : b;
+      if (next.rank <= limit && node.faces == 0) {
+        Waiting later = ranked(node.first + 1);
+        next = ranked(node.first);
+        if (later.rank < next.rank) std::swap(next, later);
+        if (later.rank <= limit) waiting[count++] = later;
+        continue;
+      }
+      for (unsigned n = 0; n < node.faces && next.rank <= limit; ++n) visit(order_[node.first + n]);
+      if (count == 0) return;
+      next = waiting[--count];
     }
   }
 

@@ -49,12 +49,18 @@ class Ray {
   /// The least t from 0 on at which it is in a box; infinity if there is none.
   [[nodiscard]] double entry(const Box& box) const {
     constexpr double rounding = 1e-12;
-    const Vec3 a = (box.low - rounding - start_) * per_way_;
-    const Vec3 b = (box.high + rounding - start_) * per_way_;
-    const Vec3 in = glm::min(a, b);
-    const Vec3 out = glm::max(a, b);
-    const double first = std::max({in.x, in.y, in.z, 0.0});
-    return first <= std::min({out.x, out.y, out.z}) ? first : infinity;
+    double in = 0;
+    double out = infinity;
+    const auto narrow = [&](double low, double high, double start, double per_way) {
+      const double a = (low - (start + rounding)) * per_way;
+      const double b = (high - (start - rounding)) * per_way;
+      in = std::max(in, std::min(a, b));
+      out = std::min(out, std::max(a, b));
+    };
+    narrow(box.low.x, box.high.x, start_.x, per_way_.x);
+    narrow(box.low.y, box.high.y, start_.y, per_way_.y);
+    narrow(box.low.z, box.high.z, start_.z, per_way_.z);
+    return in <= out ? in : infinity;
   }
 
   struct Hit {
