@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "tests/live/desk.hpp"
 
 namespace wakelab {

@@ -66,7 +66,7 @@ TEST(Link, is_refused_if_unknown_cut_short_or_too_large) {
   const std::string whole = fragment_for(scene, "cylinder");
   for (size_t length = 7; length < whole.size(); ++length)
     ASSERT_THAT(refusal(whole.substr(0, length)), HasSubstr("cut short")) << length;
-  scene.title = std::string(9'000'000, 'a');
+  scene.title.resize(9'000'000, 'a');
   EXPECT_THAT(complaint_of([&] { fragment_for(scene, ""); }), HasSubstr("too large for a link"));
 }
 

@@ -1,4 +1,6 @@
 // The state of a run is one value.
+#include <fmt/format.h>
+
 #include <random>
 
 #include "engine/run/checkpoint.hpp"
