@@ -1,5 +1,4 @@
-// The module in which Assimp reads a mesh. It has memory of its own, and a fresh one takes each
-// file.
+// The module in which Assimp reads a mesh. It has memory of its own.
 #include <emscripten/bind.h>
 
 #include "engine/import/assimp_reader.hpp"

@@ -3,7 +3,7 @@ import { cover, message, progress } from "./elements.js";
 import { Page } from "./page.js";
 import { Store } from "./store.js";
 
-/** A module whose one function returns a SIMD value. */
+/** A module that declares one function type, which returns a SIMD value. */
 const simdProbe = [0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123];
 
 /** @returns {{lack: string, renderer: string}} what is missing, if anything, and what draws */
