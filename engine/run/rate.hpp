@@ -15,6 +15,7 @@ inline double measure_mlups(Run& run) {
     return watch.seconds();
   };
   int64_t steps = run.flow().build_report().variant.steps;
+  run.advance(steps);  // which builds any kernels that are not needed at rest
   while (time_of(steps) < run_seconds / 2) steps *= 2;
   const double seconds = median_seconds(timed_runs, [&] { run.advance(steps); });
   return 1e-6 * static_cast<double>(run.flow().grid().cells().count() * steps) / seconds;
