@@ -160,8 +160,12 @@ void march(const Bulk& bulk) {
     for (HaloCell& cell : halo) {
       when(cell.exists, [&] {
         const Values<Real> state = cells.decode(cell.next);
-        fetch_halo(cell, z + 1);
+        // Only half precision decodes into other registers. In any other, an early fetch would go
+        // to spare ones, and the move out of them would keep the whole block waiting for memory.
+        const bool is_free = bulk.work.scheme.precision == Precision::half;
+        if (is_free) fetch_halo(cell, z + 1);
         exchange.put(cells.scheme.reconstruct(state), cell.x, cell.y);
+        if (!is_free) fetch_halo(cell, z + 1);
       });
     }
     Values<Lanes> leaving = cells.scheme.reconstruct(states);
