@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdlib>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -13,7 +14,11 @@
 
 namespace wakelab::system {
 
-std::optional<std::string> environment(const char* name);
+inline std::optional<std::string> environment(const char* name) {
+  const char* value = std::getenv(name);
+  if (value == nullptr || *value == 0) return std::nullopt;
+  return value;
+}
 
 void set_environment(const char* name, const std::string& value);
 

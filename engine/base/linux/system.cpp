@@ -65,12 +65,6 @@ uint64_t listed_bytes(const char* file, const char* label) {
 
 }  // namespace
 
-std::optional<std::string> environment(const char* name) {
-  const char* value = std::getenv(name);
-  if (value == nullptr || *value == 0) return std::nullopt;
-  return value;
-}
-
 void set_environment(const char* name, const std::string& value) { setenv(name, value.c_str(), 1); }
 
 uint64_t available_memory() {

@@ -12,12 +12,6 @@
 
 namespace wakelab::system {
 
-std::optional<std::string> environment(const char* name) {
-  const char* value = std::getenv(name);
-  if (value == nullptr || *value == 0) return std::nullopt;
-  return value;
-}
-
 uint64_t available_memory() { return emscripten_get_heap_max() - mallinfo().uordblks; }
 std::string processor_name() { return "processor"; }
 uint64_t largest_cache() { return 0; }
