@@ -44,12 +44,8 @@ struct GraphicsCard {
 };
 std::vector<GraphicsCard> graphics_cards();
 
-using Variables = std::vector<std::pair<const char*, const char*>>;
-
-/// The environment that has OpenGL drawn by the faster of two cards; none if that is so already.
-Variables fast_graphics_variables(const std::vector<GraphicsCard>& cards, bool has_battery);
-/// Runs `open` in that environment, unless the user has chosen a card. If it returns false there,
-/// it runs again without.
+/// Runs `open` so that the faster of two cards draws, unless the user has chosen one. If it returns
+/// false there, it runs again without.
 bool with_fast_graphics(const std::function<bool()>& open);
 
 /// Whether the user can get at the files that the program writes. If not, each must be handed over.

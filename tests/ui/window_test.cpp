@@ -2,7 +2,7 @@
 
 #include "app/record/encoder.hpp"
 
-#include "engine/base/system.hpp"
+#include "engine/base/linux/fast_graphics.hpp"
 #include "engine/solver/device.hpp"
 #include "tests/support/flows.hpp"
 #include "tests/ui/user.hpp"
