@@ -4,6 +4,7 @@
 
 #include "engine/base/error.hpp"
 #include "engine/scene/figure.hpp"
+#include "engine/scene/named_files.hpp"
 
 namespace wakelab {
 namespace {
@@ -24,16 +25,6 @@ fs::path real_path(const fs::path& path) {
 bool can_be_replaced(const fs::path& path) {
   std::error_code absent;
   return !path.empty() && !fs::is_other(fs::status(path, absent));
-}
-
-void add_file_names(std::string_view key, const Value& value, std::vector<std::string>& names) {
-  if (key.ends_with("file")) names.push_back(value.text());
-  if (const auto* list = value.as<Value::List>()) {
-    for (const Value& item : *list) add_file_names("", item, names);
-  }
-  if (const auto* table = value.as<Value::Table>()) {
-    for (const Member& member : *table) add_file_names(member.key, member.value, names);
-  }
 }
 
 }  // namespace
@@ -68,18 +59,11 @@ void FilePlan::reads_shapes_of(const Scene& scene) {
         reads(path, "the shape of " + body.name);
     }
   }
-  for (const Event& event : scene.events) {
-    for (const Edit& edit : event.set) reads_shapes_of(edit);
-  }
-  for (const LessonStep& step : scene.lesson.steps) {
-    for (const Edit& edit : step.set) reads_shapes_of(edit);
-  }
+  for (const Edit* edit : later_edits(scene)) reads_shapes_of(*edit);
 }
 
 void FilePlan::reads_shapes_of(const Edit& edit) {
-  std::vector<std::string> names;
-  if (edit.key.starts_with("body")) add_file_names(edit.key, edit.value, names);
-  for (const std::string& name : names) reads(name, "a shape for " + edit.key);
+  for (const std::string& name : files_named_by(edit)) reads(name, "a shape for " + edit.key);
 }
 
 void FilePlan::writes(const fs::path& path, const std::string& role,

@@ -6,6 +6,7 @@
 
 #include "engine/base/files.hpp"
 #include "engine/import/file_formats.hpp"
+#include "engine/scene/named_files.hpp"
 #include "engine/scene/write.hpp"
 #include "engine/setup/timeline.hpp"
 
@@ -70,10 +71,13 @@ std::string unpacked_link(std::string_view data) try {
 
 }  // namespace
 
+bool is_web_address(std::string_view text) {
+  return text.starts_with("https://") || text.starts_with("http://");
+}
+
 bool is_link(const std::string& name) {
   std::error_code absent;
-  return name.starts_with("https://") || name.starts_with("http://") ||
-         (name.starts_with('#') && !std::filesystem::exists(name, absent));
+  return is_web_address(name) || (name.starts_with('#') && !std::filesystem::exists(name, absent));
 }
 
 std::string fragment_for(Scene scene, const std::string& source) {
@@ -83,6 +87,9 @@ std::string fragment_for(Scene scene, const std::string& source) {
     if (scene_text(given) == scene_text(scene)) return "#" + source;
   }
   drop_broken_events(scene);
+  if (const Edit* edit = later_edit_with_a_file(scene))
+    throw InputError(fmt::format(
+        "{} is later given a file, which a link cannot carry. Save the scene instead.", edit->key));
   const PackedFiles files = pack_files(scene);
   std::string parts = netstring(scene_text(scene));
   for (const auto& [key, set] : files) {
@@ -90,8 +97,7 @@ std::string fragment_for(Scene scene, const std::string& source) {
       parts += netstring(key) + netstring(name) + netstring(bytes);
   }
   const std::string data = parts.size() > most_unpacked ? "" : to_base64(gzipped(parts));
-  constexpr size_t for_the_address = 2000;
-  if (data.empty() || data.size() > max_link_length - for_the_address)
+  if (data.empty() || data.size() > max_link_length - max_address_length)
     throw InputError("the scene and its files are too large for a link. Save it with its files.");
   return fmt::format("#{}{}", scene_prefix, data);
 }

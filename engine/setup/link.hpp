@@ -9,12 +9,15 @@ namespace wakelab {
 
 /// In characters. Every browser takes this many.
 constexpr size_t max_link_length = 500'000;
+constexpr size_t max_address_length = 2000;  // before the fragment
+
+bool is_web_address(std::string_view text);
 
 /// A web address, or only its fragment, unless a file has that name.
 bool is_link(const std::string& name);
 
 /// From the `#` on, for a scene that was opened by the name `source`. Throws InputError if it is
-/// too large for a link.
+/// too large for a link, or if its timeline or lesson names a file.
 std::string fragment_for(Scene scene, const std::string& source);
 
 constexpr std::string_view linked_scene = "link";

@@ -12,6 +12,7 @@
 #include "engine/import/file_formats.hpp"
 #include "engine/scene/check.hpp"
 #include "engine/scene/edit.hpp"
+#include "engine/scene/named_files.hpp"
 #include "engine/scene/write.hpp"
 #include "engine/setup/operations.hpp"
 #include "engine/setup/timeline.hpp"
@@ -74,7 +75,7 @@ bool names_a_file(const std::string& name) {
   const auto status = std::filesystem::status(name, ignored);
   // A folder of frames is often named after the scene that made it.
   return (std::filesystem::exists(status) && !std::filesystem::is_directory(status)) ||
-         name.find_first_of("./") != std::string::npos;
+         name.find_first_of("./\\") != std::string::npos;
 }
 
 bool holds_a_shape(const std::string& name) {
@@ -126,6 +127,8 @@ Scene scene_from(Value table, const std::string& source, const Edits& edits,
   try {
     Scene scene = read_scene(table, edits);
     check_scene(scene);
+    if (const Edit* edit = sources.is_all_packed ? later_edit_with_a_file(scene) : nullptr)
+      throw KeyError(edit->key, "this file does not come with the scene.");
     for (Body& body : scene.bodies) {
       if (body.file.empty()) continue;
       // A path on the command line is from where that was typed, if there is such a file.

@@ -56,6 +56,19 @@ TEST(Link, reads_no_file_of_the_machine_that_opens_it) {
               HasSubstr("does not come with the scene"));
 }
 
+TEST(Link, has_no_timeline_or_lesson_that_names_a_file) {
+  const TemporaryFolder folder;
+  folder.write("wedge.dat", wedge);
+  const std::string file = "'" + (folder / "wedge.dat").string() + "'";
+  for (const std::string& later : {"event=[{time=1, set={'body.new'={file=" + file + "}}}]",
+                                   "lesson.step=[{set={body=[{file=" + file + "}]}}]"}) {
+    EXPECT_THAT(complaint_of([&] { follow_link("#cylinder", {later}); }),
+                HasSubstr("does not come with the scene"));
+    EXPECT_THAT(complaint_of([&] { fragment_for(load_scene("cylinder", {later}), ""); }),
+                HasSubstr("a link cannot carry"));
+  }
+}
+
 TEST(Link, is_refused_if_unknown_cut_short_or_too_large) {
   const auto refusal = [](const std::string& link) {
     return complaint_of([&] { follow_link(link); });

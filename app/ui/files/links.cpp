@@ -8,8 +8,8 @@ namespace wakelab {
 namespace {
 
 bool is_address(const std::string& text) {
-  return (text.starts_with("https://") || text.starts_with("http://")) && !text.ends_with("//") &&
-         text.size() < 2000 && text.find_first_of(" \t\n") == std::string::npos;
+  return is_web_address(text) && !text.ends_with("//") && text.size() < max_address_length &&
+         text.find_first_of(" \t\n") == std::string::npos;
 }
 
 std::string site_of(const Preferences& preferences) {
