@@ -27,9 +27,7 @@ BoxTree::BoxTree(const Triangles& triangles) : nodes_(1) {
   const double length = bounds.size()[longest_axis(bounds.size())];
   std::vector<std::pair<uint64_t, unsigned>> sorted(triangles.faces.size());
   for (unsigned face = 0; face < sorted.size(); ++face) {
-    Box box;
-    for (const Vec3& corner : triangles.corners(face)) box.include(corner);
-    sorted[face] = {morton_code((box.centre() - bounds.low) / length), face};
+    sorted[face] = {morton_code((triangles.bounds_of(face).centre() - bounds.low) / length), face};
   }
   tbb::parallel_sort(sorted);
   std::vector<uint64_t> codes;
@@ -44,9 +42,7 @@ void BoxTree::grow(unsigned node, unsigned first, unsigned end, const std::vecto
                    const Triangles& triangles) {
   if (end - first <= faces_in_a_leaf) {
     Box box;
-    for (unsigned n = first; n < end; ++n) {
-      for (const Vec3& corner : triangles.corners(order_[n])) box.include(corner);
-    }
+    for (unsigned n = first; n < end; ++n) box = triangles.bounds_of(order_[n], box);
     nodes_[node] = {box.low, box.high, first, end - first};
     return;
   }

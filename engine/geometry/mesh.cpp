@@ -189,11 +189,8 @@ double Mesh::distance(const Vec3& p) const {
   const auto to_box = [&](const Box& box) { return squared(p - glm::clamp(p, box.low, box.high)); };
   double least = 16;  // squared
   tree_.search(to_box, least, [&](unsigned face) {
-    const std::array<Vec3, 3> corners = surface_.triangles.corners(face);
-    Box box;
-    for (const Vec3& corner : corners) box.include(corner);
-    if (to_box(box) > least) return;
-    const double distance = std::sqrt(squared_distance(p, corners));
+    if (to_box(surface_.triangles.bounds_of(face)) > least) return;
+    const double distance = std::sqrt(squared_distance(p, surface_.triangles.corners(face)));
     least =
         std::min(least, std::pow(distance - shortfall * std::max(0.0, distance - exact_within), 2));
   });

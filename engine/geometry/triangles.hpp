@@ -16,6 +16,11 @@ struct Triangles {
   [[nodiscard]] std::array<Vec3, 3> corners(size_t face) const {
     return {vertices[faces[face].x], vertices[faces[face].y], vertices[faces[face].z]};
   }
+  /// Grows a box to hold this face.
+  [[nodiscard]] Box bounds_of(size_t face, Box box = {}) const {
+    for (const Vec3& corner : corners(face)) box.include(corner);
+    return box;
+  }
 };
 
 /// Joins vertices that are within about `tolerance`, and drops the faces that this leaves empty or
