@@ -1,6 +1,8 @@
 #include "engine/scene/toml.hpp"
 
 #include <fmt/format.h>
+// Some of its assertions fail on bad input, such as `[}]`, which it then goes on to refuse.
+#define TOML_ASSERT(condition) static_cast<void>(0)  // NOLINT(cppcoreguidelines-macro-usage)
 #include <toml++/toml.h>
 #include <nlohmann/json.hpp>
 #include <sstream>

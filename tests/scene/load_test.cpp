@@ -42,6 +42,10 @@ TEST(SceneFile, a_file_as_people_type_it_equals_the_clean_one) {
                         "b"));
 }
 
+TEST(SceneFile, a_stray_bracket_is_refused) {
+  EXPECT_THROW(parse_scene("body = [}]", "a.toml"), InputError);
+}
+
 TEST(SceneFile, a_fault_names_the_file_the_line_the_key_and_a_remedy) {
   const std::vector<std::array<std::string, 3>> cases{
       {"[fluid]\nviscocity = 1", "my.toml:2: fluid.viscocity", "Did you mean \"viscosity\"?"},
