@@ -53,9 +53,8 @@ void RunOutputs::finish(const std::vector<Reading>& readings) {
     if (!path.empty()) failures_.attempt(work);
   };
   write(options_.save, [&] {
-    extension_of(options_.save) == ".toml"
-        ? save_scene(run_.scene(), options_.save, Copies::in_folder)
-        : save_checkpoint(run_, options_.save);
+    if (extension_of(options_.save) != ".toml") return save_checkpoint(run_, options_.save);
+    save_scene(run_.scene(), options_.save, Copies::in_folder);
   });
   add_rows();
   use(csv_, [&] { csv_->finish(); });

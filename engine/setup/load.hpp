@@ -2,6 +2,8 @@
 // InputError.
 #pragma once
 
+#include <set>
+
 #include <string>
 #include <vector>
 
@@ -47,8 +49,9 @@ Scene load_built_in_scene(const std::string& name, const Settings& settings = {}
 /// changed or gone, or the scene's own folder.
 enum class Copies { if_needed, in_folder, beside };
 
-/// Files are named relative to the scene's. Throws RunError.
-void save_scene(Scene scene, const std::filesystem::path& path, Copies copies);
+/// Files are named relative to the scene's. Returns those that it names. Throws RunError.
+std::set<std::filesystem::path> save_scene(Scene scene, const std::filesystem::path& path,
+                                           Copies copies);
 std::filesystem::path files_folder_of(const std::filesystem::path& scene);
 
 /// For files that are made from the scene of this name or path: "wakelab-cylinder".

@@ -170,5 +170,23 @@ TEST(Fuzz, a_spoilt_scene_or_setting_is_refused_or_reads_back) {
   }
 }
 
+TEST(SceneFile, keeps_two_files_of_one_name_apart_when_they_are_saved_beside_it) {
+  const TemporaryFolder folder;
+  std::vector<std::string> files;
+  for (const std::string thickness : {"0.06", "0.09"}) {
+    create_directory(folder / thickness);
+    folder.write(thickness + "/wing.dat",
+                 fmt::format("1 0\n0.5 {0}\n0.2 0.05\n0 0\n0.2 -0.05\n0.5 -{0}\n1 0\n", thickness));
+    files.push_back((folder / thickness / "wing.dat").string());
+  }
+  const Scene scene = load_scene("channel", {}, files);
+  const auto named = save_scene(scene, folder / "a.toml", Copies::beside);
+  EXPECT_EQ(named.size(), 2);
+  for (const std::filesystem::path& file : named) EXPECT_EQ(file.parent_path(), folder.path());
+  EXPECT_EQ(save_scene(scene, folder / "a.toml", Copies::beside), named);
+  const Scene saved = load_scene((folder / "a.toml").string());
+  EXPECT_THAT(saved.bodies.back().figure->file->bytes.begin()->second, testing::HasSubstr("0.09"));
+}
+
 }  // namespace
 }  // namespace wakelab

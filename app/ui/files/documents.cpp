@@ -29,15 +29,6 @@ std::string news_of(const Body& body, const Scene& scene) {
   return repairs.empty() ? "" : repairs + ". The Obstacles panel can open them.";
 }
 
-void hand_over_files(const Scene& scene, const fs::path& folder) {
-  std::set<std::string> names;
-  for (const Body& body : scene.bodies) {
-    if (!body.figure) continue;
-    for (const auto& [name, bytes] : body.figure->file->bytes) names.insert(name);
-  }
-  for (const std::string& name : names) system::hand_over(folder / name);
-}
-
 }  // namespace
 
 Documents::Documents(Workspace& workspace, Canvas& canvas, Preferences& preferences)
@@ -153,15 +144,15 @@ void Documents::write(const fs::path& path, Copies copies, const std::function<v
   try {
     workspace_.submit(command::EndTake{});
     workspace_.catch_up();
-    save_scene(workspace_.document().to_save(), path,
-               system::has_folders() ? copies : Copies::beside);
+    for (const fs::path& file : save_scene(workspace_.document().to_save(), path,
+                                           system::has_folders() ? copies : Copies::beside))
+      system::hand_over(file);
   } catch (const RunError& error) {
     workspace_.notice = {std::string("The scene is not saved: ") + error.what(), true};
     return;
   }
   workspace_.submit(command::MarkSaved{path.string()});
   workspace_.catch_up();
-  hand_over_files(workspace_.document().to_save(), path.parent_path());
   report_saved(workspace_, path);
   remember(path);
   if (then) then();
