@@ -29,6 +29,7 @@ class WindowedApplication final : public Application {
   [[nodiscard]] std::string status() const override { return describe(ui_); }
   double work() override { return workspace_.controller().work(); }
   void open(const std::string& name) override { documents_.drop(name); }
+  void complain(const std::string& text) override { workspace_.notice = {text, true}; }
 
   [[nodiscard]] Wait wait() override {
     // Software OpenGL draws with the cores that the flow needs.

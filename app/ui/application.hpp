@@ -39,6 +39,7 @@ class Application {
 
   /// A file or a link, as if it had been dropped on the window.
   virtual void open(const std::string& name) = 0;
+  virtual void complain(const std::string& text) = 0;
   /// Keeps the settings and any unsaved work, in case it ends now.
   virtual void keep_work() = 0;
 

@@ -27,36 +27,42 @@ export class Files {
   /**
    * @param {Runtime["FS"]} system
    * @param {(path: string) => void} open
+   * @param {(text: string) => void} complain
    */
-  attach(system, open) {
+  attach(system, open, complain) {
     this.system = system;
     system.mkdirTree("/downloads");
     system.chdir("/downloads");
     picker.addEventListener("change", async () => {
       const files = [...(picker.files || [])];
       picker.value = "";
-      this.picked = await this.take(files);
+      this.picked = await this.take(files, complain);
     });
     picker.addEventListener("cancel", () => { this.picked = []; });
     addEventListener("dragover", (event) => event.preventDefault());
     addEventListener("drop", async (event) => {
       event.preventDefault();
-      if (event.dataTransfer) (await this.take([...event.dataTransfer.files])).forEach(open);
+      if (event.dataTransfer) (await this.take([...event.dataTransfer.files], complain)).forEach(open);
     });
   }
 
   /**
    * @param {File[]} files
-   * @returns {Promise<string[]>} the paths to open. One that cannot be read is left for the program to miss.
+   * @param {(text: string) => void} complain
+   * @returns {Promise<string[]>} the paths to open
    */
-  async take(files) {
+  async take(files, complain) {
     const system = /** @type {Runtime["FS"]} */ (this.system);
     const folder = `/files/${++this.arrivals}`;
     system.mkdirTree(folder);
     await this.meshReader.load();
     for (const file of files) {
       const bytes = file.size > largestFile ? null : await file.arrayBuffer().catch(() => null);
-      if (bytes) system.writeFile(`${folder}/${file.name}`, new Uint8Array(bytes), { canOwn: true });
+      if (!bytes) {
+        complain(`${file.name}: ${file.size > largestFile ? `a page takes files of up to ${largestFile / 1e6} MB` : "the browser cannot read it"}.`);
+        return [];
+      }
+      system.writeFile(`${folder}/${file.name}`, new Uint8Array(bytes), { canOwn: true });
     }
     return toOpen(files.map((file) => `${folder}/${file.name}`));
   }

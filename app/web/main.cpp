@@ -43,6 +43,11 @@ class Program {
     wake();
   }
 
+  void complain(const std::string& text) {
+    application_->complain(text);
+    wake();
+  }
+
   void point(int kind, double x, double y, int button, bool shift, bool control, bool is_double) {
     input().add(PointerEvent{static_cast<PointerEvent::Kind>(kind),
                              {x, y},
@@ -93,6 +98,7 @@ EMSCRIPTEN_BINDINGS(wakelab) {
       .function("keepWork", &Program::keep_work)
       .function("status", &Program::status)
       .function("open", &Program::open)
+      .function("complain", &Program::complain)
       .function("point", &Program::point)
       .function("wheel", &Program::wheel)
       .function("key", &Program::key)

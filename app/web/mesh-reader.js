@@ -1,10 +1,12 @@
-// Runs the module of reader.cpp, which is loaded only when a file is about to be read.
+// Runs the module of reader.cpp, which is apart so that the first flow need not wait for it.
 
 export class MeshReader {
   constructor() {
     /** @type {Reader | null} */
     this.reader = null;
     this.deadline = Infinity;
+    /** @type {Promise<WebAssembly.Module> | null} */
+    this.code = null;
   }
 
   /** Starts a fresh one, so that nothing is left of the last files. */
@@ -16,14 +18,15 @@ export class MeshReader {
       if (turns === 0 && performance.now() > this.deadline) throw new Error("out of time");
     };
     const name = "./reader";
-    const [glue, bytes] = await Promise.all([import(`${name}.js`), fetch(`${name}.wasm`).then((got) => got.arrayBuffer())]);
+    this.code = this.code || fetch(`${name}.wasm`).then((got) => got.arrayBuffer()).then(WebAssembly.compile);
+    this.code.catch(() => { this.code = null; });
+    const [glue, code] = await Promise.all([import(`${name}.js`), this.code]);
     /**
      * @param {WebAssembly.Imports} imports
      * @param {(instance: WebAssembly.Instance, code: WebAssembly.Module) => void} receive
      */
     const instantiateWasm = async (imports, receive) => {
-      const { instance, module } = await WebAssembly.instantiate(bytes, { ...imports, watch: { log_execution: watch } });
-      receive(instance, module);
+      receive(await WebAssembly.instantiate(code, { ...imports, watch: { log_execution: watch } }), code);
     };
     this.reader = await glue.default({ instantiateWasm });
   }
@@ -39,6 +42,7 @@ export class MeshReader {
       return this.reader && this.reader.answer(job.slice());
     } catch (error) {
       this.reader = null;
+      this.load();
       return null;
     } finally {
       this.deadline = Infinity;

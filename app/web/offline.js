@@ -19,8 +19,9 @@ async function kept(name) {
   return response;
 }
 
-function keepAll() {
-  return Promise.all(names.map((name) => kept(name).then((response) => response.blob())));
+async function keepAll() {
+  const cache = await caches.open(copy);
+  return Promise.all(names.map(async (name) => await cache.match(name) || (await kept(name)).blob()));
 }
 
 /** @param {Response} response */

@@ -40,14 +40,15 @@ export class Page {
   async run(runtime) {
     this.store.attach(runtime.FS);
     this.fitCanvas();
-    // Only a scene that is carried whole can hold a mesh.
-    if (location.hash.startsWith("#scene=")) await this.meshReader.load();
+    // A mesh may come at once in a link that carries its scene, or in unsaved work.
+    const hasWork = [...this.store.times.keys()].some((path) => path.endsWith(".toml"));
+    if (hasWork || location.hash.startsWith("#scene=")) await this.meshReader.load();
     const program = this.guard(runtime, () => new runtime.Program(location.hash));
     this.program = program;
     this.bench = runtime.bench;
     /** @param {(program: Program) => void} action */
     const call = (action) => this.hasStopped || this.guard(runtime, () => action(program));
-    this.files.attach(runtime.FS, (path) => call(() => program.open(path)));
+    this.files.attach(runtime.FS, (path) => call(() => program.open(path)), (text) => call(() => program.complain(text)));
     this.input.attach(program);
     addEventListener("hashchange", () => this.meshReader.load().then(() => {
       if (location.hash) call(() => program.open(location.hash));
@@ -59,6 +60,7 @@ export class Page {
       throw new Error("the browser has taken its graphics away");
     }));
     this.loop(call);
+    if (!this.meshReader.reader) this.meshReader.load().catch(() => null);  // for a link that is pasted
   }
 
   /**

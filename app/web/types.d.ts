@@ -8,6 +8,7 @@ interface Program {
   keepWork(): void;
   status(): string;
   open(name: string): void;
+  complain(text: string): void;
   point(kind: number, x: number, y: number, button: number, shift: boolean, control: boolean, isDouble: boolean): void;
   wheel(x: number, y: number, shift: boolean, control: boolean): void;
   key(name: string, shift: boolean, control: boolean, isRepeat: boolean): void;

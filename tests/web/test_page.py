@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import struct
 import subprocess
 import tomllib
@@ -173,13 +174,21 @@ class Page(Visit):
         visitor = self.visitor
         visitor.visit()
         visitor.drag([(0.9, 0.3), (1.0, 0.5)])
-        eventually(lambda: visitor.run("return [...wakelab.store.times.keys()].some((path) => path.endsWith('.toml'))"),
+        visitor.drop(self.file("tip.obj", TETRAHEDRON))
+        eventually(lambda: visitor.run("return [...wakelab.store.times.keys()].some((path) => path.endsWith('.obj'))"),
                    "the autosave")
         eventually(lambda: {"/" + path.name for path in SITE.glob("*.wasm")} <= set(visitor.server.asked), "the copy")
         visitor.server.stop()
         visitor.driver.refresh()
         visitor.click("Bring it back")
-        visitor.wait_for("the stroke", lambda state: "stroke" in state["bodies"])
+        visitor.wait_for("the stroke", lambda state: {"stroke", "tip"} <= set(state["bodies"]))
+
+    def test_says_that_a_dropped_file_is_too_large(self):
+        self.visitor.visit()
+        huge = self.file("huge.stl", "")
+        os.truncate(huge, 600_000_000)
+        self.visitor.drop(huge)
+        self.visitor.wait_for("the refusal", lambda state: "huge.stl: a page takes files of up to 500 MB" in state["notice"])
 
     def test_fits_a_tablet_that_is_held_upright(self):
         visitor = self.visitor

@@ -168,6 +168,11 @@ class Visitor:
     def pick(self, *paths):
         self.driver.find_element("id", "picker").send_keys("\n".join(map(str, paths)))
 
+    def drop(self, path):
+        data = {"items": [], "files": [str(path)], "dragOperationsMask": 1}
+        for kind in "dragEnter", "dragOver", "drop":
+            self.driver.execute_cdp_cmd("Input.dispatchDragEvent", {"type": kind, "x": 300, "y": 300, "data": data})
+
     def downloaded(self, name):
         path = self.folder / name
         eventually(lambda: path.exists() and path.stat().st_size > 0, name)
