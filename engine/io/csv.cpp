@@ -55,6 +55,11 @@ void SeriesCsv::release(int64_t healthy_step) {
   write(rows);
 }
 
+void SeriesCsv::finish() {
+  file_.close();
+  output_.commit();
+}
+
 void SeriesCsv::write(std::string_view text) {
   if (!(file_ << text).flush()) output_.fail();
 }

@@ -26,7 +26,7 @@ class SeriesCsv {
   void release(int64_t healthy_step);
 
   /// Only now does the file take the place of one that had its name.
-  void finish() { output_.commit(); }
+  void finish();
 
  private:
   /// A series is looked up at each step, since an event may remove it.

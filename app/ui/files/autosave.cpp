@@ -14,6 +14,16 @@ namespace fs = std::filesystem;
 
 constexpr const char* scene_name = "scene.toml";
 
+/// Windows removes no file that is locked, and the scene must not be seen without its lock.
+template <class Lock>
+void remove_locked(const fs::path& folder, Lock& lock) {
+  if (!lock) return;
+  std::error_code absent;
+  fs::remove(folder / scene_name, absent);
+  lock.reset();
+  fs::remove_all(folder, absent);
+}
+
 }  // namespace
 
 Autosave::Autosave()
@@ -48,14 +58,12 @@ void Autosave::finish() {
 
 void Autosave::discard() {
   writing_ = {};
-  if (std::error_code absent; lock_) fs::remove_all(path_, absent);
-  lock_.reset();
+  remove_locked(path_, lock_);
 }
 
 void Autosave::discard_orphan() {
-  if (std::error_code absent; orphan_) fs::remove_all(orphan_->parent_path(), absent);
+  if (orphan_) remove_locked(orphan_->parent_path(), orphan_lock_);
   orphan_.reset();
-  orphan_lock_.reset();
 }
 
 }  // namespace wakelab
