@@ -79,6 +79,7 @@ class Window {
   Vec2 pointer_{0};
   std::optional<Stopwatch> since_press_;
   Stopwatch since_events_;
+  bool needs_frame_ = false;
   double deaf_seconds_ = 0;  // before the events that are being handled, by which they may be late
 
   std::optional<glm::ivec4> windowed_;  // place and size, while it fills the screen

@@ -140,9 +140,18 @@ Window::Window(const WindowSettings& settings) {
 
 void Window::listen() {
   glfwSetWindowUserPointer(handle_, this);
+  const auto redraw = [](GLFWwindow* handle, auto... /*what*/) {
+    window_of(handle).needs_frame_ = true;
+  };
+  glfwSetWindowRefreshCallback(handle_, redraw);
+  glfwSetWindowCloseCallback(handle_, redraw);
+  glfwSetFramebufferSizeCallback(handle_, redraw);
+  glfwSetWindowContentScaleCallback(handle_, redraw);
+  glfwSetCursorEnterCallback(handle_, redraw);
   glfwSetCursorPosCallback(handle_, [](GLFWwindow* handle, double x, double y) {
     Window& window = window_of(handle);
     window.pointer_ = {x, y};
+    window.needs_frame_ = true;
     window.input_.add(PointerEvent{PointerEvent::Kind::move, window.pointer_, Button::left,
                                    is_held(handle, GLFW_KEY_LEFT_SHIFT),
                                    is_held(handle, GLFW_KEY_LEFT_CONTROL)});
@@ -210,7 +219,8 @@ bool Window::is_asked_to_close() const {
 bool Window::wait_for_events(double seconds) {
   deaf_seconds_ = since_events_.lap();
   seconds > 0 && !input_.is_busy() ? glfwWaitEventsTimeout(seconds) : glfwPollEvents();
-  return since_events_.lap() < seconds || input_.is_busy();
+  since_events_.lap();
+  return std::exchange(needs_frame_, false) || !dropped_.empty() || input_.is_busy();
 }
 
 void Window::set_full_screen(bool full) {
