@@ -2,18 +2,20 @@
 
 #include "app/cli/commands.hpp"
 #include "app/cli/failures.hpp"
+#include "engine/base/system.hpp"
 #include "engine/choice/self_test.hpp"
 #include "engine/import/mesh_file.hpp"
 
 namespace {
 
 int fail(const char* message, int status) {
-  std::fprintf(stderr, "wakelab: %s\n", message);
+  wakelab::system::report_failure(message);
   return status;
 }
 
 int run(int argc, char** argv) try {
   using namespace wakelab;
+  system::open_standard_streams();
   if (argc == 2 && argv[1] == mesh_reader_flag) return run_mesh_reader();
   if (argc == 4 && argv[1] == self_test_flag) return run_self_test(argv[2], argv[3]);
   const int status = run_command_line({argv, argv + argc});

@@ -11,6 +11,7 @@
 #include "tests/support/programs.hpp"
 
 int main(int argc, char** argv) try {
+  wakelab::system::open_standard_streams();
   if (argc == 2 && argv[1] == wakelab::mesh_reader_flag) return wakelab::run_mesh_reader();
   if (argc == 4 && argv[1] == wakelab::self_test_flag)
     return wakelab::leave_with(wakelab::run_self_test(argv[2], argv[3]));

@@ -3,23 +3,13 @@
 #include <fmt/format.h>
 
 #include "engine/base/files.hpp"
+#include "engine/base/system.hpp"
 #include "engine/setup/link.hpp"
 
 namespace wakelab {
 
-std::string shell_word(const std::string& text) {
-  const auto is_plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 ||
-           std::string_view("_-+=./,").find(static_cast<char>(c)) != std::string_view::npos;
-  };
-  if (!text.empty() && std::ranges::all_of(text, is_plain)) return text;
-  std::string quoted = "'";
-  for (const char c : text) quoted += c == '\'' ? R"('\'')" : std::string{c};
-  return quoted + "'";
-}
-
 std::string as_command(const Workspace& workspace, const Recording& recording, int fps) {
-  constexpr size_t longest = 16'000;
+  constexpr size_t longest = 7000;  // Windows' cmd takes 8191 characters in all
   const std::string source = workspace.document().source() == linked_scene
                                  ? std::string(default_scene)
                                  : workspace.document().source();
@@ -32,12 +22,19 @@ std::string as_command(const Workspace& workspace, const Recording& recording, i
     scene.fluid.viscosity.reset();
   }
   const auto file_word = [](const std::string& path) {
-    return shell_word(path.starts_with('-') ? "./" + path : path);
+    if (const auto word = system::shell_word(path.starts_with('-') ? "./" + path : path))
+      return *word;
+    throw InputError(fmt::format(
+        "{}: a shell would take a sign in this name for its own. Use a plainer name.", path));
   };
   std::string words = file_word(source);
-  for (const Edit& edit : edits_between(base, scene))
-    words += " --set " + shell_word(edit.key + "=" + text_of(edit));
-  if (words.size() > longest) {
+  bool is_whole = true;
+  for (const Edit& edit : edits_between(base, scene)) {
+    const auto word = system::shell_word(edit.key + "=" + text_of(edit));
+    is_whole = is_whole && word;
+    words += " --set " + word.value_or("");
+  }
+  if (!is_whole || words.size() > longest) {
     const std::filesystem::path path =
         unused_path(std::filesystem::absolute(file_stem(workspace.document().source()) + ".toml"));
     save_scene(scene, path, Copies::if_needed);

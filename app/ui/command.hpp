@@ -8,7 +8,4 @@ namespace wakelab {
 /// scene's file has gone. A scene that is too large for a command line is written to a new file.
 std::string as_command(const Workspace& workspace, const Recording& recording, int fps);
 
-/// As one word of a shell's command.
-std::string shell_word(const std::string& text);
-
 }  // namespace wakelab

@@ -54,6 +54,15 @@ bool has_folders();
 void hand_over(const std::filesystem::path& file);
 
 std::filesystem::path home_folder();
+/// None where all folders are under one root.
+std::vector<std::filesystem::path> drives();
+
+/// Where a desktop keeps the program's files, unless XDG's variables name other places.
+struct UserFolders {
+  std::filesystem::path cache, settings, state, data;
+};
+UserFolders usual_folders();
+
 std::filesystem::path cache_folder();
 std::filesystem::path settings_folder();
 std::filesystem::path state_folder();
@@ -78,6 +87,11 @@ class FileLock {
   bool is_held_;
 };
 
+/// The first thing that `main` does. They then carry bytes unchanged, and a console shows UTF-8.
+void open_standard_streams();
+/// On standard error, or in a box if nobody could see that.
+void report_failure(const char* message);
+/// One that takes ANSI's escape sequences.
 bool standard_error_is_terminal();
 
 /// A page in a browser may have only the one that it started on.
@@ -134,7 +148,7 @@ std::vector<std::filesystem::path> cuda_library_folders(int major);
 
 /// This thread's OpenGL context, as the window system knows it. With none, both are null.
 struct GlContext {
-  enum class Kind { glx, egl } kind = Kind::glx;
+  enum class Kind { glx, egl, wgl } kind = Kind::glx;
   void* context = nullptr;
   void* display = nullptr;
 };
@@ -171,6 +185,9 @@ std::string this_program();
 void confine_this_process(double seconds, double clock_seconds);
 
 bool program_exists(const std::string& name);
+
+/// The text as one word of a command. None if the system's shells would not all read it alike.
+std::optional<std::string> shell_word(const std::string& text);
 
 /// From now on Ctrl-C, a polite kill and a hangup only set a flag, so that outputs can be finished.
 /// A closed pipe or a limit on a file's size only makes that write fail.

@@ -99,13 +99,14 @@ TEST(Window, records_a_settled_loop_while_resized_asks_before_replacing_and_copi
 
   user.click("Copy as command");
   const std::string command = user.state()["copied"];
-  EXPECT_THAT(command, testing::HasSubstr("--set domain.cells=32"));
-  EXPECT_THAT(user.folder.run({"sh", "-c", R"(wakelab() { printf '%s\n' "$@"; }; )" + command}).out,
-              testing::HasSubstr("view.caption=\"It's $HOME\"\n"));
   const Outcome outcome = user.folder.run(
-      {"sh", "-c", R"(wakelab() { "$0" "$@" --overwrite; }; )" + command, wakelab_program()});
+      {"sh", "-c", R"(wakelab() { "$0" "$@" --overwrite --save ran.toml; }; )" + command,
+       wakelab_program()});
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_EQ(user.folder.probe_video("my clip.webm"), "333,171,90");
+  const Scene ran = load_scene((user.folder / "ran.toml").string());
+  EXPECT_EQ(ran.view.caption, "It's $HOME");
+  EXPECT_EQ(ran.domain.cells, 32);
 }
 
 }  // namespace

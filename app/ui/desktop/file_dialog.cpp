@@ -91,6 +91,10 @@ void FileDialog::draw(Controls& controls) {
     go_to(folder_ / "..");
   ImGui::SameLine();
   if (controls.icon_button("Home", icon::home, "Your home folder.")) go_to(system::home_folder());
+  for (const fs::path& drive : system::drives()) {
+    ImGui::SameLine();
+    if (controls.button(drive.root_name().string().c_str(), nullptr)) go_to(drive);
+  }
   ImGui::SameLine();
   ImGui::AlignTextToFramePadding();
   ImGui::TextDisabled("%s", folder_.string().c_str());

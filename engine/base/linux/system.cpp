@@ -39,12 +39,6 @@ std::string first_word(const std::filesystem::path& path) {
   return word;
 }
 
-std::filesystem::path own_folder(const char* variable, const char* usual) {
-  // The XDG specification has a relative path ignored.
-  const std::filesystem::path given = environment(variable).value_or("");
-  return (given.is_absolute() ? given : home_folder() / usual) / "wakelab";
-}
-
 /// In milliseconds of a steady clock; 0 if there has been none.
 std::atomic<int64_t>& first_interrupt() {
   static constinit std::atomic<int64_t> time = 0;
@@ -111,16 +105,14 @@ std::vector<GraphicsCard> graphics_cards() {
   return cards;
 }
 
-bool has_folders() { return true; }
-void hand_over(const std::filesystem::path& /*file*/) {}
-
 std::filesystem::path home_folder() { return environment("HOME").value_or("."); }
-std::filesystem::path cache_folder() { return own_folder("XDG_CACHE_HOME", ".cache"); }
-std::filesystem::path settings_folder() { return own_folder("XDG_CONFIG_HOME", ".config"); }
+std::vector<std::filesystem::path> drives() { return {}; }
 
-std::filesystem::path state_folder() { return own_folder("XDG_STATE_HOME", ".local/state"); }
-
-std::filesystem::path data_folder() { return own_folder("XDG_DATA_HOME", ".local/share"); }
+UserFolders usual_folders() {
+  const std::filesystem::path home = home_folder();
+  return {home / ".cache/wakelab", home / ".config/wakelab", home / ".local/state/wakelab",
+          home / ".local/share/wakelab"};
+}
 
 bool flush_to_disk(const std::filesystem::path& path) {
   const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
@@ -136,9 +128,11 @@ FileLock::FileLock(const std::filesystem::path& path)
 
 FileLock::~FileLock() { close(file_); }
 
-bool standard_error_is_terminal() { return isatty(STDERR_FILENO) != 0; }
+void open_standard_streams() {}
 
-bool has_threads() { return true; }
+void report_failure(const char* message) { std::fprintf(stderr, "wakelab: %s\n", message); }
+
+bool standard_error_is_terminal() { return isatty(STDERR_FILENO) != 0; }
 
 void lower_thread_priority() { setpriority(PRIO_PROCESS, static_cast<id_t>(gettid()), 12); }
 
@@ -280,6 +274,17 @@ bool program_exists(const std::string& name) {
     if (access((std::filesystem::path(folder) / name).c_str(), X_OK) == 0) return true;
   }
   return false;
+}
+
+std::optional<std::string> shell_word(const std::string& text) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 ||
+           std::string_view("_-+=./,").find(static_cast<char>(c)) != std::string_view::npos;
+  };
+  if (!text.empty() && std::ranges::all_of(text, is_plain)) return text;
+  std::string quoted = "'";
+  for (const char c : text) quoted += c == '\'' ? R"('\'')" : std::string{c};
+  return quoted + "'";
 }
 
 void catch_interrupts() {

@@ -32,6 +32,8 @@ FileLock::FileLock(const std::filesystem::path& path)
 
 FileLock::~FileLock() { page().call<void>("unlock", file_); }
 
+std::optional<std::string> shell_word(const std::string& /*text*/) { return std::nullopt; }
+
 bool has_threads() { return emscripten_has_threading_support() != 0; }
 void lower_thread_priority() {}
 bool interrupted() { return false; }
