@@ -211,6 +211,7 @@ int run_command_line(std::span<const char* const> arguments) {
 
   CLI::App app("Wakelab: a wind tunnel on your desk. With no command, it opens the window.",
                "wakelab");
+  app.allow_windows_style_options(false);
   app.require_subcommand(0, 1);
   add_scene_options(app, common);
   add_window_options(app, window);

@@ -16,6 +16,14 @@ namespace {
 
 std::string last_error() { return std::generic_category().message(errno); }
 
+bool is_device_or_pipe(const std::filesystem::path& path) {
+  // Windows' own has no status.
+  const bool is_null =
+      std::filesystem::path::preferred_separator != '/' && lower_case(path.string()) == "nul";
+  std::error_code absent;
+  return is_null || std::filesystem::is_other(path, absent);
+}
+
 }  // namespace
 
 std::string read_file(const std::filesystem::path& path, size_t limit) {
@@ -43,7 +51,7 @@ AtomicFile::AtomicFile(const std::filesystem::path& path)
     : name_(path), target_(path), temporary_(path) {
   std::error_code absent;
   const auto status = std::filesystem::status(path, absent);
-  if (std::filesystem::is_other(status)) return;
+  if (is_device_or_pipe(path)) return;
   if (std::filesystem::exists(status)) target_ = std::filesystem::canonical(path, absent);
   temporary_ =
       target_.parent_path() /
@@ -89,8 +97,7 @@ std::string extension_of(const std::filesystem::path& path) {
 void check_writable(const std::filesystem::path& path) {
   std::error_code absent;
   const auto status = std::filesystem::status(path, absent);
-  if (std::filesystem::is_other(status))
-    return;  // to open a pipe and close it would end its reader
+  if (is_device_or_pipe(path)) return;  // to open a pipe and close it would end its reader
   const AtomicFile output(path);
   if ((std::filesystem::exists(status) && !std::ofstream(path, std::ios::app)) ||
       !std::ofstream(output.path()))

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "engine/base/error.hpp"
+#include "engine/base/names.hpp"
 #include "engine/scene/figure.hpp"
 #include "engine/scene/named_files.hpp"
 
@@ -10,6 +11,11 @@ namespace wakelab {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// Windows takes names that differ only in case for one.
+fs::path folded(const fs::path& path) {
+  return fs::path::preferred_separator == '/' ? path : fs::path(lower_case(path.string()));
+}
 
 /// With no link, dot or last slash in it, whether or not it exists yet.
 fs::path real_path(const fs::path& path) {
@@ -19,7 +25,7 @@ fs::path real_path(const fs::path& path) {
   for (int links = 0; links < 40 && fs::is_symlink(real, unknown); ++links)
     real = fs::weakly_canonical(real.parent_path() / fs::read_symlink(real, unknown), unknown);
   if (real.empty()) real = fs::absolute(path).lexically_normal();
-  return real.has_filename() ? real : real.parent_path();
+  return folded(real.has_filename() ? real : real.parent_path());
 }
 
 bool can_be_replaced(const fs::path& path) {
@@ -86,7 +92,7 @@ void FilePlan::writes(const fs::path& path, const std::string& role,
 void FilePlan::writes_series(const fs::path& stem, const std::string& ending,
                              const std::string& role) {
   const fs::path folder = real_path(fs::absolute(stem).parent_path());
-  const Numbered series{(folder / stem.filename()).string(), ending, {role, false}};
+  const Numbered series{folded(folder / stem.filename()).string(), ending, {role, false}};
   for (const auto& [other, use] : files_) {
     if (series.holds(other.string())) refuse(role, other, use);
   }

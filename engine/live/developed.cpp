@@ -28,7 +28,7 @@ std::filesystem::path developed_path(Scene scene) {
 
 std::shared_ptr<const RunState> developed_flow(const Scene& scene) try {
   if (!can_resume(scene)) return nullptr;
-  auto state = Opened(developed_path(scene)).checkpoint;
+  auto state = Opened(developed_path(scene).string()).checkpoint;
   for (const CellBox& rows : in_portions(state->flow.setup->grid.cells()))
     std::ignore = state->flow.lattice.cells->rows(rows);
   // Dye is for the lesson's reader to see from its first moment.

@@ -81,8 +81,9 @@ std::string codec_for(const VideoFormat& format, const glm::ivec2& size, int fps
 
 /// ffmpeg wraps what the system said of a disk in guesses of its own.
 std::string cause_in(const std::string& messages) {
-  for (const int code : {ENOSPC, EDQUOT, EFBIG, EROFS, EIO}) {
-    const std::string cause = std::generic_category().message(code);
+  for (const std::string cause :
+       {"No space left on device", "Disk quota exceeded", "File too large", "Read-only file system",
+        "Input/output error"}) {
     if (messages.find(cause) != std::string::npos) return cause + ".";
   }
   return messages;

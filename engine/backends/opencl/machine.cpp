@@ -132,7 +132,7 @@ void Adapter::share_with_gl() {
       property(platform_),
       CL_GL_CONTEXT_KHR,
       property(gl.context),
-      gl.kind == system::GlContext::Kind::egl ? CL_EGL_DISPLAY_KHR : CL_GLX_DISPLAY_KHR,
+      std::array{CL_GLX_DISPLAY_KHR, CL_EGL_DISPLAY_KHR, CL_WGL_HDC_KHR}[static_cast<int>(gl.kind)],
       property(gl.display),
       0};
   const auto ask = reinterpret_cast<clGetGLContextInfoKHR_fn>(

@@ -85,13 +85,13 @@ File::File(int64_t id)
 File File::create(const std::filesystem::path& path) {
   const Handle access(access_list());
   set_up(access);
-  return File(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access));
+  return File(H5Fcreate(path.string().c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access));
 }
 
 File File::open(const std::filesystem::path& path) {
   const Handle access(access_list());
   set_up(access);
-  return File(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access));
+  return File(H5Fopen(path.string().c_str(), H5F_ACC_RDONLY, access));
 }
 
 void File::add(const std::string& name, Type type, const Extent& size, const Extent& chunk) {
