@@ -4,7 +4,7 @@
 
 namespace wakelab {
 
-/// A current OpenGL context with no window, through EGL. It is on `device` if that can draw.
+/// A current OpenGL context with no window to see. It is on `device` if that can draw.
 class HeadlessContext {
  public:
   /// Throws RunError.
