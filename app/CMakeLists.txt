@@ -23,3 +23,6 @@ set_source_files_properties(cli/arguments.cpp PROPERTIES COMPILE_OPTIONS -O0 SKI
 
 add_executable(wakelab main.cpp)
 target_link_libraries(wakelab PRIVATE cli)
+if(WIN32)
+  add_subdirectory(windows)
+endif()

@@ -1,6 +1,6 @@
 set(json nlohmann_json::nlohmann_json)
 
-add_layer(base USES PkgConfig::xxhash ${CMAKE_DL_LIBS})
+add_layer(base USES PkgConfig::xxhash ${SYSTEM_LIBRARIES})
 add_layer(physics)
 add_layer(geometry ON base USES TBB::tbb)
 add_layer(scene ON geometry physics USES PkgConfig::muparser PkgConfig::toml ${json})
