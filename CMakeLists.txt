@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(wakelab VERSION 0.1.0 LANGUAGES C CXX)
 
 option(WAKELAB_TESTS "Build the tests" OFF)
+set(WAKELAB_TEST_FILES "" CACHE STRING "If set, only the engine is built, with the tests whose paths start like this")
 option(WAKELAB_PRECOMPILE "Use precompiled headers, which clang-tidy cannot read" ON)
 option(WAKELAB_WERROR "Treat warnings as errors" OFF)
 set(WAKELAB_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")

@@ -50,7 +50,7 @@ TEST_F(Outputs, never_replace_an_input_or_each_other) {
            {"run", "--csv", "other.csv"},
            {"run", "--readings", "."},
            {"run", "--csv", "a.png", "--screenshot", "./a.png", "--overwrite"},
-           {"run", "--csv", "ahead.csv", "--vtk", "new.vti"},
+           {"run", "--csv", is_under_wine() ? "NEW.vti" : "ahead.csv", "--vtk", "new.vti"},
            {"run", "--csv", "a.mp4", "--record", "a.mp4"},
            {"run", "--csv", "out/wing.csv", "--readings", "out"},
            {"run", "--csv", "out", "--readings", "out/deeper"},
@@ -60,7 +60,6 @@ TEST_F(Outputs, never_replace_an_input_or_each_other) {
            {"run", "--csv", "a-files/wing.csv", "--save", "a.toml"},
            {"sweep", "--csv", "wing.csv", "--vary", "fluid.reynolds=10"},
            {"sweep", "--csv", "other.csv", "--vary", "body.wing.file=wing.csv,other.csv"},
-           {"rehearse", "--pictures", "."},
            {"--status", "scene.toml"}}) {
     SCOPED_TRACE(testing::PrintToString(words));
     words.emplace_back("scene.toml");
@@ -69,6 +68,10 @@ TEST_F(Outputs, never_replace_an_input_or_each_other) {
     EXPECT_THAT(outcome.err, HasSubstr("would replace"));
     EXPECT_EQ(files(), before);
   }
+  if (!is_under_wine()) {  // which hides that a file is a link
+    EXPECT_THAT(folder.wakelab({"rehearse", "--pictures", ".", "scene.toml"}).err,
+                HasSubstr("would replace"));
+  }
   EXPECT_EQ(folder.read("wing.csv"), wing);
 }
 
@@ -76,7 +79,8 @@ TEST_F(Outputs, may_share_a_folder_or_a_device_and_a_checkpoint_may_follow_itsel
   for (const Words& words : std::vector<Words>{
            {"run", "scene.toml", "--steps", "2", "--readings", "out", "--csv", "out/all.csv",
             "--save", "out/a.h5", "--record", "out", "--frames", "1"},
-           {"run", "out/a.h5", "--steps", "4", "--save", "out/a.h5", "--csv", "/dev/null"},
+           {"run", "out/a.h5", "--steps", "4", "--save", "out/a.h5", "--csv",
+            is_under_wine() ? "NUL" : "/dev/null"},
            {"run", "scene.toml", "--steps", "300", "--csv", "out/all.csv"},
            {"run", "scene.toml", "--steps", "2", "--csv", "out/all.csv"},
            {"run", "scene.toml", "--steps", "0", "--save", "scene.toml", "--overwrite"}}) {

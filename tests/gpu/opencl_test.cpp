@@ -114,7 +114,7 @@ TEST_F(SlowOpencl, is_passed_over_where_its_results_are_wrong) {
   as_gpu.is_the_processor = false;
   EXPECT_EQ(contenders_among({device_, cpu_device()}).devices.size(), 1);
 
-  system::set_environment("XDG_CACHE_HOME", folder.path());
+  system::set_environment("XDG_CACHE_HOME", folder.path().string());
   system::set_environment("POCL_EXTRA_BUILD_FLAGS", flags + " -D_cl_fmin=_cl_fmax");
   system::set_environment("WAKELAB_KERNEL", "wavefront");  // which is no fault of the device
   const Contenders wrong = contenders_among({as_gpu, cpu_device()});

@@ -42,9 +42,10 @@ TEST(Formats, a_mesh_may_be_gzipped_or_3mf) {
   folder.write("brick.obj", box_obj(Vec3(0)));
   ASSERT_EQ(folder.run({"gzip", "brick.obj"}).status, 0);
   EXPECT_NEAR(facts_of(folder, "brick.obj.gz").value("volume", 0.0), 1.875, 1e-5);
-  EXPECT_EQ(load_scene(folder / "brick.obj.gz").bodies.at(0).name, "brick");
+  EXPECT_EQ(load_scene((folder / "brick.obj.gz").string()).bodies.at(0).name, "brick");
   folder.write("short.obj.gz", folder.read("brick.obj.gz").substr(0, 50));
-  EXPECT_THAT(complaint_of([&] { load_scene(folder / "short.obj.gz"); }), HasSubstr("cut short"));
+  EXPECT_THAT(complaint_of([&] { load_scene((folder / "short.obj.gz").string()); }),
+              HasSubstr("cut short"));
 
   std::string triangles;
   for (const auto& [a, b, c, d] : {std::array{0, 2, 3, 1},
@@ -208,8 +209,8 @@ TEST(Formats, an_imported_model_stands_upright_with_its_parts_in_place) {
   folder.write("body.stl", box_stl({-2, -1, 0.5}, {4, 2, 1}));
   folder.write("axle.stl", box_stl({0.5, -1.2, 0}, {0.6, 2.4, 0.6}));
   folder.write("other.stl", box_stl({-1, -0.9, 0.6}, {2, 1.5, 0.8}));
-  const Scene scene =
-      load_scene(folder / "body.stl", {}, {folder / "axle.stl", folder / "other.stl"});
+  const Scene scene = load_scene((folder / "body.stl").string(), {},
+                                 {(folder / "axle.stl").string(), (folder / "other.stl").string()});
   const Box body = Solid(scene.bodies.at(0), 3).bounds();
   const Box axle = Solid(scene.bodies.at(1), 3).bounds();
   const double scale = body.size().x / 4;

@@ -54,8 +54,9 @@ class Student {
           << notice->text;
       desk_.send(command::Cure{notice->remedy->solver});
     } else if (notice) {
-      ASSERT_THAT(notice->text,
-                  testing::Not(testing::ContainsRegex("has stopped|Paused|has failed")));
+      ASSERT_THAT(notice->text, testing::Not(testing::AnyOf(testing::HasSubstr("has stopped"),
+                                                            testing::HasSubstr("Paused"),
+                                                            testing::HasSubstr("has failed"))));
     }
     desk_.send(command::Pause{true});
     const Status status = desk_.status();
@@ -157,7 +158,7 @@ class Student {
   std::string save() {
     desk_.send(command::EndTake{});
     Scene shown = desk_.document().to_save();
-    const std::string path = folder_ / "saved.toml";
+    const std::string path = (folder_ / "saved.toml").string();
     save_scene(shown, path, Copies::if_needed);
     desk_.send(command::MarkSaved{path});
     EXPECT_FALSE(desk_.document().is_modified());
@@ -170,7 +171,7 @@ class Student {
   }
 
   std::string keep_a_checkpoint() {
-    const std::string path = folder_ / "saved.h5";
+    const std::string path = (folder_ / "saved.h5").string();
     const int64_t step = desk_.status().step;
     desk_.send(command::Perform{[&](Run& run) { save_checkpoint(run, path); }});
     if (desk_.status().step != step) return "try to save a flow that has diverged";

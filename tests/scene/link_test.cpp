@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <regex>
+
 #include "engine/run/checkpoint.hpp"
 #include "engine/scene/write.hpp"
 #include "tests/support/chance.hpp"
@@ -30,7 +32,7 @@ TEST(Link, carries_any_scene_whole_and_its_text_as_text) {
     Scene scene = load_scene(name);
     scene.title = title += "'";
     const std::string fragment = fragment_for(scene, name);
-    EXPECT_THAT(fragment, testing::MatchesRegex("#scene=[-_A-Za-z0-9]+"));
+    EXPECT_TRUE(std::regex_match(fragment, std::regex("#scene=[-_A-Za-z0-9]+"))) << fragment;
     EXPECT_EQ(scene_text(Opened(fragment).scene), scene_text(scene)) << name;
   }
 }

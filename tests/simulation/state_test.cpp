@@ -83,7 +83,7 @@ TEST_P(AnyState, restored_at_any_step_goes_on_to_the_same_bits) {
 
     run.restore(state);
     wakelab::Run fork(*state.timed.scene, test_device(), &state);
-    const Opened opened(folder / "a.h5");
+    const Opened opened((folder / "a.h5").string());
     wakelab::Run resumed(opened.scene, test_device(), opened.checkpoint.get());
     for (const auto& [other, way] :
          {std::pair(&run, "rewound"), {&fork, "forked"}, {&resumed, "resumed"}}) {

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -10,8 +11,10 @@ namespace wakelab {
 
 using Words = std::vector<std::string>;
 
-/// The program that was built beside the tests.
+/// The program that was built beside the tests, or else the script WAKELAB_TEST_WINE.
 std::string wakelab_program();
+/// Whether it is that script, which runs the program for Windows.
+bool is_under_wine();
 
 /// For the threads that start from now on, and for the programs that do.
 void enlarge_stacks();
@@ -34,7 +37,7 @@ class Process {
   Outcome wait();
 
  private:
-  std::filesystem::path log_;
+  std::unique_ptr<class TemporaryFolder> log_;
   int id_ = -1;
 };
 

@@ -1,6 +1,8 @@
 #include "tests/ui/user.hpp"
 
 #include <csignal>
+#include <regex>
+
 #include "engine/base/system.hpp"
 #include "engine/base/timing.hpp"
 #include "tests/support/flows.hpp"
@@ -14,6 +16,15 @@ Rect rect_of(const User::Json& corners) {
 }
 
 std::string first_line(const std::string& text) { return text.substr(0, text.find('\n')); }
+
+/// Wine calls the root Z:.
+std::string with_linux_paths(std::string json) {
+  const std::regex separators(R"(\\+)");
+  for (std::smatch found; std::regex_search(json, found, std::regex(R"(Z:((\\+[^\\"']+)+))"));)
+    json.replace(found.position(), found.length(),
+                 std::regex_replace(found.str(1), separators, "/"));
+  return json;
+}
 
 Words joined(Words a, const Words& b) {
   a.insert(a.end(), b.begin(), b.end());
@@ -51,7 +62,9 @@ User::User(const Words& arguments, const Words& environment) {
 }
 
 User::Json User::state() const {
-  return exists(folder / "status.json") ? Json::parse(folder.read("status.json")) : Json::object();
+  if (!exists(folder / "status.json")) return Json::object();
+  const std::string text = folder.read("status.json");
+  return Json::parse(is_under_wine() ? with_linux_paths(text) : text);
 }
 
 Scene User::scene() const { return parse_scene(state()["scene"].get<std::string>(), "the window"); }
@@ -156,7 +169,11 @@ void User::press(const std::string& keys) const { send({"key", keys}); }
 void User::drag(int button, const std::vector<Vec2>& points, bool with_shift) const {
   if (with_shift) send({"keydown", "shift"});
   Words events = joined(move_to(points.front()), {"mousedown", std::to_string(button)});
-  for (const Vec2& point : points) events = joined(events, move_to(point));
+  for (const Vec2& point : points) {
+    events = joined(events, move_to(point));
+    // Windows reports only the last move of each frame.
+    if (is_under_wine()) send(std::exchange(events, {}));
+  }
   send(joined(events, {"mouseup", std::to_string(button)}));
   if (with_shift) send({"keyup", "shift"});
 }
