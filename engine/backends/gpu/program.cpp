@@ -8,8 +8,7 @@ namespace {
 
 /// The layers for each block that end a pass soonest. Long walks spend less on warming up, but
 /// the blocks come in waves, and the last wave should be full.
-int even_layers(int length, int warm_up, int64_t columns, int64_t blocks_in_a_wave) {
-  constexpr int longest = 256;
+int even_layers(int length, int longest, int warm_up, int64_t columns, int64_t blocks_in_a_wave) {
   int best = 1;
   const auto time = [&](int layers) {
     return ceil_div(columns * ceil_div(length, layers), blocks_in_a_wave) * (layers + warm_up);
@@ -89,7 +88,10 @@ Bulk Program::load_bulk(const Build& build, const Variant& shape) {
   int layers = shape.traversal == Traversal::plain ? 1 : shape.layers;
   if (layers == 0) {
     const int resident = kernel.resident_blocks > 0 ? kernel.resident_blocks : shape.resident;
-    layers = even_layers(length, 2 * shape.steps + 1, columns,
+    // Where memory bounds a march, shorter walks are up to a tenth faster on an H100.
+    const bool is_short =
+        shape.traversal == Traversal::march && work_.scheme.precision != Precision::half;
+    layers = even_layers(length, is_short ? 32 : 256, 2 * shape.steps + 1, columns,
                          int64_t{resident} * work_.device.limits.processors);
   }
   return {kernel, columns * ceil_div(length, layers), layers};
