@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "app/render/gl.hpp"
+#include "app/ui/desktop/window_system.hpp"
 #include "engine/base/system.hpp"
 #include "engine/base/timing.hpp"
 
@@ -95,6 +96,7 @@ Window& window_of(GLFWwindow* handle) {
 
 bool Window::open(const WindowSettings& settings) {
   glfwTerminate();  // a try before this one has left its OpenGL library loaded
+  choose_window_system();
   if (glfwInit() == GLFW_FALSE) give_up("there is no display");
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);

@@ -1,0 +1,3 @@
+#include "app/ui/desktop/window_system.hpp"
+
+void wakelab::choose_window_system() {}
