@@ -68,7 +68,7 @@ set_source_files_properties(backends/cpu/vector_kernels.cpp backends/cpu/boundar
 if(EMSCRIPTEN)
   # Clang's `flatten` goes only one call deep.
   set_property(SOURCE backends/cpu/vector_kernels.cpp backends/cpu/boundary_kernels.cpp
-    APPEND PROPERTY COMPILE_OPTIONS -mllvm -inline-threshold=20000)
+    APPEND PROPERTY COMPILE_OPTIONS -mllvm=-inline-threshold=20000 -mllvm=-inline-cold-callsite-threshold=20000)
 else()
   # These are long, and wait more than they compute.
   set_property(SOURCE backends/cpu/boundary_kernels.cpp APPEND PROPERTY COMPILE_OPTIONS -O1)
