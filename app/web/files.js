@@ -59,7 +59,8 @@ export class Files {
     for (const file of files) {
       const bytes = file.size > largestFile ? null : await file.arrayBuffer().catch(() => null);
       if (!bytes) {
-        complain(`${file.name}: ${file.size > largestFile ? `a page takes files of up to ${largestFile / 1e6} MB` : "the browser cannot read it"}.`);
+        const limit = `a page takes files of up to ${largestFile / 1e6} MB`;
+        complain(`${file.name}: ${file.size > largestFile ? limit : "the browser cannot read it"}.`);
         return [];
       }
       system.writeFile(`${folder}/${file.name}`, new Uint8Array(bytes), { canOwn: true });

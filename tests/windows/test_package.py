@@ -119,7 +119,8 @@ class Package(unittest.TestCase):
 
     def test_the_controls_grow_with_the_display_s_scaling(self):
         def set_dots_per_inch(dots):
-            self.output_of(WINE, "reg", "add", r"HKCU\Control Panel\Desktop", "/f", "/v", "LogPixels", "/t", "REG_DWORD", "/d", dots)
+            self.output_of(WINE, "reg", "add", r"HKCU\Control Panel\Desktop", "/f", "/v", "LogPixels",
+                           "/t", "REG_DWORD", "/d", dots)
 
         def height_of_a_button():
             corners = self.start_window()["controls"]["Lessons"]
@@ -133,7 +134,8 @@ class Package(unittest.TestCase):
     def test_the_installer_puts_it_among_the_user_s_own_programs_and_takes_it_away(self):
         home = USER / "AppData/Local/Programs/Wakelab"
         self.output_of(WINE, package("-setup.exe"), "/S")
-        self.assertEqual(self.output_of(WINE, home / "wakelab.com", "--version"), self.output_of(ROOT / "build/wakelab", "--version"))
+        self.assertEqual(self.output_of(WINE, home / "wakelab.com", "--version"),
+                         self.output_of(ROOT / "build/wakelab", "--version"))
         self.assertEqual(len(list(USER.glob("AppData/**/Wakelab*.lnk"))), 2)
         self.output_of(WINE, home / "uninstall.exe", "/S")
         self.assertTrue(eventually(lambda: not home.exists()))
