@@ -202,7 +202,7 @@ class Session {
 }  // namespace
 
 int run_command(const CommonOptions& common, const RunOptions& options) {
-  const Opened opened(common.scene, common.settings, common.imports);
+  Opened opened(common.scene, common.settings, common.imports);
   check_length(options);
   FilePlan plan = plan_files(opened, options);
   Failures failures;
@@ -212,6 +212,7 @@ int run_command(const CommonOptions& common, const RunOptions& options) {
     const Scene scene = with_resolution(opened.scene, device);
     if (needs_tuning(workload_of(scene, device))) tune(workload_of(scene, device));
     Run run(with_average_start(scene, options), device, opened.checkpoint.get());
+    opened.checkpoint.reset();
     system::catch_interrupts();
     Session session(run, options, std::move(plan), failures);
     summary =

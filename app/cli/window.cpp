@@ -27,20 +27,19 @@ DeviceOffer offer_for(const DeviceRequest& request, const Scene& scene) {
           contenders.idle_gpu};
 }
 
-void run_application(const Launch& launch) {
-  const std::unique_ptr<Application> application = make_application(launch);
+void run_to_its_end(Application& application) {
   system::catch_interrupts();
-  while (!application->is_done() && !system::interrupted()) {
-    std::this_thread::sleep_for(std::chrono::duration<double>(application->wait().least));
-    application->frame(application->window().wait_for_events(application->wait().most));
+  while (!application.is_done() && !system::interrupted()) {
+    std::this_thread::sleep_for(std::chrono::duration<double>(application.wait().least));
+    application.frame(application.window().wait_for_events(application.wait().most));
   }
-  application->keep_work();
+  application.keep_work();
 }
 
 }  // namespace
 
 int window_command(const CommonOptions& common, const WindowOptions& options) {
-  const Opened opened(common.scene, common.settings, common.imports);
+  Opened opened(common.scene, common.settings, common.imports);
   plan_files(opened, options);
   const DeviceOffer devices = offer_for(common.device, opened.scene);
   const Device& device = devices.first;
@@ -50,7 +49,8 @@ int window_command(const CommonOptions& common, const WindowOptions& options) {
   check_memory(device, scene.scheme(), grid_of(scene.domain).size);
   const std::string stem = file_stem(opened.name);
   try {
-    run_application({opened, scene, devices, options});
+    const auto application = make_application({std::move(opened), scene, devices, options});
+    run_to_its_end(*application);
     return exit_done;
   } catch (const NoDisplay& error) {
     RunOptions run;

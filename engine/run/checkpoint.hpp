@@ -25,7 +25,8 @@ struct Opened {
 
   std::string name;
   Scene scene;
-  std::shared_ptr<const RunState> checkpoint;  // or null
+  /// Or null. It holds the file open, and Windows replaces no such file, so do not keep it.
+  std::shared_ptr<const RunState> checkpoint;
 
  private:
   void read_checkpoint(const Settings& settings, const std::vector<std::string>& imports);

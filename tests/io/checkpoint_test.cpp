@@ -69,6 +69,20 @@ TEST(Checkpoint, opens_on_another_device_and_on_another_grid) {
         0.02);
 }
 
+TEST(Checkpoint, is_read_whole_although_another_takes_its_name_meanwhile) {
+  const TemporaryFolder folder;
+  wakelab::Run first(small_tunnel(), test_device());
+  first.advance(40);
+  save_checkpoint(first, folder / "a.h5");
+  const Opened opened((folder / "a.h5").string());
+  wakelab::Run second(small_tunnel(), test_device());
+  save_checkpoint(second, folder / "b.h5");
+  std::error_code refused;  // as by Windows
+  std::filesystem::rename(folder / "b.h5", folder / "a.h5", refused);
+  wakelab::Run read(opened.scene, test_device(), opened.checkpoint.get());
+  EXPECT_EQ(largest_difference(read.flow(), first.flow()), 0);
+}
+
 TEST(Checkpoint, holds_the_files_of_its_scene) {
   const TemporaryFolder folder;
   folder.write("wedge.dat", "1 0\n0.5 0.1\n0 0\n0.5 -0.1\n1 0\n");

@@ -74,12 +74,12 @@ void serialize(RunState& state, Archive archive) {
       fmt::format("{}: this checkpoint is damaged or cut short, or is not one ({}).", path, cause));
 }
 
-/// The file is open only while it is read, since Windows would not let it be replaced.
+/// The file stays open, so all rows are of one checkpoint even if another takes its name.
 struct FileCells final : StoredCells {
-  FileCells(std::string name, const Scheme& stored) : path(std::move(name)), scheme(stored) {}
+  FileCells(hdf5::File opened, std::string name, const Scheme& stored)
+      : file(std::move(opened)), path(std::move(name)), scheme(stored) {}
 
   [[nodiscard]] StoredRows rows(const CellBox& box) const override try {
-    const hdf5::File file = hdf5::File::open(path);
     StoredRows found{std::vector<std::byte>(box.count() * scheme.bytes_per_cell()),
                      std::vector<uint8_t>(box.count())};
     file.read("cells", type_of(scheme), extent_of(box.low, 0),
@@ -91,6 +91,7 @@ struct FileCells final : StoredCells {
     refuse_checkpoint(path, failure.what());
   }
 
+  hdf5::File file;
   std::string path;
   Scheme scheme;
 };
@@ -135,7 +136,7 @@ RunState read_state(const hdf5::File& file, const std::string& path, const Scene
                  {setup,
                   Control(*setup),
                   {},
-                  {std::make_shared<FileCells>(path, scene.scheme()), entries["sides"], {}}}};
+                  {std::make_shared<FileCells>(file, path, scene.scheme()), entries["sides"], {}}}};
   state.pictures = std::make_shared<PictureState>(read_pictures(file));
   state.flow.monitors.retarget(*setup, 0);
   serialize(state, Archive::to_read(entries));
