@@ -9,7 +9,6 @@
 namespace wakelab {
 
 std::string as_command(const Workspace& workspace, const Recording& recording, int fps) {
-  constexpr size_t longest = 7000;  // Windows' cmd takes 8191 characters in all
   const std::string source = workspace.document().source() == linked_scene
                                  ? std::string(default_scene)
                                  : workspace.document().source();
@@ -34,25 +33,26 @@ std::string as_command(const Workspace& workspace, const Recording& recording, i
     is_whole = is_whole && word;
     words += " --set " + word.value_or("");
   }
-  if (!is_whole || words.size() > longest) {
-    const std::filesystem::path path =
-        unused_path(std::filesystem::absolute(file_stem(workspace.document().source()) + ".toml"));
-    save_scene(scene, path, Copies::if_needed);
-    words = file_word(path.string());
-  }
   // Dye shows only from when it was put in.
   const std::string start = recording.waits_to_settle ? " --record-from settled"
                             : scene.dyes.empty()
                                 ? ""
                                 : fmt::format(" --record-from {}", scene.dyes.front().time);
   const bool plays_events = !scene.events.empty() && !recording.length();
-  return fmt::format(
-      "wakelab run {} --record {} --size {}x{} --fps {}{}{}{}", words,
+  const std::string options = fmt::format(
+      " --record {} --size {}x{} --fps {}{}{}{}",
       file_word(recording.wanted_path().string() +
                 (recording.format() == RecordingFormat::png ? "/" : "")),
       recording.size().x, recording.size().y, fps,
       plays_events ? "" : fmt::format(" --duration {}", recording.length().value_or(10)), start,
       recording.loops ? " --loop" : "");
+  if (std::string command = "wakelab run " + words + options;
+      is_whole && command.size() <= system::longest_command())
+    return command;
+  const std::filesystem::path path =
+      unused_path(std::filesystem::absolute(file_stem(workspace.document().source()) + ".toml"));
+  save_scene(scene, path, Copies::if_needed);
+  return "wakelab run " + file_word(path.string()) + options;
 }
 
 }  // namespace wakelab

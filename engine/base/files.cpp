@@ -16,14 +16,6 @@ namespace {
 
 std::string last_error() { return std::generic_category().message(errno); }
 
-bool is_device_or_pipe(const std::filesystem::path& path) {
-  // Windows' own has no status.
-  const bool is_null =
-      std::filesystem::path::preferred_separator != '/' && lower_case(path.string()) == "nul";
-  std::error_code absent;
-  return is_null || std::filesystem::is_other(path, absent);
-}
-
 }  // namespace
 
 std::string read_file(const std::filesystem::path& path, size_t limit) {
@@ -49,10 +41,9 @@ std::string read_file(const std::filesystem::path& path, size_t limit) {
 
 AtomicFile::AtomicFile(const std::filesystem::path& path)
     : name_(path), target_(path), temporary_(path) {
+  if (system::is_device_or_pipe(path)) return;
   std::error_code absent;
-  const auto status = std::filesystem::status(path, absent);
-  if (is_device_or_pipe(path)) return;
-  if (std::filesystem::exists(status)) target_ = std::filesystem::canonical(path, absent);
+  if (auto real = std::filesystem::canonical(path, absent); !absent) target_ = std::move(real);
   temporary_ =
       target_.parent_path() /
       fmt::format("{:.100}.{:08x}.part", target_.filename().string(), std::random_device{}());
@@ -95,11 +86,10 @@ std::string extension_of(const std::filesystem::path& path) {
 }
 
 void check_writable(const std::filesystem::path& path) {
+  if (system::is_device_or_pipe(path)) return;  // to open a pipe and close it would end its reader
   std::error_code absent;
-  const auto status = std::filesystem::status(path, absent);
-  if (is_device_or_pipe(path)) return;  // to open a pipe and close it would end its reader
   const AtomicFile output(path);
-  if ((std::filesystem::exists(status) && !std::ofstream(path, std::ios::app)) ||
+  if ((std::filesystem::exists(path, absent) && !std::ofstream(path, std::ios::app)) ||
       !std::ofstream(output.path()))
     output.fail();
 }

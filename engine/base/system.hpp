@@ -68,6 +68,10 @@ std::filesystem::path settings_folder();
 std::filesystem::path state_folder();
 std::filesystem::path data_folder();
 
+/// The same for all the spellings of a name that the system takes for one.
+std::filesystem::path folded(const std::filesystem::path& path);
+bool is_device_or_pipe(const std::filesystem::path& path);
+
 /// False if that fails.
 bool flush_to_disk(const std::filesystem::path& path);
 
@@ -188,6 +192,8 @@ bool program_exists(const std::string& name);
 
 /// The text as one word of a command. None if the system's shells would not all read it alike.
 std::optional<std::string> shell_word(const std::string& text);
+/// The characters of a command that can be pasted into any of those shells.
+size_t longest_command();
 
 /// From now on Ctrl-C, a polite kill and a hangup only set a flag, so that outputs can be finished.
 /// A closed pipe or a limit on a file's size only makes that write fail.

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "engine/base/error.hpp"
-#include "engine/base/names.hpp"
+#include "engine/base/system.hpp"
 #include "engine/scene/figure.hpp"
 #include "engine/scene/named_files.hpp"
 
@@ -11,11 +11,6 @@ namespace wakelab {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Windows takes names that differ only in case for one.
-fs::path folded(const fs::path& path) {
-  return fs::path::preferred_separator == '/' ? path : fs::path(lower_case(path.string()));
-}
 
 /// With no link, dot or last slash in it, whether or not it exists yet.
 fs::path real_path(const fs::path& path) {
@@ -25,12 +20,11 @@ fs::path real_path(const fs::path& path) {
   for (int links = 0; links < 40 && fs::is_symlink(real, unknown); ++links)
     real = fs::weakly_canonical(real.parent_path() / fs::read_symlink(real, unknown), unknown);
   if (real.empty()) real = fs::absolute(path).lexically_normal();
-  return folded(real.has_filename() ? real : real.parent_path());
+  return system::folded(real.has_filename() ? real : real.parent_path());
 }
 
 bool can_be_replaced(const fs::path& path) {
-  std::error_code absent;
-  return !path.empty() && !fs::is_other(fs::status(path, absent));
+  return !path.empty() && !system::is_device_or_pipe(path);
 }
 
 }  // namespace
@@ -92,7 +86,7 @@ void FilePlan::writes(const fs::path& path, const std::string& role,
 void FilePlan::writes_series(const fs::path& stem, const std::string& ending,
                              const std::string& role) {
   const fs::path folder = real_path(fs::absolute(stem).parent_path());
-  const Numbered series{folded(folder / stem.filename()).string(), ending, {role, false}};
+  const Numbered series{system::folded(folder / stem.filename()).string(), ending, {role, false}};
   for (const auto& [other, use] : files_) {
     if (series.holds(other.string())) refuse(role, other, use);
   }

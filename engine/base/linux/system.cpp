@@ -114,6 +114,13 @@ UserFolders usual_folders() {
           home / ".local/share/wakelab"};
 }
 
+std::filesystem::path folded(const std::filesystem::path& path) { return path; }
+
+bool is_device_or_pipe(const std::filesystem::path& path) {
+  std::error_code absent;
+  return std::filesystem::is_other(path, absent);
+}
+
 bool flush_to_disk(const std::filesystem::path& path) {
   const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   const bool flushed =
@@ -286,6 +293,8 @@ std::optional<std::string> shell_word(const std::string& text) {
   for (const char c : text) quoted += c == '\'' ? R"('\'')" : std::string{c};
   return quoted + "'";
 }
+
+size_t longest_command() { return 16384; }
 
 void catch_interrupts() {
   struct sigaction action {};

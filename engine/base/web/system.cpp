@@ -25,6 +25,8 @@ std::filesystem::path settings_folder() { return "/kept/settings"; }
 std::filesystem::path state_folder() { return "/kept/state"; }
 std::filesystem::path data_folder() { return "/kept/data"; }
 
+std::filesystem::path folded(const std::filesystem::path& path) { return path; }
+bool is_device_or_pipe(const std::filesystem::path& /*path*/) { return false; }
 bool flush_to_disk(const std::filesystem::path& /*path*/) { return true; }
 
 FileLock::FileLock(const std::filesystem::path& path)
@@ -33,6 +35,7 @@ FileLock::FileLock(const std::filesystem::path& path)
 FileLock::~FileLock() { page().call<void>("unlock", file_); }
 
 std::optional<std::string> shell_word(const std::string& /*text*/) { return std::nullopt; }
+size_t longest_command() { return 0; }
 
 bool has_threads() { return emscripten_has_threading_support() != 0; }
 void lower_thread_priority() {}

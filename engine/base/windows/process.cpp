@@ -205,6 +205,8 @@ std::optional<std::string> shell_word(const std::string& text) {
   return in_quotes(text);
 }
 
+size_t longest_command() { return 8191; }
+
 void catch_interrupts() {
   SetConsoleCtrlHandler(
       [](DWORD event) -> BOOL {

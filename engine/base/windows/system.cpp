@@ -105,6 +105,17 @@ UserFolders usual_folders() {
   return {own("LOCALAPPDATA") / "cache", own("APPDATA"), own("LOCALAPPDATA"), own("APPDATA")};
 }
 
+std::filesystem::path folded(const std::filesystem::path& path) {
+  std::wstring name = path.native();
+  CharLowerBuffW(name.data(), name.size());
+  return name;
+}
+
+bool is_device_or_pipe(const std::filesystem::path& path) {
+  std::error_code absent;
+  return folded(path) == "nul" || std::filesystem::is_other(path, absent);  // NUL has no status
+}
+
 bool flush_to_disk(const std::filesystem::path& path) {
   const int file = _wopen(path.c_str(), _O_WRONLY | _O_NOINHERIT);
   if (file < 0) return false;
