@@ -184,11 +184,12 @@ Program& Program::set(const char* name, const Texture& texture) {
   return set(name, next_unit_++);
 }
 
+bool is_slow_software() { return renderer_name().find("SwiftShader") != std::string::npos; }
+
 bool is_software() {
   const std::string name = renderer_name();
-  return std::ranges::any_of(
-      std::array{"llvmpipe", "softpipe", "SwiftShader"},
-      [&](const char* known) { return name.find(known) != std::string::npos; });
+  return is_slow_software() || name.find("llvmpipe") != std::string::npos ||
+         name.find("softpipe") != std::string::npos;
 }
 
 }  // namespace wakelab::gl

@@ -194,5 +194,7 @@ std::string renderer_name();
 
 /// Whether the processor, not a graphics card, does the drawing.
 bool is_software();
+/// Whether it does so as in a browser, which is several times slower again.
+bool is_slow_software();
 
 }  // namespace wakelab::gl

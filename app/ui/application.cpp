@@ -228,7 +228,7 @@ class WindowedApplication final : public Application {
   glm::ivec2 size_{0};
   std::shared_ptr<const std::vector<Finding>> seen_findings_;
   bool is_software_ = gl::is_software();
-  bool is_slow_ = gl::renderer_name().find("SwiftShader") != std::string::npos;
+  bool is_slow_ = gl::is_slow_software();
   double work_seconds_ = 0;  // of a frame
   Stopwatch since_frame_;
   Stopwatch since_input_;

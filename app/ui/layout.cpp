@@ -71,16 +71,16 @@ void place_bar(const char* name, Rect& rest, int side, Contents contents) {
 }
 
 void place_tool_bar(Interface& ui, Rect& rest) {
-  const bool is_narrow = rest.size().x < em(56);
+  const bool is_short = is_narrow(rest.size().x);
   place_bar("Tool bar", rest, top, [&] {
-    scene_buttons(ui, is_narrow);
-    if (!is_narrow) {
+    scene_buttons(ui, is_short);
+    if (!is_short) {
       ImGui::SameLine(0, em());
       flow_buttons(ui);
     }
     window_buttons(ui);
   });
-  if (is_narrow) place_bar("Flow bar", rest, top, [&] { flow_buttons(ui); });
+  if (is_short) place_bar("Flow bar", rest, top, [&] { flow_buttons(ui); });
 }
 
 }  // namespace

@@ -21,7 +21,7 @@ void status_bar(Interface& ui) {
     ImGui::SameLine(0, em(1.4F));
   }
 
-  if (ImGui::GetWindowWidth() > em(56)) {
+  if (!is_narrow(ImGui::GetWindowWidth())) {
     item("Display path", samples.path(),
          "How the flow gets to the screen. " + samples.interop_failure());
     item("Scheme",

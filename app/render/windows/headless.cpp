@@ -1,8 +1,7 @@
 // OpenGL needs a window here, so it gets one that is never shown.
 #include "app/render/headless.hpp"
 
-#include <GLFW/glfw3.h>
-
+#include "app/render/desktop/glfw_hints.hpp"
 #include "app/render/gl.hpp"
 #include "engine/base/error.hpp"
 
@@ -10,10 +9,7 @@ namespace wakelab {
 
 HeadlessContext::HeadlessContext(const Device& /*device*/) {
   if (glfwInit() == GLFW_TRUE) {
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
-    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-    glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+    hint_at_opengl();
     GLFWwindow* window = glfwCreateWindow(16, 16, "", nullptr, nullptr);
     glfwMakeContextCurrent(window);
     if (window != nullptr && gl::start(glfwGetProcAddress)) return;

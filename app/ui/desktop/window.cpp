@@ -7,6 +7,7 @@
 #include <span>
 #include <utility>
 
+#include "app/render/desktop/glfw_hints.hpp"
 #include "app/render/gl.hpp"
 #include "app/ui/desktop/window_system.hpp"
 #include "engine/base/system.hpp"
@@ -98,17 +99,11 @@ bool Window::open(const WindowSettings& settings) {
   glfwTerminate();  // a try before this one has left its OpenGL library loaded
   choose_window_system();
   if (glfwInit() == GLFW_FALSE) give_up("there is no display");
-  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
-  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
-  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-  glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
+  hint_at_opengl();
   glfwWindowHintString(GLFW_X11_CLASS_NAME, "wakelab");  // as in the desktop entry
   glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "wakelab");
-  glfwWindowHint(GLFW_DEPTH_BITS, 0);
-  glfwWindowHint(GLFW_STENCIL_BITS, 0);
   glfwWindowHint(GLFW_AUTO_ICONIFY,
                  GLFW_FALSE);  // a projector keeps showing while a laptop is used
-  glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
   // Only GLFW knows whether the system scales windows by itself, as Wayland does.
   glfwWindowHint(GLFW_SCALE_TO_MONITOR, settings.size ? GLFW_FALSE : GLFW_TRUE);
   constexpr int wayland_app_id = 0x26001;  // a hint since GLFW 3.4, which older ones ignore
