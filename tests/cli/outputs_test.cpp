@@ -60,17 +60,15 @@ TEST_F(Outputs, never_replace_an_input_or_each_other) {
            {"run", "--csv", "a-files/wing.csv", "--save", "a.toml"},
            {"sweep", "--csv", "wing.csv", "--vary", "fluid.reynolds=10"},
            {"sweep", "--csv", "other.csv", "--vary", "body.wing.file=wing.csv,other.csv"},
+           {"rehearse", "--pictures", "."},
            {"--status", "scene.toml"}}) {
+    if (words[0] == "rehearse" && is_under_wine()) continue;  // it hides that a file is a link
     SCOPED_TRACE(testing::PrintToString(words));
     words.emplace_back("scene.toml");
     const Outcome outcome = folder.wakelab(words);
     EXPECT_EQ(outcome.status, 2);
     EXPECT_THAT(outcome.err, HasSubstr("would replace"));
     EXPECT_EQ(files(), before);
-  }
-  if (!is_under_wine()) {  // which hides that a file is a link
-    EXPECT_THAT(folder.wakelab({"rehearse", "--pictures", ".", "scene.toml"}).err,
-                HasSubstr("would replace"));
   }
   EXPECT_EQ(folder.read("wing.csv"), wing);
 }

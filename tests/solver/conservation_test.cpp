@@ -1,4 +1,5 @@
 #include <random>
+#include <regex>
 
 #include "engine/solver/convert.hpp"
 #include "tests/support/flows.hpp"
@@ -135,8 +136,12 @@ TEST(Solver, refuses_a_grid_that_cannot_fit_and_names_one_that_would) {
       [] {
         return Simulation(periodic_box(Vec3(1), {"domain.cells=20000"}), test_device()).step();
       },
-      testing::ThrowsMessage<InputError>(
-          testing::ContainsRegex("finest that fits is domain.cells = ....? ")));
+      testing::ThrowsMessage<InputError>(testing::ResultOf(
+          [](const std::string& text) {  // GoogleTest's own patterns have no ranges on Windows
+            return std::regex_search(text,
+                                     std::regex("finest that fits is domain.cells = [0-9]{2,4} "));
+          },
+          true)));
 }
 
 }  // namespace

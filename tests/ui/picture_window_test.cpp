@@ -99,6 +99,12 @@ TEST(Window, records_a_settled_loop_while_resized_asks_before_replacing_and_copi
 
   user.click("Copy as command");
   const std::string command = user.state()["copied"];
+  if (!is_under_wine()) {  // whose shells cannot quote this caption, so the scene goes by file
+    EXPECT_THAT(command, testing::HasSubstr("--set domain.cells=32"));
+    EXPECT_THAT(
+        user.folder.run({"sh", "-c", R"(wakelab() { printf '%s\n' "$@"; }; )" + command}).out,
+        testing::HasSubstr("view.caption=\"It's $HOME\"\n"));
+  }
   const Outcome outcome = user.folder.run(
       {"sh", "-c", R"(wakelab() { "$0" "$@" --overwrite --save ran.toml; }; )" + command,
        wakelab_program()});
