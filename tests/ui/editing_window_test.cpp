@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "engine/run/checkpoint.hpp"
 #include "tests/ui/user.hpp"
 
 namespace wakelab {
@@ -85,6 +86,40 @@ TEST(Window, imports_saves_and_opens_and_a_bad_file_or_formula_leaves_the_flow_r
   user.click("state.h5");
   user.click("Don't save");
   EXPECT_EQ(user.wait_for("steps", steps)["bodies"].size(), 2);
+}
+
+TEST(Window, saves_over_the_checkpoint_that_it_started_from) {
+  const TemporaryFolder folder;
+  const std::string path = (folder / "flow.h5").string();
+  ASSERT_EQ(
+      folder.wakelab({"run", "--set", "domain.cells=24", "--steps", "7", "--save", path}).status,
+      0);
+  User user({path, "--size", "1024x768"});
+  user.wait_for("some steps", [](const Json& state) { return state["steps"] > 7; });
+  user.press("space");
+  user.click("Files");
+  user.click("Save a checkpoint…");
+  user.type("File name", path);
+  user.click("Replace");
+  wait_for_notice(user, "Saved");
+  EXPECT_EQ(Opened(path).checkpoint->flow.control.clock.step, user.state()["steps"]);
+}
+
+TEST(Window, asks_once_for_the_site_and_copies_a_link_that_it_opens_again) {
+  User user(small, {"WAKELAB_SITE="});
+  user.drag(1, {{1, 0.2}, {1.2, 0.5}});
+  const Scene painted = user.scene();
+  user.press("ctrl+c");
+  user.type("Address", "https://example.org/course/");
+  wait_for_notice(user, "clipboard");
+  user.press("ctrl+c");
+  EXPECT_FALSE(user.state()["controls"].contains("Address"));
+  EXPECT_THAT(user.state()["copied"], testing::StartsWith("https://example.org/course/#scene="));
+  user.press("ctrl+z");
+  user.wait_for("the undo", [](const Json& state) { return state["bodies"].size() == 1; });
+  user.press("ctrl+v");
+  user.wait_for("the link", [](const Json& state) { return state["bodies"].size() == 2; });
+  EXPECT_EQ(user.scene().bodies, painted.bodies);
 }
 
 TEST(Window, offers_unsaved_work_back_after_a_kill_and_only_once) {
