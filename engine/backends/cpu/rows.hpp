@@ -1,6 +1,8 @@
 // The CPU works on spans of rows. These are the functions that do, chosen once for a scheme.
 #pragma once
 
+#include <hwy/detect_compiler_arch.h>
+
 #include <cstddef>
 
 #include "engine/backends/cpu/packed_boundary.hpp"
@@ -33,6 +35,9 @@ struct Neighbourhood {
     return rows[1 + dz][1 + dy] + i * stride + dx;
   }
 };
+
+/// WebAssembly has no instruction for it.
+constexpr bool can_prefetch = HWY_ARCH_WASM == 0;
 
 /// Memory that will be read soon, fetched while the collisions keep the processor busy.
 struct Prefetch {

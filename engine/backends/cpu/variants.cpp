@@ -28,11 +28,12 @@ Variant CpuBackend::usual_variant(const Workload& work, Traversal traversal) con
   const uint64_t cache = system::largest_cache();
   const bool outgrows_cache =
       std::cmp_greater(2 * work.cells() * work.scheme.bytes_per_cell(), cache);
-  if (work.scheme.lattice == Lattice::d3q19 && outgrows_cache &&
-      cache > cache_for_two_steps * work.device.threads) {
+  if (work.scheme.lattice != Lattice::d3q19 || !outgrows_cache) return variant;
+  if (cache > cache_for_two_steps * work.device.threads) {
     variant.steps = 2;
     variant.block_y = 32;
   }
+  if (!can_prefetch) variant.steps = 2;  // since every pass then waits for its memory
   return variant;
 }
 

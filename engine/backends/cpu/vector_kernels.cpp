@@ -31,6 +31,19 @@ template <class S, class R>
     store_all(S::reconstruct(load_all<Pack<R>, S::values>(states, x)), populations, x);
 }
 
+/// Reads the lines in order, and leaves nothing to prefetch. A processor foresees one run of
+/// addresses far better than ten that take turns.
+template <int Values>
+Prefetch read_ahead(const Prefetch& prefetch, int from, int to) {
+  for (int k = 0; k < Values; ++k) {
+    const auto* bytes = reinterpret_cast<const volatile char*>(prefetch.bytes.value(k));
+    for (int at = from * prefetch.bytes_per_value; at < to * prefetch.bytes_per_value; at += 64)
+        [[maybe_unused]]
+      const char read = bytes[at];
+  }
+  return {};
+}
+
 template <class S, class R>
 [[gnu::flatten]] void collide(const Neighbourhood<R>& neighbourhood, int from, int to,
                               const RowCollision<R>& collision) {
@@ -40,7 +53,8 @@ template <class S, class R>
   // Copies, which the stores below cannot be suspected of changing.
   const Neighbourhood<R> around = neighbourhood;
   const physics::Fluid<R> fluid = collision.fluid;
-  const Prefetch prefetch = collision.prefetch;
+  const Prefetch prefetch =
+      can_prefetch ? collision.prefetch : read_ahead<S::values>(collision.prefetch, from, to);
   const RowSpan<R> target = collision.target;
   const Output output = collision.output;
   const int* corrected = collision.corrections.places;
