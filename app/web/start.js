@@ -37,10 +37,11 @@ async function enlistWorker() {
   const isNew = !navigator.serviceWorker.controller;
   const takesOver = new Promise((resolve) => {
     navigator.serviceWorker.addEventListener("controllerchange", () => resolve(true));
-    setTimeout(() => resolve(false), 1000);
+    // One that is active already has been bypassed by a forced reload. Offline, this fails.
+    navigator.serviceWorker.register("offline.js", { updateViaCache: "none" })
+      .then(({ active }) => active && active.state === "activated" && resolve(false), () => resolve(false));
+    setTimeout(() => resolve(false), 8000);
   });
-  const registered = navigator.serviceWorker.register("offline.js", { updateViaCache: "none" });
-  registered.catch(() => null);  // as when it is offline
   if (!isNew || !(await takesOver) || crossOriginIsolated || window !== window.top) return false;
   // Chromium keeps this page although it is reloaded, and shows it again at the user's own reload.
   addEventListener("pageshow", () => location.reload());
