@@ -72,8 +72,10 @@ std::optional<std::string> Gallery::draw(Controls& controls) {
   }
   ImGui::EndChild();
   is_open = !controls.button("Close", nullptr, em(6)) && !chosen;
-  ImGui::SameLine(0, em());
-  ImGui::TextDisabled("Your own lessons go in %s", own_lessons_folder().string().c_str());
+  if (system::has_folders()) {
+    ImGui::SameLine(0, em());
+    ImGui::TextDisabled("Your own lessons go in %s", own_lessons_folder().string().c_str());
+  }
   ImGui::EndPopup();
   return chosen;
 }
