@@ -37,9 +37,10 @@ async function enlistWorker() {
   const isNew = !navigator.serviceWorker.controller;
   const takesOver = new Promise((resolve) => {
     navigator.serviceWorker.addEventListener("controllerchange", () => resolve(true));
-    // One that is active already has been bypassed by a forced reload. Offline, this fails.
+    // One that is active already has been bypassed, by a forced reload or by a browser that is starting.
+    const isReload = performance.getEntriesByType("navigation").some((entry) => entry.toJSON().type === "reload");
     navigator.serviceWorker.register("offline.js", { updateViaCache: "none" })
-      .then(({ active }) => active && active.state === "activated" && resolve(false), () => resolve(false));
+      .then(({ active }) => active && active.state === "activated" && resolve(!isReload), () => resolve(false));
     setTimeout(() => resolve(false), 8000);
   });
   if (!isNew || !(await takesOver) || crossOriginIsolated || window !== window.top) return false;
