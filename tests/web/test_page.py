@@ -183,6 +183,17 @@ class Page(Visit):
         visitor.click("Bring it back")
         visitor.wait_for("the stroke", lambda state: {"stroke", "tip"} <= set(state["bodies"]))
 
+    def test_ends_a_mesh_reader_that_runs_out_of_time_and_starts_another(self):
+        visitor = self.visitor
+        visitor.visit()
+        long = self.file("long.obj", "vn 0 0 1\n" * 100_000 + TETRAHEDRON)
+        visitor.run("wakelab.readMesh = (job) => wakelab.meshReader.answer(job, 0)")
+        visitor.drop(long)
+        visitor.wait_for("the refusal", lambda state: state["notice"].startswith("long.obj") or "/long.obj" in state["notice"])
+        visitor.run("delete wakelab.readMesh")
+        visitor.drop(long)
+        visitor.wait_for("the mesh", lambda state: "long" in state["bodies"])
+
     def test_says_that_a_dropped_file_is_too_large(self):
         self.visitor.visit()
         huge = self.file("huge.stl", "")
