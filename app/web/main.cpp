@@ -36,7 +36,7 @@ class Program {
   double work() { return application_->work(); }
   void wake() { has_events_ = true; }
   void keep_work() { application_->keep_work(); }
-  std::string status() const { return application_->status(); }
+  [[nodiscard]] std::string status() const { return application_->status(); }
 
   void open(const std::string& name) {
     application_->open(name);
@@ -70,7 +70,7 @@ class Program {
     application_ = make_application(
         {opened,
          coarsened_to_fit(with_resolution(opened.scene, cpu), cpu),
-         {cpu, false, {cpu}, {cpu}, [=](const Scene& /*scene*/) { return cpu; }, ""},
+         {cpu, false, {cpu}, {cpu}, [only = cpu](const Scene& /*scene*/) { return only; }, ""},
          {}});
   }
 

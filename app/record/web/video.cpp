@@ -47,6 +47,7 @@ Recorder::~Recorder() = default;
 
 bool Recorder::has_room() const { return video().call<bool>("hasRoom"); }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the desktop's keeps the frame.
 void Recorder::add(Image frame) {
   queue_->encoder->add(frame);
   ++frames_;

@@ -19,6 +19,7 @@
 namespace wakelab::system {
 namespace {
 
+// NOLINTNEXTLINE(performance-no-int-to-ptr): the C library hands it out as an integer.
 HANDLE handle_of(int file) { return reinterpret_cast<HANDLE>(_get_osfhandle(file)); }
 
 bool is_open(FILE* stream) {

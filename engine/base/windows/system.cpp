@@ -18,10 +18,12 @@
 #include "engine/base/error.hpp"
 
 // The drivers of a laptop with two cards look for these, and then draw on the fast one.
+// NOLINTBEGIN(readability-identifier-naming)
 extern "C" {
 __declspec(dllexport) DWORD NvOptimusEnablement = 1;
 __declspec(dllexport) DWORD AmdPowerXpressRequestHighPerformance = 1;
 }
+// NOLINTEND(readability-identifier-naming)
 
 namespace wakelab::system {
 namespace {
