@@ -186,7 +186,7 @@ StorageKernels storage_kernels() { return HWY_DYNAMIC_DISPATCH(codecs)(); }
 
 std::string instruction_set() {
   const std::string name = HWY_DYNAMIC_DISPATCH(target_name)();
-  return name == "AVX3" ? "AVX-512" : name;
+  return name.starts_with("AVX3") ? "AVX-512" : name;
 }
 
 }  // namespace wakelab::cpu
