@@ -44,10 +44,13 @@ set(common_headers
   <algorithm> <cmath> <filesystem> <functional> <future> <map> <memory> <set> <span> <string>
   <variant> <vector> <fmt/format.h> ${PROJECT_SOURCE_DIR}/engine/base/space.hpp)
 if(WAKELAB_PRECOMPILE)
-  # Since GCC 13, -O2 implies this, and a layer at another level could not use the header without it.
+  # Since GCC 13, -O2 implies these, and a layer at another level could not use the header without them.
+  set(implied -munroll-only-small-loops -mvzeroupper)
   include(CheckCXXCompilerFlag)
-  check_cxx_compiler_flag(-munroll-only-small-loops can_unroll_only_small_loops)
-  add_compile_options($<$<BOOL:${can_unroll_only_small_loops}>:-munroll-only-small-loops>)
+  check_cxx_compiler_flag("${implied}" takes_implied_flags)
+  if(takes_implied_flags)
+    add_compile_options(${implied})
+  endif()
   file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
   add_library(precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
   target_precompile_headers(precompiled PRIVATE ${common_headers})
