@@ -18,6 +18,15 @@ WINE = ROOT / "third_party/cross/wine"
 USER = ROOT / "build-ports/tools/wine/drive_c/users" / os.environ.get("USER", "root")
 SMALL = ["--set", "domain.cells=32", "--backend", "cpu"]
 NAME = "Über 流れ & 🌊"
+# Starts a program as the desktop does: with no console, and no standard streams.
+DESKTOP = """#include <windows.h>
+int main(int count, char** words) {
+  STARTUPINFOA start = {.cb = sizeof start, .dwFlags = STARTF_USESTDHANDLES};
+  PROCESS_INFORMATION child;
+  FreeConsole();
+  return !CreateProcessA(0, words[1], 0, 0, 0, DETACHED_PROCESS, 0, 0, &start, &child);
+}
+"""
 
 
 def package(ending):
@@ -98,6 +107,18 @@ class Package(unittest.TestCase):
                 pass  # the terminal has closed
             self.assertIn("absent-ö.toml", re.sub(r"\x1b\[[?0-9]*.", "", shown.decode()))
             self.assertEqual(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), 2)
+
+    def test_without_a_console_a_box_shows_the_failure(self):
+        def has_box():
+            return subprocess.run(["xdotool", "search", "--onlyvisible", "--name", "^Wakelab$"], capture_output=True).stdout
+
+        (self.folder / "desktop.c").write_text(DESKTOP)
+        self.output_of("x86_64-w64-mingw32-gcc-posix", "-mwindows", "desktop.c", "-o", "desktop.exe")
+        (self.folder / "program").symlink_to(self.home)
+        self.assertFalse(has_box())
+        self.addCleanup(subprocess.run, [WINE, "taskkill", "/f", "/im", "wakelab.exe"], capture_output=True)
+        subprocess.run([WINE, "desktop.exe", r"program\wakelab.exe run absent.toml"], cwd=self.folder, check=True)
+        self.assertTrue(eventually(has_box))
 
     def test_ctrl_c_finishes_the_checkpoint_and_the_video(self):
         child, terminal = pty.fork()

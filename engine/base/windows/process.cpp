@@ -95,8 +95,8 @@ void open_standard_streams() {
 void report_failure(const char* message) {
   // In one piece, since a console may spoil a character that comes in parts.
   std::fputs(fmt::format("wakelab: {}\n", message).c_str(), stderr);
-  if (GetConsoleCP() == 0 && GetFileType(handle_of(_fileno(stderr))) == FILE_TYPE_CHAR)
-    MessageBoxA(nullptr, message, "Wakelab", MB_ICONERROR);
+  const bool is_redirected = is_open(stderr) && _isatty(_fileno(stderr)) == 0;
+  if (GetConsoleCP() == 0 && !is_redirected) MessageBoxA(nullptr, message, "Wakelab", MB_ICONERROR);
 }
 
 bool standard_error_is_terminal() {
