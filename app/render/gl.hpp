@@ -194,7 +194,7 @@ std::string renderer_name();
 
 /// Whether the processor, not a graphics card, does the drawing.
 bool is_software();
-/// Whether it does so as in a browser, which is several times slower again.
+/// Whether that is Chromium's renderer, which is slower than Mesa's.
 bool is_slow_software();
 
 }  // namespace wakelab::gl

@@ -14,10 +14,10 @@ inline ImU32 im(const Vec3& colour, double alpha) {
   return ImGui::ColorConvertFloat4ToU32({c.r, c.g, c.b, static_cast<float>(alpha)});
 }
 inline float em(float count = 1) { return count * ImGui::GetFontSize(); }
+inline Vec2 vec(const ImVec2& v) { return {v.x, v.y}; }
 
 /// Whether a bar of this width is too short for all of its items, as on an upright tablet.
 inline bool is_narrow(float width) { return width < em(56); }
-inline Vec2 vec(const ImVec2& v) { return {v.x, v.y}; }
 
 /// A Dear ImGui context that draws with OpenGL, with Wakelab's fonts.
 class Gui {

@@ -38,8 +38,7 @@ Prefetch read_ahead(const Prefetch& prefetch, int from, int to) {
   for (int k = 0; k < Values; ++k) {
     const auto* bytes = reinterpret_cast<const volatile char*>(prefetch.bytes.value(k));
     for (int at = from * prefetch.bytes_per_value; at < to * prefetch.bytes_per_value; at += 64)
-        [[maybe_unused]]
-      const char read = bytes[at];
+      static_cast<void>(bytes[at]);
   }
   return {};
 }
