@@ -11,6 +11,7 @@
 #include <glm/vector_relational.hpp>
 #include <limits>
 #include <type_traits>
+#include <vector>
 
 namespace wakelab {
 
@@ -84,9 +85,16 @@ struct CellBox {
     return glm::all(glm::greaterThanEqual(c, low)) && glm::all(glm::lessThan(c, high));
   }
   [[nodiscard]] CellBox grown(int margin) const { return {low - margin, high + margin}; }
+  [[nodiscard]] CellBox grown(const Cell& margin) const { return {low - margin, high + margin}; }
+  [[nodiscard]] CellBox operator+(const Cell& shift) const { return {low + shift, high + shift}; }
   [[nodiscard]] CellBox operator&(const CellBox& b) const {
     return {glm::max(low, b.low), glm::min(high, b.high)};
   }
+  /// Around both, of which neither may be empty.
+  [[nodiscard]] CellBox operator|(const CellBox& b) const {
+    return {glm::min(low, b.low), glm::max(high, b.high)};
+  }
+  [[nodiscard]] bool holds(const CellBox& b) const { return (*this & b) == b; }
 
   bool operator==(const CellBox&) const = default;
 
@@ -112,6 +120,29 @@ struct CellBox {
       }
     }
   }
+
+  /// Visits the first cell of each row.
+  template <class Visit>
+  void for_each_row(Visit visit) const {
+    if (!empty()) CellBox{low, {low.x + 1, high.y, high.z}}.for_each(visit);
+  }
 };
+
+/// What is left of these boxes outside a hole, as boxes that do not overlap if they did not.
+inline std::vector<CellBox> without(const std::vector<CellBox>& boxes, const CellBox& hole) {
+  std::vector<CellBox> left;
+  for (CellBox box : boxes) {
+    const CellBox cut = box & hole;
+    if (cut.empty()) left.push_back(box);
+    for (int axis = 2; axis >= 0 && !cut.empty(); --axis) {
+      std::array parts{box, box};
+      parts[0].high[axis] = box.low[axis] = cut.low[axis];
+      parts[1].low[axis] = box.high[axis] = cut.high[axis];
+      left.insert(left.end(), parts.begin(), parts.end());
+    }
+  }
+  std::erase_if(left, [](const CellBox& box) { return box.empty(); });
+  return left;
+}
 
 }  // namespace wakelab

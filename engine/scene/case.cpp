@@ -4,6 +4,12 @@
 
 namespace wakelab {
 
+int Case::finest_level() const {
+  int level = domain.refine;
+  for (const Refinement& box : refinements) level = std::max(level, box.level);
+  return level;
+}
+
 bool Case::has_side(SideKind kind) const {
   return std::any_of(sides.begin(), sides.begin() + 2L * dimension(),
                      [&](const Side& side) { return side.kind == kind; });

@@ -29,11 +29,30 @@ constexpr auto names(Turbulence /*tag*/) {
 constexpr std::array<std::string_view, 6> side_names{"left", "right", "bottom",
                                                      "top",  "back",  "front"};
 
+/// Ever coarser fluid beyond each inflow, outflow and stream side.
+struct Surroundings {
+  double distance = 0;
+  bool is_automatic = false;  // instead of the distance
+  bool operator==(const Surroundings&) const = default;
+};
+
 struct Domain {
   Vec3 size{2, 1, 0};      // z is 0 in 2D
-  int cells = 128;         // across y
+  int cells = 128;         // across y, before refinement
   bool fits_pace = false;  // `cells` is to be chosen on each machine
+  int refine = 0;          // halvings of the cell around the bodies and their near wakes
+  Surroundings surroundings = {};
   bool operator==(const Domain&) const = default;
+};
+
+/// A box of finer cells, between any two opposite corners.
+struct Refinement {
+  Vec3 from{0};
+  Vec3 to{0};
+  int level = 1;
+
+  [[nodiscard]] Box box() const { return {glm::min(from, to), glm::max(from, to)}; }
+  bool operator==(const Refinement&) const = default;
 };
 
 struct FluidProperties {
@@ -94,6 +113,7 @@ Vec3 inward_normal(int side);
 
 struct Case {
   Domain domain;
+  std::vector<Refinement> refinements;
   FluidProperties fluid;
   Inflow inflow;
   Sides sides{Side{SideKind::inflow}, Side{SideKind::outflow}};
@@ -104,6 +124,8 @@ struct Case {
   std::vector<Probe> probes;
 
   [[nodiscard]] int dimension() const { return domain.size.z > 0 ? 3 : 2; }
+  /// The most halvings of the domain's cell that it asks for, whether or not it has a body yet.
+  [[nodiscard]] int finest_level() const;
   [[nodiscard]] bool has_side(SideKind kind) const;
   [[nodiscard]] bool has_open_side() const {
     return has_side(SideKind::outflow) || has_side(SideKind::free_stream);

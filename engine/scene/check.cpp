@@ -48,6 +48,10 @@ void check(const Resolution& resolution, const Limits& limits) {
   check(resolution.domain.cells, limits);
 }
 
+void check(const Surroundings& surroundings, const Limits& limits) {
+  check(surroundings.distance, limits);
+}
+
 void check(const Rect& rect, const Limits& limits) {
   check(rect.low, limits);
   check(rect.high, limits);
@@ -147,6 +151,31 @@ void check_grid(const Scene& scene) {
       throw KeyError("domain.cells", fmt::format("along {} the grid would pass the limit of {} "
                                                  "cells. Lower it, or shorten the domain.",
                                                  "xyz"[axis], max_cells_on_an_axis));
+    }
+  }
+}
+
+void check_levels(const Scene& scene) {
+  const Grid grid = grid_of(scene.domain);
+  if (grid.size[longest_axis(grid.size)] << scene.finest_level() > max_cells_on_an_axis) {
+    throw KeyError(scene.domain.refine == scene.finest_level() ? "domain.refine" : "refinement",
+                   fmt::format("more than {} of the finest cells would span the domain. Refine "
+                               "less, or lower domain.cells.",
+                               max_cells_on_an_axis));
+  }
+  if (const double most = max_cells_on_an_axis * grid.spacing;
+      scene.domain.surroundings.distance > most) {
+    throw KeyError("domain.surroundings",
+                   fmt::format("{:g} is too large for this grid. Give at most {:g}.",
+                               scene.domain.surroundings.distance, std::floor(most)));
+  }
+  for (size_t n = 0; n < scene.refinements.size(); ++n) {
+    const Vec3 size = (scene.refinements[n].box() & Box{Vec3(0), scene.domain.size}).size();
+    if (size.x <= 0 || size.y <= 0 || (scene.dimension() == 3 && size.z <= 0)) {
+      throw KeyError(fmt::format("refinement.{}", n + 1),
+                     fmt::format("it holds none of the domain. Give from and to as opposite "
+                                 "corners, of {} numbers each.",
+                                 scene.dimension()));
     }
   }
 }
@@ -279,6 +308,7 @@ void check_scene(Scene scene) {
   LimitChecker checker(scene.dimension(), "");
   list_keys(checker, scene);
   check_grid(scene);
+  check_levels(scene);
   check_solver(scene);
   check_sides(scene);
   check_formulas(scene);

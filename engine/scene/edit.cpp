@@ -35,8 +35,9 @@ size_t take_part(const Value::List& parts, std::string_view& key) {
 }
 
 bool is_a_list(std::string_view word) {
-  return std::ranges::count(std::array{"body", "probe", "rake", "dye", "instrument", "event"},
-                            word) > 0;
+  return std::ranges::count(
+             std::array{"body", "probe", "rake", "dye", "instrument", "event", "refinement"},
+             word) > 0;
 }
 
 size_t axis_of(std::string_view word) {
@@ -56,7 +57,8 @@ bool set_whole_part(Value& scene, std::string_view key, Value part) {
   while (index < parts->size() && name_at(*parts, index) != key) ++index;
   const auto next = index < parts->size() ? parts->erase(parts->begin() + index) : parts->end();
   if (part.is_empty_table()) return true;
-  if (kind != "dye" && kind != "event") part.find_or_add("name") = {std::string(key)};
+  if (kind != "dye" && kind != "event" && kind != "refinement")
+    part.find_or_add("name") = {std::string(key)};
   parts->insert(next, std::move(part));
   return true;
 }

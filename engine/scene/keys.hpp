@@ -13,6 +13,8 @@ namespace wakelab {
 constexpr size_t max_bodies = 2000;
 constexpr size_t max_probes = 256;
 constexpr size_t max_rakes = 32;
+constexpr size_t max_refinements = 32;
+constexpr int max_level = 6;
 constexpr size_t max_instruments = 32;
 constexpr size_t max_events = 20'000;
 constexpr size_t max_sweep_values = 1000;
@@ -58,6 +60,15 @@ template <class Keys>
 void list_keys(Keys& keys, Domain& domain) {
   keys("size", Extent{domain.size}, positive);
   keys("cells", Resolution{domain}, Limits{min_cells_on_an_axis, max_cells_on_an_axis});
+  keys("refine", domain.refine, Limits{0, max_level});
+  keys("surroundings", domain.surroundings, not_negative);
+}
+
+template <class Keys>
+void list_keys(Keys& keys, Refinement& refinement) {
+  keys("from", refinement.from);
+  keys("to", refinement.to);
+  keys("level", refinement.level, Limits{0, max_level});
 }
 
 template <class Keys>
@@ -309,6 +320,7 @@ void list_keys(Keys& keys, Scene& scene) {
   keys("format", scene.format, Limits{1, scene_format});
   keys("title", scene.title);
   keys.table("domain", scene.domain);
+  keys.tables("refinement", scene.refinements, max_refinements);
   keys.table("fluid", scene.fluid);
   keys.table("inflow", scene.inflow);
   keys.table("sides", scene.sides);

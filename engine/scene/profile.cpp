@@ -53,7 +53,8 @@ std::vector<double> InflowProfile::sample(double time) const {
   return values;
 }
 
-double InflowProfile::operator()(int side, const Vec3& at, double time) const {
+double InflowProfile::operator()(int side, Vec3 at, double time) const {
+  at = glm::clamp(at, Vec3(0), size_);
   double share = formula_(at, time);
   for (int axis = 0; parabolic_ && axis < 3; ++axis) {
     if (axis == side / 2 || !bounded_[axis]) continue;

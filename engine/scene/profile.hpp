@@ -9,7 +9,8 @@ class InflowProfile {
  public:
   explicit InflowProfile(const Case& spec);
 
-  double operator()(int side, const Vec3& at, double time = 0) const;
+  /// In the surroundings it is that of the nearest point of the domain.
+  double operator()(int side, Vec3 at, double time = 0) const;
 
   [[nodiscard]] bool is_steady() const { return is_steady_; }
 

@@ -69,6 +69,13 @@ struct ValueReader {
     read(node, resolution.domain.cells);
   }
 
+  static void read(const Value& node, Surroundings& surroundings) {
+    surroundings = {0, same_ignoring_case(node.text(), "auto")};
+    if (surroundings.is_automatic) return;
+    if (!node.as<double>()) refuse(node, "a number of metres, or \"auto\"");
+    read(node, surroundings.distance);
+  }
+
   /// TOML makes tables of a dotted key that is not in quotes. This joins them again.
   static void flatten(const Table& table, const std::string& path,
                       std::map<std::string, Value>& found) {
@@ -275,6 +282,8 @@ class TableReader {
                                 : new_body(scene_, shape_in(table));
     } else if constexpr (std::is_same_v<Part, Probe>) {
       return {"", scene_.domain.size / 2.0};
+    } else if constexpr (std::is_same_v<Part, Refinement>) {
+      return {Vec3(0), scene_.domain.size};
     } else if constexpr (std::is_same_v<Part, Rake>) {
       return new_rake(scene_);
     } else if constexpr (std::is_same_v<Part, Instrument>) {

@@ -2,6 +2,8 @@
 // lattice unit: multiply by it to get SI, divide to get lattice units.
 #pragma once
 
+#include <cmath>
+
 namespace wakelab {
 
 struct Units {
@@ -9,6 +11,12 @@ struct Units {
   double seconds = 1;  // a step
   double density = 1;  // of the fluid, kg/m^3
   int dimension = 2;
+
+  /// Those of the level whose cell and step are halved this many times, or doubled if it is
+  /// negative.
+  [[nodiscard]] Units of_level(int level) const {
+    return {std::ldexp(metres, -level), std::ldexp(seconds, -level), density, dimension};
+  }
 
   [[nodiscard]] double speed() const { return metres / seconds; }
   [[nodiscard]] double acceleration() const { return speed() / seconds; }

@@ -35,6 +35,9 @@ struct ValueWriter {
   static Value of(const Resolution& resolution) {
     return resolution.domain.fits_pace ? Value{"auto"} : of(resolution.domain.cells);
   }
+  static Value of(const Surroundings& surroundings) {
+    return surroundings.is_automatic ? Value{"auto"} : of(surroundings.distance);
+  }
   template <class E>
     requires std::is_enum_v<E>
   static Value of(E value) {

@@ -16,6 +16,7 @@ void extrude(Scene& scene, int64_t max_cells) {
   }
   for (Probe& probe : scene.probes) probe.at.z = depth / 2;
   for (Rake& rake : scene.rakes) rake.from.z = rake.to.z = depth / 2;
+  for (Refinement& box : scene.refinements) box.to.z = depth;
   for (Instrument& instrument : scene.instruments) {
     const bool fills_depth = instrument.kind == InstrumentKind::volume;
     if (instrument.kind != InstrumentKind::surface) instrument.from.z = fills_depth ? 0 : depth / 2;
@@ -65,6 +66,7 @@ void flatten(Scene& scene) {
   for (Event& event : events) event.stir.from.z = event.stir.to.z = 0;
   scene.events = Events(std::move(events));
   for (Rake& rake : scene.rakes) rake.from.z = rake.to.z = 0;
+  for (Refinement& box : scene.refinements) box.from.z = box.to.z = 0;
   scene.view.slice = scene.view.slice_x = scene.view.slice_y = std::nullopt;
   const View usual;
   std::tie(scene.view.mode, scene.view.camera, scene.view.volume, scene.view.opacity,
