@@ -34,7 +34,7 @@ PointValue value_of(const CellState& state, const Units& units, const Vec3& lead
 }
 
 void Monitors::retarget(const Setup& setup, double time) {
-  const auto& [spec, grid, obstacles, reference, profile, ambient, driving, walls] = setup;
+  const auto& [spec, grid, outer, tunnel, obstacles, reference, profile, ambient, driving, walls] = setup;
   if (reference.speed != reference_.speed)
     energy_.scale(std::pow(reference_.speed / reference.speed, 2));
   reference_ = reference;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numbers>
 
+#include "engine/setup/surroundings.hpp"
+
 namespace wakelab {
 namespace {
 
@@ -32,12 +34,13 @@ double width_blocked(const std::vector<Shadow>& shadows, int along, double place
 
 bool reaches_side(const Box& bounds, int side, const Grid& grid) {
   const int axis = side / 2;
-  return side % 2 == 0 ? bounds.low[axis] < grid.spacing / 2
-                       : bounds.high[axis] > (grid.size[axis] - 0.5) * grid.spacing;
+  return side % 2 == 0
+             ? bounds.low[axis] < grid.origin[axis] + grid.spacing / 2
+             : bounds.high[axis] > grid.origin[axis] + (grid.size[axis] - 0.5) * grid.spacing;
 }
 
 bool is_duct_wall(const Case& spec, const Obstacles& obstacles, const BodyGroup& group) {
-  const Grid grid = grid_of(spec.domain);
+  const Grid grid = tunnel_of(spec);
   for (int side = 0; side < 2 * spec.dimension() && !keeps_moving(obstacles.first_of(group));
        ++side) {
     const bool is_downstream = glm::dot(inward_normal(side), spec.free_stream_direction()) < 0;
@@ -52,7 +55,7 @@ bool is_duct_wall(const Case& spec, const Obstacles& obstacles, const BodyGroup&
 double blockage_of(const Case& spec, const Obstacles& obstacles) {
   const Vec3 downstream = glm::abs(spec.free_stream_direction());
   if (downstream == Vec3(0)) return 0;
-  const Box domain = grid_of(spec.domain).bounds();
+  const Box domain = tunnel_of(spec).bounds();
   const int along = downstream.y > downstream.x ? 1 : 0;
   std::vector<Shadow> shadows;
   for (const BodyGroup& group : obstacles.groups()) {

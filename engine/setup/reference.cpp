@@ -98,7 +98,7 @@ double forced_speed(const Case& spec, double length) {
 void set_time_scales(const Case& spec, const Obstacles& obstacles, const std::vector<Imposed>& all,
                      Reference& reference) {
   constexpr double turn = 2 * std::numbers::pi;
-  const double spacing = grid_of(spec.domain).spacing;
+  const double spacing = finest_grid_of(spec).spacing;
   reference.frequency = std::ranges::max(all, {}, &Imposed::frequency).frequency;
   reference.signal_speed = std::max(reference.frequency * spacing,
                                     all[0].frequency * spec.tunnel_length() / (1.5 * turn));

@@ -7,12 +7,19 @@ namespace wakelab {
 Setup::Setup(const Case& valid, const Obstacles& known)
     : spec((check_scene(Scene(valid)), valid)),
       grid(grid_of(spec.domain)),
+      outer(outer_blocks(spec)),
+      tunnel(tunnel_of(spec)),
       obstacles(spec, known),
       reference(reference_of(spec, obstacles)),
       profile(spec),
       ambient(ambient_pressure_of(spec)),
       driving(driving_acceleration(spec)) {
   for (const Side& side : spec.sides) wall_velocities.emplace_back(side.velocity);
+}
+
+bool have_same_lattice(const Case& a, const Case& b) {
+  return grid_of(a.domain) == grid_of(b.domain) && a.scheme() == b.scheme() &&
+         a.finest_level() == b.finest_level() && outer_blocks(a) == outer_blocks(b);
 }
 
 }  // namespace wakelab

@@ -3,6 +3,7 @@
 #include "engine/scene/profile.hpp"
 #include "engine/setup/ambient_pressure.hpp"
 #include "engine/setup/reference.hpp"
+#include "engine/setup/surroundings.hpp"
 
 namespace wakelab {
 
@@ -12,7 +13,9 @@ struct Setup {
   explicit Setup(const Case& valid, const Obstacles& known = {});
 
   Case spec;
-  Grid grid;
+  Grid grid;  // of the domain, before refinement
+  Blocks outer;
+  Grid tunnel;
   Obstacles obstacles;
   Reference reference;
   InflowProfile profile;
@@ -21,9 +24,13 @@ struct Setup {
   std::vector<VectorEvaluator> wall_velocities;  // by side
 };
 
-/// Whether the cells of one can hold the flow of the other, bit for bit.
-inline bool have_same_lattice(const Case& a, const Case& b) {
-  return grid_of(a.domain) == grid_of(b.domain) && a.scheme() == b.scheme();
+/// Whether the cells of one can hold the flow of the other, bit for bit, once their blocks above
+/// level 0 are in the same places.
+bool have_same_lattice(const Case& a, const Case& b);
+
+/// Whether it has, or may come to have, more than one block.
+inline bool is_nested(const Case& spec) {
+  return spec.finest_level() > 0 || outer_blocks(spec).size() > 1;
 }
 
 }  // namespace wakelab

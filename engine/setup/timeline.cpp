@@ -6,6 +6,7 @@
 #include "engine/setup/focus.hpp"
 #include "engine/setup/load.hpp"
 #include "engine/setup/operations.hpp"
+#include "engine/setup/setup.hpp"
 
 namespace wakelab {
 namespace {
@@ -152,7 +153,11 @@ void check_timeline(const Scene& scene) {
     try {
       if (const auto fixed = std::ranges::find_if_not(edits, can_be_timed); fixed != edits.end())
         throw InputError(fixed->key + " cannot change during a run. Set it for the whole scene.");
-      if (!edits.empty()) make_edits(played, edits);
+      if (edits.empty()) continue;
+      make_edits(played, edits);
+      if (!have_same_lattice(played, scene))
+        throw InputError(
+            "the levels of the grid cannot change during a run. Set this for the whole scene.");
     } catch (const InputError& error) {
       throw KeyError(fmt::format("event.{}.set", n + 1), error.what());
     }
