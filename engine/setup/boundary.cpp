@@ -34,20 +34,19 @@ unsigned char facing(const Obstacle& obstacle, const Vec3& at, const Vec3& link)
 
 }  // namespace
 
-Boundary::Boundary(const Case& spec, const Obstacles& obstacles, std::vector<Band> bands,
-                   double inflow_time)
-    : grid_(grid_of(spec.domain)),
+Boundary::Boundary(const Case& spec, const Block& block, const Obstacles& obstacles,
+                   std::vector<Band> bands, double inflow_time)
+    : block_(block),
+      grid_(block.grid),
       stencil_(spec.scheme().lattice),
-      sides_(spec),
-
+      sides_(spec, block),
+      images_(spec),
       solid_(grid_.cells().count()),
-      rows_(grid_.rows()) {
+      uncounted_(block.interior == grid_.cells() ? 0 : solid_.size()),
+      rows_(grid_.rows()),
+      period_(glm::round(images_.period() / grid_.spacing)) {
   sides_.set_time(inflow_time);
-  const Cell wraps(sides_.periodic(0), sides_.periodic(1), sides_.periodic(2));
-  period_ = wraps * grid_.size;
-  images_ = PeriodicImages(spec);
   set_bands(std::move(bands));
-
   cut(obstacles, std::array{grid_.cells()});
 }
 
@@ -66,8 +65,45 @@ void Boundary::set_bands(std::vector<Band> bands) {
   bands_ = std::move(bands);
   band_cells_.clear();
   for (int mover = 0; mover < std::ssize(bands_); ++mover) {
-    for (const CellBox& box : affected_cells({&bands_[mover].bounds, 1}))
-      band_cells_.push_back({mover, box});
+    for (const CellBox& box : affected_cells({&bands_[mover].bounds, 1})) {
+      const auto hides = [&](const Block& child) {
+        return child.under(block_, exchange_interval(grid_.dimension()) + 1).holds(box);
+      };
+      if (std::ranges::none_of(children_, hides)) band_cells_.push_back({mover, box});
+    }
+  }
+}
+
+std::vector<CellBox> Boundary::set_children(Blocks children) {
+  if (children == children_) return {};
+  std::vector<CellBox> changed;
+  for (const Blocks* list : {&children_, &children}) {
+    for (const Block& child : *list) changed.push_back(child.under(block_));
+  }
+  children_ = std::move(children);
+  if (is_alone()) uncounted_ = solid_;
+  for (const CellBox& region : changed) mark_uncounted(region);
+  set_bands(bands_);
+  return changed;
+}
+
+bool Boundary::is_sound(const Cell& cell) const {
+  return block_.inset(block_.interior, -1).contains(cell) &&
+         std::ranges::none_of(children_, [&](const Block& child) {
+           return child.under(block_, sound_depth).contains(cell);
+         });
+}
+
+void Boundary::mark_uncounted(const CellBox& region) {
+  if (is_alone()) return;
+  fill(uncounted_, region, 1);
+  std::vector own{region & block_.interior};
+  for (const Block& child : children_) own = without(own, child.under(block_));
+  for (const CellBox& box : own) {
+    box.for_each_row([&](const Cell& first) {
+      const size_t index = grid_.cells().index(first);
+      std::copy_n(&solid_[index], box.size().x, &uncounted_[index]);
+    });
   }
 }
 
@@ -76,9 +112,9 @@ void Boundary::cut(const Obstacles& obstacles, std::span<const CellBox> regions)
   // Links look at their neighbours' marks, which may lie in another region.
   std::vector<std::vector<Near>> near(regions.size());
   for (size_t r = 0; r < regions.size(); ++r) {
-    fill(regions[r], 0);
+    fill(solid_, regions[r], 0);
     for (const Obstacle& obstacle : obstacles.all()) {
-      if (std::ranges::count(bands_, obstacle.group, &Band::group) > 0) continue;
+      if (moves(obstacle.group)) continue;
       const Box bounds = obstacle.solid->bounds();
       for (const Vec3& shift : images_.shifts_of(bounds)) {
         mark_in_parallel(
@@ -91,6 +127,7 @@ void Boundary::cut(const Obstacles& obstacles, std::span<const CellBox> regions)
   }
   for (size_t r = 0; r < regions.size(); ++r) {
     const CellBox& region = regions[r];
+    mark_uncounted(region);
     tbb::parallel_for(int64_t{0}, int64_t{region.size().y} * region.size().z, [&](int64_t n) {
       const Cell start = region.low + Cell(0, n % region.size().y, n / region.size().y);
       cut_row({start, {region.high.x, start.y + 1, start.z + 1}}, near[r]);
@@ -98,11 +135,10 @@ void Boundary::cut(const Obstacles& obstacles, std::span<const CellBox> regions)
   }
 }
 
-void Boundary::fill(const CellBox& block, uint8_t mark) {
-  CellBox{block.low, {block.low.x + 1, block.high.y, block.high.z}}.for_each(
-      [&](const Cell& first) {
-        std::fill_n(&solid_[grid_.cells().index(first)], block.size().x, mark);
-      });
+void Boundary::fill(std::vector<uint8_t>& marks, const CellBox& block, uint8_t mark) const {
+  block.for_each_row([&](const Cell& first) {
+    std::fill_n(&marks[grid_.cells().index(first)], block.size().x, mark);
+  });
 }
 
 void Boundary::mark_in_parallel(const Image& image, const CellBox& block, std::vector<Near>& near) {
@@ -121,7 +157,7 @@ void Boundary::mark(const Image& image, const CellBox& block, std::vector<Near>&
   const double gap = image.obstacle->solid->distance(middle) / grid_.spacing;
   if (gap > glm::length(half) + longest_link) return;
   if (gap < on_surface - glm::length(half)) {
-    fill(block, 1);
+    fill(solid_, block, 1);
   } else if (block.count() == 1) {
     near.push_back({grid_.cells().index(block.low), image});
   } else if (block.count() <= 8) {

@@ -28,12 +28,15 @@ struct BandCells {
   bool operator==(const BandCells&) const = default;
 };
 
-/// A scene's bodies and sides on its grid: which cells are solid, and which links are cut.
+/// A scene's bodies and sides on a block: which cells are solid, and which links are cut.
 class Boundary {
  public:
   /// The groups that have a band are not cut: the cells in it cut their own links.
-  Boundary(const Case& spec, const Obstacles& obstacles, std::vector<Band> bands = {},
-           double inflow_time = 0);
+  Boundary(const Case& spec, const Block& block, const Obstacles& obstacles,
+           std::vector<Band> bands = {}, double inflow_time = 0);
+  /// On the domain alone.
+  Boundary(const Case& spec, const Obstacles& obstacles)
+      : Boundary(spec, whole_block(grid_of(spec.domain)), obstacles) {}
 
   /// The cells that a change inside these boxes can affect, periodic images included.
   [[nodiscard]] std::vector<CellBox> affected_cells(std::span<const Box> boxes) const;
@@ -43,6 +46,9 @@ class Boundary {
 
   /// Where a group starts or stops moving, its place must then be cut.
   void set_bands(std::vector<Band> bands);
+
+  /// The blocks that lie in this one. Returns the cells whose `uncounted` marks may have changed.
+  std::vector<CellBox> set_children(Blocks children);
 
   /// The flow through an obstacle's surface in metres a second: a velocity, then the blowing.
   void set_jet(int id, const glm::dvec4& flow);
@@ -56,13 +62,34 @@ class Boundary {
   /// What a body's links refer to, by the id of its obstacle.
   [[nodiscard]] const std::vector<physics::BodyAxis<double>>& bodies() const { return bodies_; }
   [[nodiscard]] size_t group_count() const { return group_count_; }
+  [[nodiscard]] bool moves(int group) const {
+    return std::ranges::count(bands_, group, &Band::group) > 0;
+  }
   [[nodiscard]] const std::vector<BandCells>& band_cells() const { return band_cells_; }
   [[nodiscard]] physics::SideRule side_rule(int side) const { return sides_.rule(side); }
   [[nodiscard]] const Stencil& stencil() const { return stencil_; }
   [[nodiscard]] Cell size() const { return grid_.size; }
 
-  /// The size on a periodic axis, else 0.
+  [[nodiscard]] const Block& block() const { return block_; }
+  [[nodiscard]] const Blocks& children() const { return children_; }
+
+  /// In cells, the period of the tunnel along each axis, or 0.
   [[nodiscard]] Cell period() const { return period_; }
+  /// Whether the block goes all the way round.
+  [[nodiscard]] bool wraps(int axis) const { return sides_.periodic(axis); }
+  /// If not, populations stream in through that side of the grid.
+  [[nodiscard]] bool has_links_at(int side) const { return sides_.is_side(side); }
+
+  /// Whether a cell is as good as its level allows after any step of level 0: it is not deep in the
+  /// ghost layer or under a child, where a block's cells are of no account between exchanges.
+  [[nodiscard]] bool is_sound(const Cell& cell) const;
+
+  /// As `solid`, but also 1 for ghosts and for cells that a child covers, which another block
+  /// counts in the forces and statistics.
+  [[nodiscard]] std::span<const uint8_t> uncounted() const {
+    return is_alone() ? solid_ : uncounted_;
+  }
+  [[nodiscard]] bool is_alone() const { return uncounted_.empty(); }
 
   /// A byte for each cell, x fastest: 1 if its centre is inside a body.
   [[nodiscard]] std::span<const uint8_t> solid() const { return solid_; }
@@ -89,12 +116,15 @@ class Boundary {
   };
 
   void list_bodies(const Obstacles& obstacles);
-  void fill(const CellBox& block, uint8_t mark);
+  void fill(std::vector<uint8_t>& marks, const CellBox& block, uint8_t mark) const;
+  void mark_uncounted(const CellBox& region);
   void mark_in_parallel(const Image& image, const CellBox& block, std::vector<Near>& near);
   void mark(const Image& image, const CellBox& block, std::vector<Near>& near);
   void cut_row(const CellBox& span, const std::vector<Near>& near);
   void add_cell(const Cell& cell, std::span<const Near> near, Row& row) const;
 
+  Block block_;
+  Blocks children_;
   Grid grid_;
   Stencil stencil_;
   SideLinks sides_;
@@ -102,6 +132,7 @@ class Boundary {
   std::vector<BandCells> band_cells_;
   PeriodicImages images_;
   std::vector<uint8_t> solid_;
+  std::vector<uint8_t> uncounted_;
   std::vector<Row> rows_;
   std::vector<physics::BodyAxis<double>> bodies_;
   size_t group_count_ = 0;

@@ -15,6 +15,9 @@ class PeriodicImages {
     extent_ *= Vec3(wraps_);
   }
 
+  /// 0 along an axis that is not periodic.
+  [[nodiscard]] const Vec3& period() const { return extent_; }
+
   /// The shift by whole periods that brings a point between the periodic sides.
   [[nodiscard]] Vec3 shift_home(const Vec3& point) const {
     Vec3 shift(0);

@@ -25,26 +25,34 @@ SideRule side_rule_of(const Case& spec, int side) {
   }
 }
 
-SideLinks::SideLinks(const Case& spec)
-    : grid_(grid_of(spec.domain)),
-      stencil_(spec.scheme().lattice),
-      sides_(spec.sides),
-      profile_(spec) {
+SideLinks::SideLinks(const Case& spec, const Block& block)
+    : grid_(block.grid), stencil_(spec.scheme().lattice), sides_(spec.sides), profile_(spec) {
   for (int side = 0; side < physics::side_count; ++side) kinds_[side] = side_rule_of(spec, side);
+  for (int side = 0; side < 2 * grid_.dimension(); ++side) {
+    if (block.has_ghosts(side)) continue;
+    if (sides_[side].kind != SideKind::periodic) {
+      linked_ |= 1U << side;
+    } else if (!block.has_ghosts(side ^ 1)) {
+      wraps_[side / 2] = 1;
+    }
+  }
 }
 
 std::optional<Cell> SideLinks::resolve(Cell cell) const {
   for (int axis = 0; axis < 3; ++axis) {
     if (periodic(axis)) cell[axis] = (cell[axis] + grid_.size[axis]) % grid_.size[axis];
+    const int inside = std::clamp(cell[axis], 0, grid_.size[axis] - 1);
+    if (inside != cell[axis] && is_side(2 * axis + (cell[axis] < 0 ? 0 : 1))) return std::nullopt;
+    cell[axis] = inside;
   }
-  return grid_.cells().contains(cell) ? std::optional(cell) : std::nullopt;
+  return cell;
 }
 
 unsigned char SideLinks::touched(const Cell& cell) const {
   unsigned bits = 0;
   for (int side = 0; side < 2 * grid_.dimension(); ++side) {
     const int end = side % 2 == 0 ? 0 : grid_.size[side / 2] - 1;
-    if (!periodic(side / 2) && cell[side / 2] == end) bits |= 1U << side;
+    if (is_side(side) && cell[side / 2] == end) bits |= 1U << side;
   }
   return static_cast<unsigned char>(bits);
 }
@@ -57,8 +65,8 @@ physics::Link SideLinks::link(const Cell& cell, int direction, unsigned blocked)
   bool walls_agree = true;
   for (int axis = 0; axis < grid_.dimension(); ++axis) {
     const int from = cell[axis] - c[axis];
-    if (periodic(axis) || (from >= 0 && from < grid_.size[axis])) continue;
     const int side = 2 * axis + (from < 0 ? 0 : 1);
+    if (!is_side(side) || (from >= 0 && from < grid_.size[axis])) continue;
     along[axis] = 0;
     if (kinds_[side] == SideRule::slip) mirrored[axis] = -c[axis];
     if (owner < 0 || rank(kinds_[side]) < rank(kinds_[owner])) {

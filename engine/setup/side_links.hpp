@@ -2,6 +2,7 @@
 
 #include "engine/physics/links.hpp"
 #include "engine/scene/profile.hpp"
+#include "engine/setup/block.hpp"
 #include "engine/setup/stencil.hpp"
 
 namespace wakelab {
@@ -9,25 +10,27 @@ namespace wakelab {
 /// What the links through a side do. A periodic side has none.
 physics::SideRule side_rule_of(const Case& spec, int side);
 
-/// Decides what each link through a side of the domain does, corners included.
+/// Decides what each link through a side of the tunnel does, corners included. Beyond a ghost layer
+/// there is no side: what streams in from there is of no account.
 class SideLinks {
  public:
-  explicit SideLinks(const Case& spec);
+  SideLinks(const Case& spec, const Block& block);
 
   /// Inflow links get the profile of this time.
   void set_time(double time) { time_ = time; }
 
-  [[nodiscard]] bool periodic(int axis) const {
-    return axis < grid_.dimension() && sides_[2UL * axis].kind == SideKind::periodic;
-  }
+  /// Whether the block goes all the way round a periodic axis.
+  [[nodiscard]] bool periodic(int axis) const { return wraps_[axis] != 0; }
 
   /// Whether cells at this coordinate touch a side that is not periodic.
   [[nodiscard]] bool on_side(int axis, int coordinate) const {
-    return axis < grid_.dimension() && !periodic(axis) &&
-           (coordinate == 0 || coordinate == grid_.size[axis] - 1);
+    return (coordinate == 0 && is_side(2 * axis)) ||
+           (coordinate == grid_.size[axis] - 1 && is_side(2 * axis + 1));
   }
+  [[nodiscard]] bool is_side(int side) const { return ((linked_ >> side) & 1U) != 0; }
 
-  /// The cell itself, its periodic image, or nothing if it is beyond a side.
+  /// The cell itself or its periodic image, or nothing if it is beyond a side. For one beyond a
+  /// ghost layer, the nearest.
   [[nodiscard]] std::optional<Cell> resolve(Cell cell) const;
 
   /// A bit for each side that the cell touches, and that is not periodic.
@@ -42,6 +45,8 @@ class SideLinks {
   Grid grid_;
   Stencil stencil_;
   Sides sides_;
+  Cell wraps_{0};
+  unsigned linked_ = 0;  // a bit for each side that has links
   std::array<physics::SideRule, physics::side_count> kinds_{};
   InflowProfile profile_;
   double time_ = 0;

@@ -36,7 +36,8 @@ std::vector<Box> inlets_of(const Setup& setup) {
 }
 
 std::unique_ptr<Boundary> boundary_for(const Setup& setup, const Control& control) {
-  auto boundary = std::make_unique<Boundary>(setup.spec, setup.obstacles, control.movers.bands(),
+  auto boundary = std::make_unique<Boundary>(setup.spec, setup.outer.back(), setup.obstacles,
+                                             control.movers.bands(),
                                              control.inflow.shape_time);
   control.jets.apply(setup.obstacles, *boundary);
   return boundary;

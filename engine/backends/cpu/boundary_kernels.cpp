@@ -124,11 +124,11 @@ struct Node {
   }
   [[nodiscard]] const physics::StepInputs<R>& inputs() const { return step.inputs; }
 
-  [[nodiscard]] Mask is_fluid() const {
-    const Boundary& boundary = step.data.boundary;
-    return are_zero<R>(&boundary.solid()[CellBox{Cell(0), boundary.size()}.index(first)],
-                       boundary.size().x - first.x);
+  [[nodiscard]] Mask is_unmarked(std::span<const uint8_t> marks) const {
+    const Cell size = step.data.boundary.size();
+    return are_zero<R>(&marks[CellBox{Cell(0), size}.index(first)], size.x - first.x);
   }
+  [[nodiscard]] Mask is_fluid() const { return is_unmarked(step.data.boundary.solid()); }
   [[nodiscard]] Mask has_link(int i) const { return Mask::of_bits(packed.has_link[i]); }
   [[nodiscard]] bool has_movers() const { return movers != 0; }
   [[nodiscard]] Mask has_links() const { return has_link(0); }
@@ -144,8 +144,11 @@ struct Node {
   }
 
   void add(int accumulator, int k, const T& value) const {
-    if (counts)
-      step.accumulators[accumulator][k] += physics::to_fixed_point(value.sum(), step.data.scale);
+    if (!counts) return;
+    const Boundary& boundary = step.data.boundary;
+    const T own =
+        boundary.is_alone() ? value : select(is_unmarked(boundary.uncounted()), value, T(0.0));
+    step.accumulators[accumulator][k] += physics::to_fixed_point(own.sum(), step.data.scale);
   }
 
   template <class Visit>

@@ -67,7 +67,7 @@ class Sweeper {
     tile_ = tile;
     accumulators_ = accumulators;
     steps_ = static_cast<int>(pass.inputs.size());
-    period_ = pass.data.boundary.period();
+    for (int axis = 0; axis < 3; ++axis) wraps_[axis] = pass.data.boundary.wraps(axis);
     plan_spans();
     const int rows = flat_ ? 1 : tile.size().y + 2 * steps_;
     for (int layer = 0; layer < tile.size()[flat_ ? 1 : 2] + 2 * steps_; ++layer) {
@@ -111,7 +111,7 @@ class Sweeper {
     for (const int image : {-size_.x, 0, size_.x}) {
       const int first = std::max(low - image, 0);
       const int end = std::min(high - image, size_.x);
-      if (first < end && (image == 0 || period_.x != 0))
+      if (first < end && (image == 0 || wraps_[0]))
         spans_.push_back({first, end - first, image - low});
     }
   }
@@ -127,12 +127,12 @@ class Sweeper {
   }
   [[nodiscard]] bool is_large() const { return pass_->from.bytes() > cached_bytes; }
 
-  /// With x as 0. Beyond a side that is not periodic there is none, and nothing reads it.
+  /// With x as 0. Beyond a side that is not periodic there is none, and only ghosts read it.
   [[nodiscard]] std::optional<Cell> in_grid(const Row& at) const {
     Cell first = unwrapped(at);
     for (int axis = 1; axis < 3; ++axis) {
       if (first[axis] >= 0 && first[axis] < size_[axis]) continue;
-      if (period_[axis] == 0) return std::nullopt;
+      if (!wraps_[axis]) return std::nullopt;
       first[axis] = wrapped(first[axis], size_[axis]);
     }
     return first;
@@ -179,7 +179,7 @@ class Sweeper {
 
   /// A tile that is as wide as the grid needs no margin, but only these copies.
   void wrap_around(RowSpan<R> row) const {
-    for (int i = 0; margin_ == 0 && period_.x != 0 && i < directions_; ++i) {
+    for (int i = 0; margin_ == 0 && wraps_[0] && i < directions_; ++i) {
       row.value(i)[-1] = row.value(i)[size_.x - 1];
       row.value(i)[size_.x] = row.value(i)[0];
     }
@@ -271,7 +271,7 @@ class Sweeper {
 
   const Pass<Stored, R>* pass_ = nullptr;
   CellBox tile_;
-  Cell period_{0};
+  std::array<bool, 3> wraps_{};
   std::vector<Span> spans_;  // from left to right, since kernels write past their end
   RawAccumulator* accumulators_ = nullptr;
   int steps_ = 0;

@@ -111,8 +111,12 @@ void PatchPlan::plan_probe_cells() {
 }
 
 CellBox PatchPlan::grown(const CellBox& box, int margin) const {
-  const Cell beyond = glm::sign(boundary_.period()) * margin;
-  return box.grown(margin) & CellBox{-beyond, grid_.high + beyond};
+  CellBox reach = grid_;
+  for (int axis = 0; axis < boundary_.block().grid.dimension(); ++axis) {
+    reach.low[axis] -= boundary_.has_links_at(2 * axis) ? 0 : margin;
+    reach.high[axis] += boundary_.has_links_at(2 * axis + 1) ? 0 : margin;
+  }
+  return box.grown(margin) & reach;
 }
 
 std::vector<PatchPlan::Found> PatchPlan::find_near(const CellBox& box) const {
@@ -134,7 +138,7 @@ std::vector<PatchPlan::Found> PatchPlan::find_near(const CellBox& box) const {
 }
 
 std::vector<BandCells> PatchPlan::bands_near(const CellBox& box, int margin) const {
-  const Cell period = boundary_.period();
+  const Cell period = grid_.high * Cell(boundary_.wraps(0), boundary_.wraps(1), boundary_.wraps(2));
   const Cell images = glm::sign(period) * ceil_div(Cell(margin), grid_.high);
   std::vector<BandCells> near;
   for (const BandCells& band : bands_) {
