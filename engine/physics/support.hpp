@@ -67,6 +67,7 @@ inline double fma(double a, double b, double c) { return a * b + c; }
 inline float sqrt(float x) { return __builtin_sqrtf(x); }
 inline double sqrt(double x) { return __builtin_sqrt(x); }
 inline float rint(float x) { return __builtin_rintf(x); }
+inline float floor(float x) { return __builtin_floorf(x); }
 inline float min(float a, float b) { return a < b ? a : b; }
 inline double min(double a, double b) { return a < b ? a : b; }
 inline float max(float a, float b) { return a > b ? a : b; }
