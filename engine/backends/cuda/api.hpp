@@ -30,6 +30,7 @@ enum class DeviceAttribute {
 enum class KernelAttribute { local_bytes = 3, registers = 4, shared_bytes = 8, shared_percent = 9 };
 
 constexpr unsigned non_blocking_stream = 1;
+constexpr unsigned untimed_event = 2;
 constexpr int thread_local_capture = 1;
 constexpr unsigned write_discard = 2;
 
@@ -78,6 +79,11 @@ struct Api {
   Call<Object*, unsigned> create_stream{library, "cuStreamCreate"};
   Call<Object> destroy_stream{library, "cuStreamDestroy_v2"};
   Call<Object> wait_for_stream{library, "cuStreamSynchronize"};
+
+  Call<Object*, unsigned> create_event{library, "cuEventCreate"};
+  Call<Object> destroy_event{library, "cuEventDestroy_v2"};
+  Call<Object, Object> record_event{library, "cuEventRecord"};
+  Call<Object, Object, unsigned> wait_for_event{library, "cuStreamWaitEvent"};
 
   Call<Object*, const void*> load_module{library, "cuModuleLoadData"};
   Call<Object> unload_module{library, "cuModuleUnload"};

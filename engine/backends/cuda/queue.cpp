@@ -1,11 +1,57 @@
 #include "engine/backends/cuda/queue.hpp"
 
 namespace wakelab::cuda {
+namespace {
 
-Stream::Stream(int device)
-    : context_(device), stream_(context_.own("start", api().destroy_stream, [](Object* stream) {
-        return api().create_stream(stream, non_blocking_stream);
-      })) {}
+void launch_on(Object stream, const gpu::Kernel& kernel, int64_t blocks, const void** arguments,
+               bool starts_early) {
+  const EarlyStart early;
+  const LaunchShape shape{{static_cast<unsigned>(blocks), 1, 1},
+                          {static_cast<unsigned>(kernel.threads), 1, 1},
+                          static_cast<unsigned>(kernel.shared_bytes),
+                          stream,
+                          &early,
+                          starts_early ? 1U : 0U};
+  check(api().launch(&shape, kernel.handle.get(), arguments, nullptr), "launch a kernel");
+}
+
+void launch_on(Object stream, const gpu::Launch& launch, bool may_start_early) {
+  std::vector<const void*> arguments(launch.argument_count());
+  for (size_t n = 0; n < arguments.size(); ++n) arguments[n] = launch.argument(n).data();
+  launch_on(stream, launch.kernel(), launch.blocks(), arguments.data(),
+            may_start_early && launch.kernel().starts_early);
+}
+
+/// While the first stream is captured. The others branch off from it, and join it again.
+void launch_in_lanes(std::span<const gpu::Launch> launches, std::span<const Object> streams,
+                     Object event) {
+  std::vector<bool> has_waited(streams.size());  // since its last launch
+  const auto follow = [&](size_t lane, size_t leader) {
+    if (lane == leader) return;
+    check(api().record_event(event, streams[leader]), "make a graph");
+    check(api().wait_for_event(streams[lane], event, 0), "make a graph");
+    has_waited[lane] = true;
+  };
+  for (size_t lane = 0; lane < streams.size(); ++lane) follow(lane, 0);
+  for (const gpu::Launch& one : launches) {
+    const auto [own, other] = one.lanes;
+    follow(own, other);
+    launch_on(streams[own], one, !has_waited[own]);
+    has_waited[own] = false;
+    follow(other, own);
+  }
+  for (size_t lane = 0; lane < streams.size(); ++lane) follow(0, lane);
+}
+
+}  // namespace
+
+Stream::Stream(int device) : context_(device), stream_(new_stream()) {}
+
+std::shared_ptr<void> Stream::new_stream() const {
+  return context_.own("start", api().destroy_stream, [](Object* stream) {
+    return api().create_stream(stream, non_blocking_stream);
+  });
+}
 
 Stream::~Stream() { api().wait_for_stream(get()); }
 
@@ -43,29 +89,26 @@ void Stream::finish() {
 }
 
 void Stream::launch(const gpu::Kernel& kernel, int64_t blocks, const void** arguments) {
-  const EarlyStart early;
-  const LaunchShape shape{{static_cast<unsigned>(blocks), 1, 1},
-                          {static_cast<unsigned>(kernel.threads), 1, 1},
-                          static_cast<unsigned>(kernel.shared_bytes),
-                          get(),
-                          &early,
-                          kernel.starts_early ? 1U : 0U};
-  check(api().launch(&shape, kernel.handle.get(), arguments, nullptr), "launch a kernel");
+  launch_on(get(), kernel, blocks, arguments, kernel.starts_early);
 }
 
 void Stream::launch_each(std::span<const gpu::Launch> launches) {
-  std::vector<const void*> arguments;
-  for (const gpu::Launch& one : launches) {
-    arguments.resize(one.argument_count());
-    for (size_t n = 0; n < arguments.size(); ++n) arguments[n] = one.argument(n).data();
-    launch(one.kernel(), one.blocks(), arguments.data());
-  }
+  for (const gpu::Launch& one : launches) launch_on(get(), one, true);
 }
 
 std::shared_ptr<void> Stream::graph_of(std::span<const gpu::Launch> launches) {
+  std::vector<std::shared_ptr<void>> branches;
+  std::vector<Object> streams{get()};
+  for (const gpu::Launch& one : launches) {
+    while (std::ssize(streams) <= std::max(one.lanes.own, one.lanes.other))
+      streams.push_back(branches.emplace_back(new_stream()).get());
+  }
+  const auto event = context_.own("make a graph", api().destroy_event, [](Object* made) {
+    return api().create_event(made, untimed_event);
+  });
   const auto captured = context_.own("make a graph", api().destroy_graph, [&](Object* graph) {
     check(api().begin_capture(get(), thread_local_capture), "make a graph");
-    launch_each(launches);
+    launch_in_lanes(launches, streams, event.get());
     return api().end_capture(get(), graph);
   });
   return context_.own("make a graph", api().destroy_instance,

@@ -7,7 +7,8 @@
 
 namespace wakelab::cuda {
 
-/// A list of launches that keeps coming back becomes a graph, which starts as one.
+/// A list of launches that keeps coming back becomes a graph, which starts as one, and in which its
+/// lanes overlap.
 class Stream final : public gpu::Queue {
  public:
   explicit Stream(int device);
@@ -39,6 +40,7 @@ class Stream final : public gpu::Queue {
   void start_read(std::span<std::byte> bytes, gpu::Handle from) override;
   void finish() override;
 
+  [[nodiscard]] std::shared_ptr<void> new_stream() const;
   void launch_each(std::span<const gpu::Launch> launches);
   std::shared_ptr<void> graph_of(std::span<const gpu::Launch> launches);
 

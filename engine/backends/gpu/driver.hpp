@@ -31,6 +31,14 @@ class Module {
                                       int shared_percent) const = 0;
 };
 
+/// Launches that are started together may overlap unless they have a lane in common.
+struct QueueLanes {
+  static constexpr int count = 12;
+
+  int own = 0;
+  int other = own;
+};
+
 class Launch {
  public:
   /// The arguments must have exactly the types of the kernel's parameters.
@@ -54,6 +62,8 @@ class Launch {
 
   /// Equal only for launches that do the same.
   [[nodiscard]] const std::string& bytes() const { return bytes_; }
+
+  QueueLanes lanes;
 
  private:
   template <class T>
