@@ -19,10 +19,11 @@ Run::Run(const Bulk& bulk, const Int& x)
       cells_(bulk.cells),
       length_(bulk.shape.cells),
       first_(cells_.wrapped(x, 0)),
-      is_whole_(Bool(cells_.size.x % length_ == 0) | ((x >= 0) & (x + length_ <= cells_.size.x))) {}
+      is_whole_(Bool(cells_.is_in_runs_of(length_)) |
+                ((x >= 0) & (x + length_ <= cells_.size[0]))) {}
 
 Int Run::x(int n) const {
-  return cells_.size.x % length_ == 0 ? first_ + n : cells_.wrapped(first_ + n, 0);
+  return cells_.is_in_runs_of(length_) ? first_ + n : cells_.wrapped(first_ + n, 0);
 }
 
 Stored Run::fetch(const Int& y, const Int& z) const {

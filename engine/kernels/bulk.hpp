@@ -18,12 +18,15 @@ struct Bulk {
   BulkPassOf<Int> pass = parameter<BulkPassOf<Int>>("pass");
 
   Unsigned step = load<physics::StepInputs<Real, Unsigned>>(inputs, pass.first_step).step;
-  Point block = place_in(block_index(), block_columns(work, shape));
-  Point thread = place_in(thread_in_block(), {shape.block_x, shape.block_y, 1});
+  Point block = work.is_nested ? place_in(block_index(), pass.columns_x, pass.columns_y)
+                               : place_in(block_index(), block_columns(work, shape).x,
+                                          block_columns(work, shape).y);
+  Point thread = place_in(thread_in_block(), shape.block_x, shape.block_y);
 
-  static Point place_in(const Int& index, const Cell& counts) {
-    const Unsigned row = Unsigned(index) / counts.x;
-    return {Int(Unsigned(index) % counts.x), Int(row % counts.y), Int(row / counts.y)};
+  static Point place_in(const Int& index, const Int& width, const Int& height) {
+    const Unsigned row = Unsigned(index) / Unsigned(width);
+    return {Int(Unsigned(index) % Unsigned(width)), Int(row % Unsigned(height)),
+            Int(row / Unsigned(height))};
   }
 };
 

@@ -1,6 +1,37 @@
 #include "engine/kernels/cells.hpp"
 
 namespace wakelab::kernels {
+namespace {
+
+StorageOf<Int, Float> storage_in(const Workload& work, const char* name) {
+  const auto told = parameter<StorageOf<Int, Float>>(name);
+  const Storage own = storage_of(work, {});
+  if (work.is_nested) {
+    return {told.quantisation,
+            {told.size[0], told.size[1], work.flat() ? Int(1) : told.size[2]},
+            told.pitch,
+            told.rows,
+            told.accumulator_scale};
+  }
+  return {told.quantisation,
+          {own.size[0], own.size[1], own.size[2]},
+          own.pitch,
+          own.rows,
+          own.accumulator_scale};
+}
+
+TracedLayout layout_in(const Workload& work, const StorageOf<Int, Float>& storage) {
+  const CellLayout own(work.scheme, work.size);
+  const Int row = storage.pitch * work.scheme.values_per_cell();
+  return {own.value_bytes,
+          own.bundles,
+          storage.pitch,
+          row,
+          Long(row) * Long(storage.rows),
+          !work.is_nested && own.plane < INT32_MAX};
+}
+
+}  // namespace
 
 Kernel traced(const char* name, const Workload& work, int threads, int resident,
               const std::function<void()>& body) {
@@ -11,17 +42,23 @@ Kernel traced(const char* name, const Workload& work, int threads, int resident,
   return kernel;
 }
 
-Cells::Cells(const Workload& work, const char* quantisation_name)
-    : size(work.size),
+Cells::Cells(const Workload& work, const char* name)
+    : storage(storage_in(work, name)),
       values(work.scheme.values_per_cell()),
       is_encoded(work.scheme.precision == Precision::half),
-      layout(work.scheme, work.size),
+      layout(layout_in(work, storage)),
       scheme(work.scheme),
-      quantisation(parameter<physics::QuantisationOf<Float>>(quantisation_name)) {}
+      work_(work) {}
 
 Int Cells::wrapped(const Int& at, int axis) const {
-  const int lift = ceil_div(2 * physics::max_steps, size[axis]) * size[axis];
-  return Int(Unsigned(at + lift) % size[axis]);
+  if (const int length = work_.size[axis]; !work_.is_nested || length == 1)
+    return Int(Unsigned(at + ceil_div(2 * physics::max_steps, length) * length) % length);
+  // To divide by a variable would take many instructions.
+  const Int& length = size[axis];
+  const auto once = [&](const Int& n) {
+    return select(n < 0, n + length, select(n < length, n, n - length));
+  };
+  return Int(min(Unsigned(work_.flat() ? once(once(at)) : once(at)), Unsigned(length - 1)));
 }
 
 Point Cells::wrapped(const Point& p) const {
@@ -29,26 +66,28 @@ Point Cells::wrapped(const Point& p) const {
 }
 
 Long Cells::index_of(const Point& p) const {
-  return (Long(p[2]) * size.y + Long(p[1])) * size.x + Long(p[0]);
+  return (Long(p[2]) * Long(size[1]) + Long(p[1])) * Long(size[0]) + Long(p[0]);
 }
 
 Bool Cells::is_at_end(const Int& x) const {
   constexpr int end = CellLayout::end_cells;
-  return Bool(size.z > 1) & ((x < end) | (x >= (size.x - 1) / end * end));
+  return Bool(!work_.flat()) & ((x < end) | (x >= ((size[0] - 1) & -end)));
 }
 
 Point Cells::slot_of(const Point& p) const {
   constexpr int end = CellLayout::end_cells;
   const Unsigned place =
-      Unsigned(p[1] + select(p[0] < end, Int(0), size.y)) * end + Unsigned(p[0]) % end;
+      Unsigned(p[1] + select(p[0] < end, Int(0), size[1])) * end + Unsigned(p[0]) % end;
+  const Unsigned pitch(layout.pitch);
   const Bool is_apart = is_at_end(p[0]);
-  return {select(is_apart, Int(place % layout.pitch), p[0]),
-          select(is_apart, Int(place / layout.pitch) + size.y, p[1]), p[2]};
+  return {select(is_apart, Int(place % pitch), p[0]),
+          select(is_apart, Int(place / pitch) + size[1], p[1]), p[2]};
 }
 
 Unsigned Cells::seed_of(const Point& p, const Unsigned& step) const {
-  return physics::dither_seed((Unsigned(p[2]) * size.y + Unsigned(p[1])) * size.x + Unsigned(p[0]),
-                              step);
+  return physics::dither_seed(
+      (Unsigned(p[2]) * Unsigned(size[1]) + Unsigned(p[1])) * Unsigned(size[0]) + Unsigned(p[0]),
+      step);
 }
 
 Real Cells::decode(const Any& stored, int k) const {

@@ -12,10 +12,16 @@ Kernel traced(const char* name, const Workload& work, int threads, int resident,
 
 class Cells {
  public:
-  /// It adds a parameter of this name to the kernel, for the quantisation.
-  explicit Cells(const Workload& work, const char* quantisation = "quantisation");
+  /// It adds a parameter of this name to the kernel, for its Storage.
+  explicit Cells(const Workload& work, const char* name = "storage");
 
-  /// Every side is periodic here. Patches redo the cells for which that is wrong.
+  /// Whether a row is sure to be whole runs of this length.
+  [[nodiscard]] bool is_in_runs_of(int length) const {
+    return length == 1 || (!work_.is_nested && work_.size.x % length == 0);
+  }
+
+  /// Every side is periodic here. Patches redo the cells for which that is wrong. For a nested
+  /// block, a cell that is further out than a pass reaches may become any.
   [[nodiscard]] Int wrapped(const Int& at, int axis) const;
   [[nodiscard]] Point wrapped(const Point& p) const;
 
@@ -38,12 +44,16 @@ class Cells {
     stored.store(grid, slot_of(p));
   }
 
-  const Cell size;
+  const StorageOf<Int, Float> storage;
+  const physics::QuantisationOf<Float>& quantisation = storage.quantisation;
+  const Point& size = storage.size;
   const int values;
   const bool is_encoded;
-  const CellLayout layout;
+  const TracedLayout layout;
   const TracedScheme scheme;
-  const physics::QuantisationOf<Float> quantisation;
+
+ private:
+  const Workload& work_;
 };
 
 }  // namespace wakelab::kernels

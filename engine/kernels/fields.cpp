@@ -1,39 +1,12 @@
 // Everything but stepping: moments in and out, rescaling, statistics and the display buffer.
-#include "engine/kernels/cells.hpp"
 #include "engine/kernels/kernels.hpp"
-#include "engine/physics/readout.hpp"
+#include "engine/kernels/lists.hpp"
 
 namespace wakelab::kernels {
 namespace {
 
 constexpr int moment_count = physics::moment_count(3);
 using Statistics = physics::StatisticsOf<Real>;
-
-template <class T>
-struct One {
-  T value;
-};
-
-Long thread_index() { return Long(block_index()) * list_block + Long(thread_in_block()); }
-
-Point point_in(const Point& size, const Long& index) {
-  const Long row = index / Long(size[0]);
-  return {Int(index % Long(size[0])), Int(row % Long(size[1])), Int(row / Long(size[1]))};
-}
-
-/// Visits this thread's cell of a box, if it has one.
-void in_box(const BoxOf<Int>& box, const std::function<void(const Point&)>& visit) {
-  const Point p = point_in(box.size, thread_index());
-  when(p[2] < box.size[2], [&] {
-    visit({box.low[0] + p[0], box.low[1] + p[1], box.low[2] + p[2]});
-  });
-}
-
-Point size_of(const Cells& cells) { return {cells.size.x, cells.size.y, cells.size.z}; }
-
-CellMoments moments_at(const Cells& cells, const Pointer& grid, const Point& p) {
-  return cells.scheme.moments_of(cells.decode(cells.fetch(grid, p)));
-}
 
 void read_cells(const Workload& work) {
   const Pointer grid = input("grid", stored_type(work.scheme));
@@ -81,7 +54,7 @@ void rescale_cells(const Workload& work) {
   const Cells after(work, "after");
   const auto change = parameter<physics::Rescaling<Real>>("change");
   const Unsigned step = parameter<One<Unsigned>>("seed").value;
-  in_box({{}, size_of(before)}, [&](const Point& p) {
+  in_box({{}, before.size}, [&](const Point& p) {
     const CellMoments m = physics::rescaled<3>(moments_at(before, grid, p), change);
     after.store(grid, p, after.encode(after.scheme.state_of(m), p, step));
   });
@@ -91,12 +64,13 @@ void rescale_cells(const Workload& work) {
 void reduce_cells(const Workload& work) {
   const Pointer grid = input("grid", stored_type(work.scheme));
   const Cells cells(work);
-  const Pointer solid = input("solid", Type::uint8);
+  const Pointer uncounted = input("uncounted", Type::uint8);
   const Pointer parts = output("parts", Type::real);
   Statistics own;
-  loop(thread_index(), Long(work.cells()), Long(block_count()) * list_block, [&](const Long& n) {
-    const Values<Real> state = cells.decode(cells.fetch(grid, point_in(size_of(cells), n)));
-    const Bool is_fluid = Int(solid[n]) == 0;
+  const Long count = Long(cells.size[0]) * Long(cells.size[1]) * Long(cells.size[2]);
+  loop(thread_index(), count, Long(block_count()) * list_block, [&](const Long& n) {
+    const Values<Real> state = cells.decode(cells.fetch(grid, point_in(cells.size, n)));
+    const Bool is_fluid = Int(uncounted[n]) == 0;
     own.include<3>(cells.scheme.moments_of(state), is_fluid);
     for (int k = 0; cells.is_encoded && k < cells.values; ++k)
       own.include_stored(state[k], Real(cells.quantisation.unit[k] * physics::fixed16_limit),
@@ -126,19 +100,9 @@ void reduce_cells(const Workload& work) {
 }
 
 void draw_samples(const Workload& work) {
-  const Pointer grid = input("grid", stored_type(work.scheme));
-  const Cells cells(work);
-  const Pointer solid = input("solid", Type::uint8);
-  const auto request = parameter<physics::SampleRequestOf<Int, Float>>("request");
-  const Pointer samples = output("samples", Type::float32);
-  const Long first = parameter<One<Long>>("first").value;
-  in_box({{}, request.size}, [&](const Point& at) {
-    Point p;
-    for (int axis = 0; axis < 3; ++axis) p[axis] = request.first[axis] + at[axis] * request.stride;
-    const auto [velocity, pressure] = physics::sample_of<3>(
-        moments_at(cells, grid, p), Int(solid[cells.index_of(p)]) == 0, request, at);
-    samples.store((first + thread_index()) * 4,
-                  std::array<Any, 4>{velocity[0], velocity[1], velocity[2], pressure});
+  const Drawing drawing{work};
+  drawing.draw([&](const Point& p) {
+    return std::pair(moments_at(drawing.cells, drawing.grid, p), drawing.is_fluid(p));
   });
 }
 

@@ -1,5 +1,5 @@
-// The GPU's kernels. Each of these traces some, for any dialect, with the scheme, the grid and the
-// variant's shape compiled in.
+// The GPU's kernels. Each of these traces some, for any dialect, with the scheme, the variant's
+// shape and, unless it is nested, the grid compiled in.
 #pragma once
 
 #include "engine/kernels/layout.hpp"
@@ -16,5 +16,8 @@ trace::Kernel patch_kernel(const Workload& work, const Variant& variant, bool wi
 /// `read_cells`, `write_cells`, `pack_cells`, `rescale_cells`, `reduce_cells`, `draw_samples` and
 /// `gather_sums`.
 std::vector<trace::Kernel> field_kernels(const Workload& work);
+
+/// `interpolate_cells` and `upsample_cells`, which only nested blocks need.
+std::vector<trace::Kernel> level_kernels(const Workload& work);
 
 }  // namespace wakelab::kernels

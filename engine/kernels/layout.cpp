@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "engine/physics/accumulator.hpp"
 #include "engine/physics/readout.hpp"
 
 namespace wakelab::kernels {
@@ -26,14 +27,25 @@ int plane_bytes(const Scheme& scheme, const Variant& v) {
 CellLayout::CellLayout(const Scheme& scheme, const Cell& size)
     : value_bytes(scheme.bytes_per_value()),
       pitch(ceil_div(size.x, 32) * 32),
+      rows(size.y + (size.z > 1 ? ceil_div(2 * end_cells * size.y, pitch) : 0)),
       row(int64_t{pitch} * scheme.values_per_cell()),
-      plane(row * (size.y + (size.z > 1 ? ceil_div(2 * end_cells * size.y, pitch) : 0))),
+      plane(row * rows),
       bytes(plane * size.z * value_bytes) {
   const unsigned widest = scheme.stores_moments() ? 8 / value_bytes : 1;
   for (int first = 0; first < scheme.values_per_cell(); first += bundles.back().width) {
     const unsigned left = scheme.values_per_cell() - first;
     bundles.push_back({first, static_cast<int>(std::bit_floor(std::min(left, widest)))});
   }
+}
+
+Storage storage_of(const Workload& work, const physics::Quantisation& quantisation) {
+  const Cell& size = work.size;
+  const CellLayout layout(work.scheme, size);
+  return {quantisation,
+          {size.x, size.y, size.z},
+          layout.pitch,
+          layout.rows,
+          static_cast<float>(physics::accumulator_scale(size.x, size.y, size.z))};
 }
 
 Cell block_columns(const Workload& work, const Variant& v) {

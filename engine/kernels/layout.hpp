@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/physics/inputs.hpp"
+#include "engine/physics/storage.hpp"
 #include "engine/solver/workload.hpp"
 
 namespace wakelab::kernels {
@@ -33,10 +34,25 @@ struct CellLayout {
   int value_bytes;
   std::vector<Bundle> bundles;
   int pitch;    // the cells that a row has room for
+  int rows;     // of a plane
   int64_t row;  // these two in values
   int64_t plane;
   size_t bytes;
 };
+
+/// What a kernel is told of the cells. Only one for nested blocks reads more than the quantisation:
+/// any other has the rest compiled in.
+template <class I, class F>
+struct StorageOf {
+  physics::QuantisationOf<F> quantisation;
+  physics::Vector<I> size;
+  I pitch;
+  I rows;
+  F accumulator_scale;
+};
+using Storage = StorageOf<int, float>;
+
+Storage storage_of(const Workload& work, const physics::Quantisation& quantisation);
 
 template <class I>
 struct BoxOf {
@@ -52,14 +68,16 @@ template <class I>
 struct BulkPassOf {
   I first_step;  // in the batch
   I layers;      // of a block
+  I columns_x;   // as `block_columns` gives them
+  I columns_y;
 };
 
 /// A box of cells that the bulk kernel gets wrong, because it knows nothing of walls. One block of
 /// threads redoes it, for all the steps of a pass, from the cells around it.
 template <class I>
 struct PatchOf {
-  /// What is read: the box, grown by a cell for each step of a pass, and cut off at sides that are
-  /// not periodic. Across periodic ones it reaches outside the grid.
+  /// What is read: the box, grown by a cell for each step of a pass, and cut off at sides that have
+  /// links. Across the others it reaches outside the grid.
   BoxOf<I> region;
   BoxOf<I> box;  // within the region
   I first_node;

@@ -138,7 +138,7 @@ void march(const Bulk& bulk) {
   const Int x = corner_x + bulk.thread[0] * shape.cells;
   const Int y = corner_y + bulk.thread[1];
   const Int first = bulk.block[2] * bulk.pass.layers;
-  const Int end = min(first + bulk.pass.layers, cells.size.z);
+  const Int end = min(first + bulk.pass.layers, cells.size[2]);
 
   const Run run(bulk, x);
   const auto fetch_plane = [&](const Int& z) {
@@ -177,7 +177,7 @@ void march(const Bulk& bulk) {
     below = {rising, physics::plane_sums<L, 0>(f)};
     rising = physics::plane_sums<L, 1>(f);
     if (marching_planes(bulk.work, shape) == 1) barrier();
-    when((z > first) & (x < cells.size.x) & (y < cells.size.y), [&] {
+    when((z > first) & (x < cells.size[0]) & (y < cells.size[1]), [&] {
       run.store(y, z - 1, resized<27>(physics::MomentCollision<L>::relax(moments, bulk.fluids[0])),
                 bulk.step);
     });

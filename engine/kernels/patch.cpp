@@ -255,7 +255,10 @@ class PatchPass {
     const Bool counts =
         (patch_.probe_cell < 0) & (Bool(!fills_) | Part(patch_.box, L::dim).contains(p));
     const auto node = [&] {
-      return TracedNode<L>(block_, step, now + cell.place, cell.place, at, cell.rule, counts);
+      const Bool is_own =
+          block_.work.is_nested ? Int(block_.uncounted[cells_.index_of(at)]) == 0 : Bool(true);
+      return TracedNode<L>(block_, step, now + cell.place, cell.place, at, cell.rule,
+                           counts & is_own);
     };
     physics::Populations<L, Real> f = node().streamed();
     when(is_node, [&] { physics::apply_boundary_conditions<L>(node(), f); });

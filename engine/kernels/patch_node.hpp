@@ -19,6 +19,7 @@ struct PatchBlock {
   Pointer nodes = input("nodes", Type::int32);
   Pointer rules = input("rules", Type::uint32);
   Pointer solid = input("solid", Type::uint8);
+  Pointer uncounted = input("uncounted", Type::uint8);
   Pointer bodies = input("bodies", Type::uint32);
   Pointer fields = input("fields", Type::uint32);
   Pointer distances = input("distances", Type::float32);
@@ -150,7 +151,8 @@ class TracedNode {
     }
 
     [[nodiscard]] Long place() const {
-      return SideMeansLayout(node.block_.work.size).place<Long>(index, node.at_);
+      return SideMeansOf<Long>(physics::broadcast<Long>(node.block_.cells.size), L::dim)
+          .place(index, node.at_);
     }
     [[nodiscard]] Pointer between() const {
       return *node.block_.means + index / 2 * node.block_.capacity;
@@ -217,14 +219,13 @@ class TracedNode {
 
   void add(const Int& accumulator, int k, const Real& value) const {
     const PatchPassOf<Int>& pass = block_.pass;
-    const Cell& size = block_.work.size;
     const Int sum = ((pass.first_step + step_.level) * pass.accumulators + accumulator) *
                         physics::accumulator_size +
                     k;
     when(counts_, [&] {
       (block_.sums + (sum * pass.replicas + (block_.rank & (pass.replicas - 1))))
-          .add_atomically(Long(physics::in_fixed_point_units(
-              value, Real(physics::accumulator_scale(size.x, size.y, size.z)))));
+          .add_atomically(Long(
+              physics::in_fixed_point_units(value, Real(block_.cells.storage.accumulator_scale))));
     });
   }
 

@@ -41,7 +41,7 @@ void trace_plain(const Bulk& bulk) {
   const Variant& shape = bulk.shape;
   const Point p{(bulk.block[0] * shape.block_x + bulk.thread[0]) * shape.cells,
                 bulk.block[1] * shape.block_y + bulk.thread[1], bulk.block[2]};
-  when((p[0] < bulk.cells.size.x) & (p[1] < bulk.cells.size.y), [&] {
+  when((p[0] < bulk.cells.size[0]) & (p[1] < bulk.cells.size[1]), [&] {
     const Run run(bulk, p[0]);
     const Values<Lanes> f =
         bulk.work.scheme.stores_moments() ? pull_moments(bulk, p) : pull_populations(bulk, run, p);

@@ -6,7 +6,7 @@ Type stored_type(const Scheme& scheme) {
   return scheme.precision == Precision::half ? Type::int16 : Type::real;
 }
 
-Stored::Stored(const CellLayout& layout, int length, const std::function<Any(int, int)>& value)
+Stored::Stored(const TracedLayout& layout, int length, const std::function<Any(int, int)>& value)
     : Stored(layout, length) {
   for (const Bundle& bundle : layout.bundles) {
     const auto item = [&](int i) {
@@ -21,11 +21,9 @@ Stored::Stored(const CellLayout& layout, int length, const std::function<Any(int
 
 Pointer Stored::words_at(const Pointer& grid, const Point& slot, const Bundle& bundle) const {
   const Int in_row = slot[0] * bundle.width;
-  // Within a plane it takes 32 bits, if they are enough.
-  const Long in_plane = layout_->plane < INT32_MAX ? Long(slot[1] * layout_->row + in_row)
-                                                   : Long(slot[1]) * layout_->row + Long(in_row);
-  return (grid + (Long(slot[2]) * layout_->plane + in_plane) +
-          int64_t{bundle.first} * layout_->pitch)
+  const Long in_plane = layout_->is_plane_small ? Long(slot[1] * layout_->row + in_row)
+                                                : Long(slot[1]) * Long(layout_->row) + Long(in_row);
+  return (grid + (Long(slot[2]) * layout_->plane + in_plane) + Long(layout_->pitch * bundle.first))
       .as(is_paired(bundle) ? Type::uint32 : grid.type());
 }
 

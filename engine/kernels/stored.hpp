@@ -9,6 +9,16 @@ using Point = physics::Vector<Int>;
 
 Type stored_type(const Scheme& scheme);
 
+/// A CellLayout whose lengths may be known only when the kernel runs.
+struct TracedLayout {
+  int value_bytes;
+  std::vector<CellLayout::Bundle> bundles;
+  Int pitch;
+  Int row;
+  Long plane;
+  bool is_plane_small;  // so that 32 bits reach all of it
+};
+
 /// The values of a few cells that follow each other along x, as they lie in memory. Halves stay
 /// paired in words: to part them would make a thread wait for a load that it does not need yet.
 ///
@@ -16,9 +26,9 @@ Type stored_type(const Scheme& scheme);
 class Stored {
  public:
   /// They are yet to be assigned.
-  Stored(const CellLayout& layout, int length) : layout_(&layout), length_(length) {}
+  Stored(const TracedLayout& layout, int length) : layout_(&layout), length_(length) {}
   /// `value(n, k)` is value k of cell n.
-  Stored(const CellLayout& layout, int length, const std::function<Any(int, int)>& value);
+  Stored(const TracedLayout& layout, int length, const std::function<Any(int, int)>& value);
 
   void load(const Pointer& grid, const Point& slot);
   void store(const Pointer& grid, const Point& slot) const;
@@ -38,7 +48,7 @@ class Stored {
   [[nodiscard]] Pointer words_at(const Pointer& grid, const Point& slot,
                                  const Bundle& bundle) const;
 
-  const CellLayout* layout_;
+  const TracedLayout* layout_;
   int length_;
   Array<Any, 27 * Lanes::most> words_;
 };

@@ -75,19 +75,19 @@ void trace_wavefront(const Bulk& bulk) {
   const int steps = shape.steps;
   const int threads = strip_threads(bulk.work, shape);
   const int halo = halo_threads(shape);
-  const Point in_block = Bulk::place_in(bulk.thread[0], {threads, shape.block_x / threads, 1});
+  const Point in_block = Bulk::place_in(bulk.thread[0], threads, shape.block_x / threads);
   const Int& lane = in_block[0];
   const Int strip =
       (bulk.block[0] * (shape.block_x / threads) + in_block[1]) * strip_width(bulk.work, shape);
   const Int x = strip + (lane - halo) * shape.cells;
-  const Bool owns = (lane >= halo) & (lane < threads - halo) & (x < cells.size.x);
+  const Bool owns = (lane >= halo) & (lane < threads - halo) & (x < cells.size[0]);
   const Int first = bulk.block[2] * bulk.pass.layers;
-  const Int end = min(first + bulk.pass.layers, cells.size.y);
+  const Int end = min(first + bulk.pass.layers, cells.size[1]);
   const Sideways sideways(bulk);
   const Run run(bulk, x);
 
   // Asked like this, the compiler knows that a warp stays together.
-  when(threads == shape.block_x ? true : Bool::call("in_all_lanes", {strip < cells.size.x}), [&] {
+  when(threads == shape.block_x ? true : Bool::call("in_all_lanes", {strip < cells.size[0]}), [&] {
     std::vector<Delay> delays(steps);
     Stored next = run.fetch(cells.wrapped(first - steps, 1), 0);
     loop(first - steps, end + steps, 1, [&](const Int& y) {

@@ -64,12 +64,16 @@ struct StatisticsOf {
 };
 using Reduction = StatisticsOf<double>;
 
-/// Every `stride`-th cell of a box, and the factors that turn it into SI.
+/// Every `stride`-th of the finest cells in a box, and the factors that turn them into SI. A block
+/// gives the part of them that lies in it.
 template <class I, class F>
 struct SampleRequestOf {
-  Vector<I> first;
+  Vector<I> first;  // in the finest cells, from the corner of the block's grid
   I stride;
-  Vector<I> size;  // in samples
+  Vector<I> size;  // these three in samples
+  Vector<I> part_first;
+  Vector<I> part_size;
+  I halvings;  // from the block's cell to the finest
   F speed_unit;
   F pressure_unit;  // of one unit of density
   Vector<F> velocity_offset;

@@ -40,7 +40,8 @@ bool FlowView::sample(const Cell& first, int stride, const Cell& size,
                       const DisplayTarget& target) const {
   const AmbientPressure ambient = ambient_pressure();
   return solver_->draw(
-      {as_vector(first), stride, as_vector(size), static_cast<float>(units().speed()),
+      {as_vector(first), stride, as_vector(size), {}, as_vector(size), 0,
+       static_cast<float>(units().speed()),
        static_cast<float>(units().pressure()), as_vector(glm::vec3(-velocity_lead())),
        static_cast<float>(ambient.at(grid().position(first)) - ambient.level),
        as_vector(glm::vec3(ambient.gradient * (stride * grid().spacing)))},

@@ -27,6 +27,11 @@ physics::Rescaling<R> narrowed(const physics::Rescaling<double>& change) {
 }
 
 template <class R>
+physics::Arrival<R> narrowed(const physics::Arrival<double>& fluid) {
+  return {R(fluid.tau), R(fluid.eddy), narrowed<R>(fluid.lead)};
+}
+
+template <class R>
 physics::StepInputs<R> narrowed(const StepInputs& in) {
   physics::StepInputs<R> out{};
   out.fluid = {R(in.fluid.tau), R(in.fluid.one_minus_omega), R(in.fluid.eddy),
@@ -66,25 +71,33 @@ physics::Vector<T> as_vector(const glm::vec<3, T>& v) {
   return {v.x, v.y, v.z};
 }
 
-/// Where each side's cells start in the memory of the sides, and how many there are in all.
-struct SideMeansLayout {
-  explicit SideMeansLayout(const Cell& grid) : cells(grid) {
-    for (int side = 0; side < (grid.z > 1 ? 6 : 4); ++side) {
-      start[side] = static_cast<int64_t>(size);
-      size += CellBox{Cell(0), grid}.count() / grid[side / 2];
-    }
+inline Cell as_cell(const physics::Vector<int>& v) { return {v[0], v[1], v[2]}; }
+
+/// Where each side's cells start in the memory of the sides, as numbers of any kind.
+template <class Index>
+struct SideMeansOf {
+  SideMeansOf(const physics::Vector<Index>& grid, int dimension) : cells(grid) {
+    for (int side = 0; side < 2 * dimension; ++side)
+      start[side + 1] = start[side] + cells[side < 2 ? 1 : 0] * cells[side < 4 ? 2 : 1];
   }
 
-  /// Of a cell at a side, as numbers of any kind.
-  template <class Index = int64_t, class Point>
+  /// Of a cell at a side.
+  template <class Point>
   [[nodiscard]] Index place(int side, const Point& at) const {
     const int along = side < 2 ? 1 : 0;
     return Index(at[side < 4 ? 2 : 1]) * cells[along] + Index(at[along]) + start[side];
   }
 
-  Cell cells;
-  std::array<int64_t, physics::side_count> start{};
-  size_t size = 0;
+  physics::Vector<Index> cells;
+  std::array<Index, physics::side_count + 1> start{};
+};
+
+struct SideMeansLayout : SideMeansOf<int64_t> {
+  explicit SideMeansLayout(const Cell& grid)
+      : SideMeansOf({grid.x, grid.y, grid.z}, grid.z > 1 ? 3 : 2),
+        size(start[grid.z > 1 ? 6 : 4]) {}
+
+  size_t size;  // of them all
 };
 
 }  // namespace wakelab

@@ -56,17 +56,18 @@ Solver::Solver(Workload work)
       box_{Cell(0), work_.size},
       quantisation_(quantisation_for(work_.scheme, {})) {}
 
-void Solver::advance(std::span<const StepInputs> steps, Readings& readings) {
+void Solver::begin(std::span<const StepInputs> steps) {
   if (!std::ranges::all_of(steps, is_valid)) {
     throw RunError(
         "the viscosity, force or wall speed is beyond what the lattice can represent. Bring it "
         "closer to the reference values.");
   }
-  run(steps, readings);
+  take_inputs(steps);
 }
 
 void Solver::use(std::shared_ptr<Kernels> kernels) {
-  if (kernels->workload() != work_) throw std::logic_error("these kernels are for another grid");
+  if (!kernels->workload().is_like(work_))
+    throw std::logic_error("these kernels are for another grid");
   install(std::move(kernels));
 }
 

@@ -5,9 +5,10 @@
 #include <span>
 
 #include "engine/physics/accumulator.hpp"
+#include "engine/physics/interpolant.hpp"
 #include "engine/physics/readout.hpp"
 #include "engine/physics/storage.hpp"
-#include "engine/setup/boundary.hpp"
+#include "engine/setup/transfer.hpp"
 #include "engine/solver/lattice_state.hpp"
 #include "engine/solver/workload.hpp"
 
@@ -59,9 +60,26 @@ class Kernels {
   BuildReport report_;
 };
 
+/// A Transfer between two solvers, which must outlive it.
+class Interpolation {
+ public:
+  virtual ~Interpolation() = default;
+  virtual void apply(const physics::Arrival<double>& fluid) = 0;
+  /// Outside a batch, until that has been done.
+  virtual void wait() {}
+};
+
 class Solver : public StoredCells {
  public:
   explicit Solver(Workload work);
+
+  /// For another block of a nested flow. Siblings' steps may overlap, until an interpolation needs
+  /// them.
+  [[nodiscard]] virtual std::unique_ptr<Solver> make_sibling(const Cell& size) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Interpolation> interpolation_from(Solver& sibling,
+                                                                          Transfer plan) = 0;
+  /// The moments of a sibling's box, to the cells that lie `shift` further on.
+  virtual void copy_from(Solver& sibling, const CellBox& box, const Cell& shift) = 0;
 
   /// The kernels must have been built for this solver's workload. The flow stays as it is.
   void use(std::shared_ptr<Kernels> kernels);
@@ -77,14 +95,23 @@ class Solver : public StoredCells {
   /// The cells whose state is read at every step.
   virtual void set_probe_cells(std::vector<Cell> cells) = 0;
 
-  /// One step for each input. Throws RunError, before any step, if one of them is not valid.
-  void advance(std::span<const StepInputs> steps, Readings& readings);
+  /// A batch has one step for each input. They may be taken in parts, with only interpolations and
+  /// siblings' steps in between. `begin` throws RunError if one of them is not valid.
+  void begin(std::span<const StepInputs> steps);
+  virtual void step(int count) = 0;
+  virtual void end(Readings& readings) = 0;
+  void advance(std::span<const StepInputs> steps, Readings& readings) {
+    begin(steps);
+    step(static_cast<int>(steps.size()));
+    end(readings);
+  }
 
   /// Solid cells hold unspecified values.
   virtual std::vector<CellState> read(const CellBox& box) = 0;
   virtual void write(const CellBox& box, std::span<const CellState> states) = 0;
 
   void rescale(const physics::Rescaling<double>& change, const Ranges& ranges);
+  /// Of the cells that count in this block.
   virtual physics::Reduction reduce() = 0;
 
   [[nodiscard]] LatticeState state(Keep keep);
@@ -94,8 +121,14 @@ class Solver : public StoredCells {
 
   /// False if the target is in memory that this solver cannot reach.
   virtual bool draw(const physics::SampleRequest& request, const DisplayTarget& target) = 0;
+  /// Once it and its siblings have drawn their parts of this many samples.
+  virtual void finish_drawing(size_t /*count*/, const DisplayTarget& /*target*/) {}
 
  protected:
+  [[nodiscard]] Workload sized(const Cell& size) const {
+    return {work_.device, work_.scheme, size, true};
+  }
+
   Workload work_;
   CellBox box_;
   physics::Quantisation quantisation_;
@@ -112,7 +145,7 @@ class Solver : public StoredCells {
   /// A device with memory of its own copies within that. The second is false for another's copy.
   virtual std::shared_ptr<const StoredCells> copy_on_device() { return nullptr; }
   virtual bool restore_copy(const StoredCells& /*cells*/) { return false; }
-  virtual void run(std::span<const StepInputs> steps, Readings& readings) = 0;
+  virtual void take_inputs(std::span<const StepInputs> steps) = 0;
 
   Ranges ranges_;
 };

@@ -17,8 +17,9 @@ DiskCache records() { return DiskCache(system::cache_folder() / "tuning"); }
 /// Each size class has four times the cells of the last.
 std::string key_of(const Workload& work) {
   const auto cells = static_cast<uint64_t>(CellBox{Cell(0), size_to_time(work)}.count());
-  return fmt::format("{}\n{}\n{}\n{}\n{}", work.device.name + work.device.driver, work.device.label,
-                     work.scheme.label(), std::bit_width(cells) / 2, kernel_sources());
+  return fmt::format("{}\n{}\n{}\n{} {}\n{}", work.device.name + work.device.driver,
+                     work.device.label, work.scheme.label(), std::bit_width(cells) / 2,
+                     work.is_nested, kernel_sources());
 }
 
 }  // namespace

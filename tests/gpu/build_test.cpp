@@ -9,7 +9,8 @@ namespace wakelab {
 namespace {
 
 using cuda::Compiler, cuda::jobs_part;
-using gpu::build_part, gpu::bulk_part, gpu::fields_part, gpu::Part, gpu::patch_part;
+using gpu::levels_part, gpu::build_part, gpu::bulk_part, gpu::fields_part, gpu::Part,
+    gpu::patch_part;
 
 TEST(CudaAdvice, names_the_compiler_that_a_card_of_its_age_needs) {
   using testing::HasSubstr;
@@ -50,6 +51,8 @@ INSTANTIATE_TEST_SUITE_P(Every, KernelBuild, testing::ValuesIn(all_schemes()), s
 TEST_P(KernelBuild, compiles_under_nvrtc) {
   const Workload work{device_, GetParam(), {101, 37, dimension(GetParam().lattice) == 3 ? 19 : 1}};
   EXPECT_THAT(build(fields_part(work)).code, testing::HasSubstr("draw_samples"));
+  EXPECT_THAT(build(levels_part({work.device, work.scheme, work.size, true})).code,
+              testing::HasSubstr("interpolate_cells"));
   const Variant usual = work.backend().default_variant(work);
   for (const Traversal traversal : {Traversal::plain, Traversal::wavefront, Traversal::march}) {
     if (const Variant variant = work.backend().usual_variant(work, traversal);

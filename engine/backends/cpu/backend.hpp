@@ -24,8 +24,16 @@ class CpuBackend final : public Backend {
                                                          std::string_view jobs) const override;
 };
 
+/// What the boundary asks of the tiles.
+struct TileNeeds {
+  bool wraps_in_x = false;
+  bool has_movers = false;
+  bool operator==(const TileNeeds&) const = default;
+};
+
 /// They cover the grid, and start at multiples of 32 along x.
-std::vector<CellBox> plan_tiles(const Workload& work, const Variant& variant, bool wraps_in_x);
+std::vector<CellBox> plan_tiles(const Workload& work, const Variant& variant,
+                                const TileNeeds& needs);
 int core_count();
 std::string instruction_set();
 

@@ -88,6 +88,21 @@ class Cells {
     }
   }
 
+  /// One cell, from the first of `states`.
+  void put(const Cell& cell, RowSpan<const R> states, const physics::Quantisation& quantisation,
+           unsigned step) {
+    const RowSpan<Stored> span = at(cell);
+    for (int k = 0; k < values_; ++k) {
+      if constexpr (encoded) {
+        *span.value(k) =
+            static_cast<Stored>(physics::quantise(*states.value(k), quantisation.per_unit[k],
+                                                  physics::dither_seed(index_of(cell), step), k));
+      } else {
+        *span.value(k) = *states.value(k);
+      }
+    }
+  }
+
   /// Makes states what they would be after being stored from `first` on. `buffer` holds one value.
   void round(const Cell& first, int count, RowSpan<R> states,
              const physics::Quantisation& quantisation, unsigned step, Stored* buffer) const {

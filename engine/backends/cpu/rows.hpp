@@ -66,6 +66,17 @@ struct RowCollision {
   const Prefetch& prefetch;
 };
 
+/// Some targets of a Transfer. The source's cells are staged: each has its density and velocity
+/// side by side, x fastest.
+template <class R>
+struct StagedTargets {
+  std::span<const TargetOf<int>> targets;
+  const TermOf<int, float>* terms;
+  const ptrdiff_t* offsets;  // of each term, among the staged cells
+  const physics::Primitives<R>* staged;
+  CellBox source;
+};
+
 template <class R>
 struct VectorKernels {
   int lanes;
@@ -76,6 +87,8 @@ struct VectorKernels {
   /// Without half precision, `quantisation` is null.
   physics::Reduction (*reduce)(RowSpan<const R> states, const uint8_t* solid, int count,
                                const physics::Quantisation* quantisation);
+  void (*interpolate)(const StagedTargets<R>& cells, const physics::Arrival<R>& fluid,
+                      RowSpan<R> states);
 };
 
 /// These write exactly `count` values.
@@ -126,6 +139,9 @@ using BoundaryKernel = void (*)(const BoundaryStep<R>& step, const BoundarySpan&
 template <class R>
 struct ScalarKernels {
   void (*to_moments)(RowSpan<const R> states, int count, int step, physics::Moments<3, R>* moments);
+  /// A solid cell gets NaN for its density.
+  void (*stage)(RowSpan<const R> states, const uint8_t* solid, int count,
+                physics::Primitives<R>* staged);
   void (*from_moments)(const physics::Moments<3, R>* moments, int count, RowSpan<R> states);
 };
 

@@ -19,6 +19,17 @@ template <class C, class R>
 }
 
 template <class C, class R>
+[[gnu::flatten]] void stage(RowSpan<const R> states, const uint8_t* solid, int count,
+                            physics::Primitives<R>* staged) {
+  for (int x = 0; x < count; ++x) {
+    physics::Array<R, C::values> state;
+    unroll<C::values>([&]<int K>() { state[K] = states.value(K)[x]; });
+    const auto m = C::moments_of(state);
+    staged[x] = {solid[x] == 0 ? m[0] : NAN, m[1], m[2], C::Lattice::dim == 3 ? m[3] : 0};
+  }
+}
+
+template <class C, class R>
 [[gnu::flatten]] void from_moments(const physics::Moments<3, R>* moments, int count,
                                    RowSpan<R> states) {
   for (int x = 0; x < count; ++x) {
@@ -33,7 +44,7 @@ template <class R>
 ScalarKernels<R> scalar_kernels(const Scheme& scheme) {
   return with_scheme(scheme, []<class S>(S /*tag*/) {
     using C = typename S::Collision;
-    return ScalarKernels<R>{to_moments<C, R>, from_moments<C, R>};
+    return ScalarKernels<R>{to_moments<C, R>, stage<C, R>, from_moments<C, R>};
   });
 }
 

@@ -1,31 +1,63 @@
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
 
 #include <functional>
 
 #include "engine/backends/cpu/backend.hpp"
 #include "engine/backends/cpu/schedule.hpp"
+#include "engine/backends/cpu/staged.hpp"
 #include "engine/backends/cpu/sweep.hpp"
 
 namespace wakelab::cpu {
 namespace {
 
+/// Siblings share them, since a thread takes a while to move from one arena to another.
+struct Threads {
+  explicit Threads(int count)
+      : limit(tbb::global_control::max_allowed_parallelism, std::max(count, core_count())),
+        arena(count) {}
+
+  tbb::global_control limit;  // so that --threads may exceed the cores
+  tbb::task_arena arena;
+};
+
 template <class Stored, class R>
 class CpuSolver final : public Solver {
  public:
-  explicit CpuSolver(const Workload& work)
+  CpuSolver(const Workload& work, std::shared_ptr<Threads> threads)
       : Solver(work),
         scheme_(work.scheme),
-        thread_limit_(tbb::global_control::max_allowed_parallelism,
-                      std::max(work.device.threads, core_count())),
-        arena_(work.device.threads),
+        threads_(std::move(threads)),
         kernels_(scalar_kernels<R>(scheme_)),
         vector_(vector_kernels<R>(scheme_)),
         now_(work.size, scheme_.values_per_cell()),
         next_(work.size, scheme_.values_per_cell()),
         side_cells_(SideMeansLayout(work.size).size),
         means_now_(side_cells_ + widest_vector) {}
+
+  CpuSolver(const CpuSolver&) = delete;
+  CpuSolver& operator=(const CpuSolver&) = delete;
+  ~CpuSolver() override { await_steps(); }
+
+  [[nodiscard]] std::unique_ptr<Solver> make_sibling(const Cell& size) const override {
+    return std::make_unique<CpuSolver>(sized(size), threads_);
+  }
+
+  [[nodiscard]] std::unique_ptr<Interpolation> interpolation_from(Solver& sibling,
+                                                                  Transfer plan) override {
+    return std::make_unique<CpuInterpolation>(dynamic_cast<CpuSolver&>(sibling), *this,
+                                              std::move(plan));
+  }
+
+  void copy_from(Solver& sibling, const CellBox& box, const Cell& shift) override {
+    for_rows(box,
+             [&, &source = dynamic_cast<CpuSolver&>(sibling)](Worker& worker, const Cell& first) {
+               source.load(worker, first, box.size().x);
+               store(worker, first + shift, box.size().x, quantisation_);
+             });
+  }
 
   void install(std::shared_ptr<Kernels> kernels) override {
     variant_ = kernels->variant();
@@ -35,12 +67,13 @@ class CpuSolver final : public Solver {
   void set_boundary(const Boundary& boundary) override {
     boundary_ = &boundary;
     packed_ = {boundary, vector_.lanes};
-    arrange_tiles();
     update_boundary({});
   }
 
   void update_boundary(std::span<const CellBox> changed) override {
     for (const CellBox& box : changed) packed_.update(box);
+    const TileNeeds needs{boundary_->wraps(0), work_.is_nested && !boundary_->band_cells().empty()};
+    if (std::exchange(needs_, needs) != needs) arrange_tiles();
     bodies_ = narrowed<R>(boundary_->bodies());
     // A side's cell that a body now covers keeps its last mean, however many passes go by.
     means_next_ = means_now_;
@@ -111,7 +144,7 @@ class CpuSolver final : public Solver {
     for_rows(box_, [&](Worker& worker, const Cell& first) {
       rows[box_.index(first) / box_.high.x] =
           vector_.reduce(now_.load(first, box_.high.x, quantisation_, worker.row[0]),
-                         &boundary_->solid()[box_.index(first)], box_.high.x,
+                         &boundary_->uncounted()[box_.index(first)], box_.high.x,
                          Cells<Stored, R>::encoded ? &quantisation_ : nullptr);
     });
     physics::Reduction total;
@@ -121,75 +154,150 @@ class CpuSolver final : public Solver {
 
   bool draw(const physics::SampleRequest& request, const DisplayTarget& target) override {
     if (!target.memory.is_host()) return false;
-    const CellBox all{Cell(0), {request.size[0], request.size[1], request.size[2]}};
-    for_rows(all, [&](Worker& worker, const Cell& row) {
-      const Cell first =
-          Cell(request.first[0], request.first[1], request.first[2]) + row * request.stride;
-      const auto moments = load(worker, first, all.high.x, request.stride);
+    const CellBox all{Cell(0), as_cell(request.size)};
+    const CellBox part = CellBox{Cell(0), as_cell(request.part_size)} + as_cell(request.part_first);
+    if (request.halvings > 0) {
+      const Upsampler<R> upsampler(request, *boundary_);
+      staged_.resize(box_.count());
+      for_rows(upsampler.read, [&](Worker& worker, const Cell& first) {
+        stage(worker, first, upsampler.read.size().x);
+      });
+      for_rows(part, [&](Worker& worker, const Cell& row) {
+        upsampler.draw_row(row.y - part.low.y, row.z - part.low.z, staged_, worker.line,
+                           target.samples() + all.index(row));
+      });
+      return true;
+    }
+    for_rows(part, [&](Worker& worker, const Cell& row) {
+      const Cell first = as_cell(request.first) + row * request.stride;
+      const auto moments = load(worker, first, part.size().x, request.stride);
       const uint8_t* solid = &boundary_->solid()[box_.index(first)];
       physics::Sample* samples = target.samples() + all.index(row);
-      for (ptrdiff_t x = 0; x < all.high.x; ++x)
+      for (ptrdiff_t x = 0; x < part.size().x; ++x)
         samples[x] = physics::sample_of<3>(moments[x], solid[x * request.stride] == 0, request,
-                                           {static_cast<int>(x), row.y, row.z});
+                                           {row.x + static_cast<int>(x), row.y, row.z});
     });
     return true;
   }
 
  private:
   using Moments = physics::Moments<3, R>;
+  struct Worker;
+
+  /// The cells that are interpolated at a time.
+  static constexpr int portion = 128;
+
+  class CpuInterpolation final : public Interpolation {
+   public:
+    CpuInterpolation(CpuSolver& from, CpuSolver& to, Transfer plan)
+        : from_(from), to_(to), plan_(std::move(plan), from.box_) {
+      from.staged_.resize(from.box_.count());
+    }
+
+    void apply(const physics::Arrival<double>& fluid) override {
+      from_.await_steps();
+      to_.await_steps();
+      from_.for_portions(plan_.runs.size(), portion / 8,
+                         [&](Worker& worker, size_t first, size_t count) {
+                           for (const auto& run : std::span(plan_.runs).subspan(first, count))
+                             from_.stage(worker, run.first, run.count);
+                         });
+      const StagedTargets<R> all = plan_.targets_from(from_.staged_);
+      to_.for_portions(all.targets.size(), portion,
+                       [&](Worker& worker, size_t first, size_t count) {
+                         StagedTargets<R> some = all;
+                         some.targets = all.targets.subspan(first, count);
+                         to_.vector_.interpolate(some, narrowed<R>(fluid), worker.row[0]);
+                         for (ptrdiff_t n = 0; n < std::ssize(some.targets); ++n)
+                           to_.now_.put(as_cell(some.targets[n].cell), worker.row[0].from(n).view(),
+                                        to_.quantisation_, physics::interpolation_seed);
+                       });
+    }
+
+   private:
+    CpuSolver& from_;
+    CpuSolver& to_;
+    StagedTransfer plan_;
+  };
 
   struct Worker {
     Sweeper<Stored, R> sweeper;
     Scratch<R> row;
     std::vector<Moments> moments;
-    std::vector<RawAccumulator> accumulators;
+    std::vector<RawAccumulator> accumulators = {};
+    Staged<R> line = {};
   };
 
   void arrange_tiles() {
-    const std::vector<CellBox> tiles =
-        plan_tiles(work_, variant_, boundary_ != nullptr && boundary_->period().x != 0);
+    const std::vector<CellBox> tiles = plan_tiles(work_, variant_, needs_);
     Cell largest(0);
     for (const CellBox& tile : tiles) largest = glm::max(largest, tile.size());
     schedule_.emplace(tiles, box_.high, Cell(widest_vector, variant_.steps, variant_.steps));
     workers_.clear();
+    const int width = std::max(box_.high.x, portion);
     for (int n = 0; n < work_.device.threads; ++n) {
       workers_.push_back({{scheme_, box_.high, largest, variant_.steps},
-                          {1, scheme_.values_per_cell(), box_.high.x},
-                          std::vector<Moments>(box_.high.x),
-                          {}});
+                          {1, scheme_.values_per_cell(), width},
+                          std::vector<Moments>(width)});
     }
   }
 
-  void run(std::span<const StepInputs> steps, Readings& readings) override {
-    const size_t per_step = physics::first_body_accumulator + boundary_->group_count();
-    for (Worker& worker : workers_) worker.accumulators.assign(steps.size() * per_step, {});
-    readings.probe_cells.resize(steps.size() * probe_cells_.size());
-    std::vector<physics::StepInputs<R>> inputs(steps.size());
-    std::ranges::transform(steps, inputs.begin(),
+  [[nodiscard]] size_t accumulators_per_step() const {
+    return physics::first_body_accumulator + boundary_->group_count();
+  }
+
+  void take_inputs(std::span<const StepInputs> steps) override {
+    for (Worker& worker : workers_)
+      worker.accumulators.assign(steps.size() * accumulators_per_step(), {});
+    probed_.resize(steps.size() * probe_cells_.size());
+    inputs_.resize(steps.size());
+    std::ranges::transform(steps, inputs_.begin(),
                            [](const StepInputs& in) { return narrowed<R>(in); });
+    taken_ = 0;
+  }
+
+  /// A nested block is often too small to share among threads. So it steps beside its siblings,
+  /// and each thread tends to keep its own levels in its cache.
+  void step(int count) override {
+    if (!work_.is_nested || work_.device.threads == 1) return sweep(count);
+    await_steps();
+    threads_->arena.execute([&] { stepping_->run([this, count] { sweep(count); }); });
+  }
+
+  void await_steps() {
+    threads_->arena.execute([&] { stepping_->wait(); });
+  }
+
+  void sweep(int count) {
+    const size_t per_step = accumulators_per_step();
+    const size_t first = std::exchange(taken_, taken_ + count);
     const BoundaryData<R> data{*boundary_, packed_, bodies_, fields_, distances_.data()};
     std::vector<Pass<Stored, R>> passes;
-    for (size_t n = 0; n < steps.size(); n += variant_.steps) {
+    for (size_t n = first; n < taken_; n += variant_.steps) {
       const bool is_odd = passes.size() % 2 != 0;
-      const size_t end = std::min(n + variant_.steps, steps.size());
+      const size_t end = std::min(n + variant_.steps, taken_);
       passes.push_back({is_odd ? next_ : now_, is_odd ? now_ : next_, quantisation_,
-                        std::span(inputs).subspan(n, end - n), end == steps.size(), data,
+                        std::span(inputs_).subspan(n, end - n), end == inputs_.size(), data,
                         (is_odd ? means_next_ : means_now_).data(),
                         (is_odd ? means_now_ : means_next_).data(), probe_cells_,
-                        readings.probe_cells.data() + n * probe_cells_.size(), per_step});
+                        probed_.data() + n * probe_cells_.size(), per_step});
     }
-    arena_.execute([&] {
+    threads_->arena.execute([&] {
       schedule_->run(std::ssize(passes), work_.device.threads, [&](int pass, const CellBox& tile) {
         Worker& worker = this_worker();
         worker.sweeper.sweep(passes[pass], tile,
-                             &worker.accumulators[pass * per_step * variant_.steps]);
+                             &worker.accumulators[(first + pass * variant_.steps) * per_step]);
       });
     });
     if (passes.size() % 2 != 0) {
       std::swap(now_, next_);
       std::swap(means_now_, means_next_);
     }
-    if (!inputs.empty()) step_ = inputs.back().step;
+    if (count > 0) step_ = inputs_[taken_ - 1].step;
+  }
+
+  void end(Readings& readings) override {
+    await_steps();
     std::vector<RawAccumulator>& sums = workers_.front().accumulators;
     for (const Worker& worker : std::span(workers_).subspan(1)) {
       for (size_t n = 0; n < sums.size(); ++n) {
@@ -197,17 +305,33 @@ class CpuSolver final : public Solver {
       }
     }
     read_accumulators(sums, box_.high, readings.accumulators);
+    std::swap(readings.probe_cells, probed_);
   }
 
   Worker& this_worker() { return workers_[tbb::this_task_arena::current_thread_index()]; }
 
   void for_rows(const CellBox& box, const std::function<void(Worker&, const Cell&)>& visit) {
     const int64_t across = box.size().y;
-    arena_.execute([&] {
+    threads_->arena.execute([&] {
       tbb::parallel_for(int64_t{0}, across * box.size().z, [&](int64_t n) {
         visit(this_worker(), box.low + Cell(0, n % across, n / across));
       });
     });
+  }
+
+  /// Visits the items of a list, at most this many at a time.
+  void for_portions(size_t items, size_t most,
+                    const std::function<void(Worker&, size_t, size_t)>& visit) {
+    threads_->arena.execute([&] {
+      tbb::parallel_for(size_t{0}, items, most, [&](size_t first) {
+        visit(this_worker(), first, std::min(most, items - first));
+      });
+    });
+  }
+
+  void stage(Worker& worker, const Cell& first, int count) {
+    kernels_.stage(now_.load(first, count, quantisation_, worker.row[0]),
+                   &boundary_->solid()[box_.index(first)], count, &staged_[box_.index(first)]);
   }
 
   std::span<Moments> load(Worker& worker, const Cell& first, int count, int stride = 1) const {
@@ -223,15 +347,16 @@ class CpuSolver final : public Solver {
   }
 
   Scheme scheme_;
-  tbb::global_control thread_limit_;  // so that --threads may exceed the cores
-  tbb::task_arena arena_;
+  std::shared_ptr<Threads> threads_;
   Variant variant_;
+  TileNeeds needs_;
   std::optional<Schedule> schedule_;
   std::vector<Worker> workers_;
   ScalarKernels<R> kernels_;
   VectorKernels<R> vector_;
   Cells<Stored, R> now_;
   Cells<Stored, R> next_;
+  Staged<R> staged_;
 
   const Boundary* boundary_ = nullptr;
   PackedBoundary<R> packed_;
@@ -242,17 +367,24 @@ class CpuSolver final : public Solver {
   std::vector<R> means_now_;  // with room for a last vector
   std::vector<R> means_next_;
   std::vector<Cell> probe_cells_;
+
+  std::vector<physics::StepInputs<R>> inputs_;  // of the batch
+  size_t taken_ = 0;
+  std::vector<CellState> probed_;
+  std::unique_ptr<tbb::task_group> stepping_ = std::make_unique<tbb::task_group>();
 };
 
 }  // namespace
 
 std::unique_ptr<Solver> CpuBackend::make_solver(const Workload& work) const {
+  const auto threads = std::make_shared<Threads>(work.device.threads);
   switch (work.scheme.precision) {
-    case Precision::half: return std::make_unique<CpuSolver<physics::Fixed16, float>>(work);
-    case Precision::single: return std::make_unique<CpuSolver<float, float>>(work);
+    case Precision::half:
+      return std::make_unique<CpuSolver<physics::Fixed16, float>>(work, threads);
+    case Precision::single: return std::make_unique<CpuSolver<float, float>>(work, threads);
     case Precision::full: break;
   }
-  return std::make_unique<CpuSolver<double, double>>(work);
+  return std::make_unique<CpuSolver<double, double>>(work, threads);
 }
 
 }  // namespace wakelab::cpu

@@ -53,10 +53,11 @@ std::vector<Variant> CpuBackend::candidates(const Workload& work) const {
   return list;
 }
 
-std::vector<CellBox> plan_tiles(const Workload& work, const Variant& variant, bool wraps_in_x) {
+std::vector<CellBox> plan_tiles(const Workload& work, const Variant& variant,
+                                const TileNeeds& needs) {
   const Cell& size = work.size;
   // The margin of a tile must be whole packs of the grid, across a periodic side too.
-  const bool may_split_rows = !wraps_in_x || size.x % widest_vector == 0;
+  const bool may_split_rows = !needs.wraps_in_x || size.x % widest_vector == 0;
   Cell counts(may_split_rows ? ceil_div(size.x, variant.block_x) : 1,
               work.flat() ? 1 : ceil_div(size.y, variant.block_y), 1);
   // Each thread gets as many tiles as the next. More of them even out the threads' speeds, but a
@@ -67,7 +68,9 @@ std::vector<CellBox> plan_tiles(const Workload& work, const Variant& variant, bo
   const int even = threads / std::gcd(threads, columns);
   const int ample = std::min(ceil_div(4 * threads, columns), size[axis] / (48 * variant.steps));
   if (threads > 1) counts[axis] = std::max(even, ample / even * even);
-  constexpr int64_t worth_a_thread = 4096;  // cells
+  // In cells. Nested blocks keep the threads busy by stepping beside each other, unless one has
+  // most of the work.
+  const int64_t worth_a_thread = work.is_nested && !needs.has_movers ? 32768 / threads : 4096;
   const int most =
       std::min<int64_t>(size[axis] / (2 * variant.steps), work.cells() / columns / worth_a_thread);
   counts[axis] = std::clamp(most, 1, counts[axis]);

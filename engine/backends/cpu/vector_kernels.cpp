@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "engine/backends/cpu/backend.hpp"
+#include "engine/backends/cpu/quad.hpp"
 #include "engine/backends/cpu/rows.hpp"
 #include "engine/solver/schemes.hpp"
 
@@ -111,6 +112,39 @@ template <class C, class R>
   return total;
 }
 
+/// Each target adds up its terms with a cell's four values in one vector. The physics then takes a
+/// pack of targets at a time.
+template <class C, class R>
+[[gnu::flatten]] void interpolate(const StagedTargets<R>& cells, const physics::Arrival<R>& fluid,
+                                  RowSpan<R> states) {
+  using T = Pack<R>;
+  constexpr int parts = 1 + C::Lattice::dim;
+  const physics::Arrival<T> in_packs{T(fluid.tau), T(fluid.eddy),
+                                     physics::broadcast<T>(fluid.lead)};
+  std::array<std::array<physics::Primitives<R>, T::lanes>, 4> sums{};
+  for (int first = 0; first < std::ssize(cells.targets); first += T::lanes) {
+    for (int lane = 0; lane < std::min<int>(T::lanes, std::ssize(cells.targets) - first); ++lane) {
+      const TargetOf<int>& target = cells.targets[first + lane];
+      const physics::Primitives<R>* anchor =
+          cells.staged + cells.source.index(as_cell(target.anchor));
+      physics::Array<Quad<R>, parts> sum{};
+      for (int n = target.first_term; n < target.first_term + target.terms; ++n) {
+        const Quad<R> source(anchor[cells.offsets[n]]);
+        physics::unroll<parts>([&]<int N>() { sum[N].add(cells.terms[n].weights[N], source); });
+      }
+      physics::unroll<parts>([&]<int N>() { sum[N].store(sums[N][lane]); });
+    }
+    physics::Interpolant<T> all;
+    physics::unroll<4>([&]<int N>() {
+      hn::LoadInterleaved4(typename T::Tag(), sums[N][0].items, all[N][0].v, all[N][1].v,
+                           all[N][2].v, all[N][3].v);
+    });
+    store_all(
+        C::state_of(physics::recast<C::Lattice::dim, T, 3>(physics::moments_from(all, in_packs))),
+        states, first);
+  }
+}
+
 using Shorts = hn::Rebind<Fixed16, Pack<float>::Tag>;
 
 void decode(const Fixed16* stored, float* values, int count, float unit) {
@@ -150,8 +184,12 @@ void store_nontemporal(const std::byte* source, std::byte* target, size_t bytes)
 template <class R>
 VectorKernels<R> kernels_for(const Scheme& scheme) {
   return with_scheme(scheme, []<class S>(S /*tag*/) {
-    return VectorKernels<R>{Pack<R>::lanes, packs_at_once<S> * sizeof(Pack<R>) >= 64,
-                            reconstruct<S, R>, collide<S, R>, reduce<typename S::Collision, R>};
+    return VectorKernels<R>{Pack<R>::lanes,
+                            packs_at_once<S> * sizeof(Pack<R>) >= 64,
+                            reconstruct<S, R>,
+                            collide<S, R>,
+                            reduce<typename S::Collision, R>,
+                            interpolate<typename S::Collision, R>};
   });
 }
 

@@ -19,7 +19,8 @@ std::atomic<int>& running_builds() {
 
 Part part_of(const Workload& work, const std::string& shape, int resident_threads,
              std::function<std::vector<trace::Kernel>()> kernels) {
-  return {fmt::format("{}, {}: {}", work.scheme.label(), Grid{work.size}.label(), shape),
+  return {fmt::format("{}, {}: {}", work.scheme.label(),
+                      work.is_nested ? "nested" : Grid{work.size}.label(), shape),
           [kernels = std::move(kernels), dialect = backend_of(work.device).dialect()] {
             return trace::print(kernels(), dialect);
           },
@@ -30,6 +31,10 @@ Part part_of(const Workload& work, const std::string& shape, int resident_thread
 
 Part fields_part(const Workload& work) {
   return part_of(work, "fields", 0, [=] { return kernels::field_kernels(work); });
+}
+
+Part levels_part(const Workload& work) {
+  return part_of(work, "levels", 0, [=] { return kernels::level_kernels(work); });
 }
 
 Part bulk_part(const Workload& work, const Variant& v) {

@@ -1,7 +1,6 @@
 #include "engine/backends/gpu/program.hpp"
 
 #include "engine/base/timing.hpp"
-#include "engine/kernels/layout.hpp"
 
 namespace wakelab::gpu {
 namespace {
@@ -21,6 +20,23 @@ int even_layers(int length, int longest, int warm_up, int64_t columns, int64_t b
 
 }  // namespace
 
+Bulk::Cover Bulk::cover(const Workload& work) const {
+  if (!kernel.handle) return {};
+  const Cell across = kernels::block_columns(work, shape);
+  const int64_t columns = CellBox{Cell(0), across}.count();
+  const int length = shape.traversal == Traversal::wavefront ? work.size.y : work.size.z;
+  int layers = shape.traversal == Traversal::plain ? 1 : shape.layers;
+  if (layers == 0) {
+    const int resident = kernel.resident_blocks > 0 ? kernel.resident_blocks : shape.resident;
+    // Where memory bounds a march, shorter walks are up to a tenth faster on an H100.
+    const bool is_short =
+        shape.traversal == Traversal::march && work.scheme.precision != Precision::half;
+    layers = even_layers(length, is_short ? 32 : 256, 2 * shape.steps + 1, columns,
+                         int64_t{resident} * work.device.limits.processors);
+  }
+  return {columns * ceil_div(length, layers), {0, layers, across.x, across.y}};
+}
+
 Program::Program(Workload work, const Variant& variant) : Kernels(std::move(work), variant) {
   const Stopwatch watch;
   Variant one_step = variant;
@@ -33,6 +49,11 @@ Program::Program(Workload work, const Variant& variant) : Kernels(std::move(work
   if (bulk_build && variant.steps > 1)
     single_build.emplace(work_.device, bulk_part(work_, one_step));
   const Build fields_build(work_.device, fields_part(work_));
+  if (work_.is_nested) {
+    const Build levels_build(work_.device, levels_part(work_));
+    interpolate = module_of(levels_build).kernel("interpolate_cells", kernels::list_block, 0, -1);
+    upsample = module_of(levels_build).kernel("upsample_cells", kernels::list_block, 0, -1);
+  }
 
   const auto field = [&](const char* name, int shared_bytes = 0) {
     return module_of(fields_build).kernel(name, kernels::list_block, shared_bytes, -1);
@@ -80,21 +101,9 @@ const Module& Program::module_of(const Build& build) {
 }
 
 Bulk Program::load_bulk(const Build& build, const Variant& shape) {
-  const Kernel kernel =
-      module_of(build).kernel("bulk_pass", shape.block_x * shape.block_y,
-                              kernels::bulk_shared_bytes(work_, shape), shape.shared);
-  const int64_t columns = CellBox{Cell(0), kernels::block_columns(work_, shape)}.count();
-  const int length = shape.traversal == Traversal::wavefront ? work_.size.y : work_.size.z;
-  int layers = shape.traversal == Traversal::plain ? 1 : shape.layers;
-  if (layers == 0) {
-    const int resident = kernel.resident_blocks > 0 ? kernel.resident_blocks : shape.resident;
-    // Where memory bounds a march, shorter walks are up to a tenth faster on an H100.
-    const bool is_short =
-        shape.traversal == Traversal::march && work_.scheme.precision != Precision::half;
-    layers = even_layers(length, is_short ? 32 : 256, 2 * shape.steps + 1, columns,
-                         int64_t{resident} * work_.device.limits.processors);
-  }
-  return {kernel, columns * ceil_div(length, layers), layers};
+  return {module_of(build).kernel("bulk_pass", shape.block_x * shape.block_y,
+                                  kernels::bulk_shared_bytes(work_, shape), shape.shared),
+          shape};
 }
 
 Kernel Program::load_patch(const Build& build, bool with_movers) {

@@ -1,14 +1,20 @@
 #pragma once
 
 #include "engine/backends/gpu/build.hpp"
+#include "engine/kernels/layout.hpp"
 
 namespace wakelab::gpu {
 
-/// A bulk kernel, with the blocks that cover the grid.
 struct Bulk {
+  /// The blocks that cover a grid, and what they are told of that.
+  struct Cover {
+    int64_t blocks = 0;
+    kernels::BulkPassOf<int> pass{};
+  };
+  [[nodiscard]] Cover cover(const Workload& work) const;
+
   Kernel kernel;
-  int64_t blocks = 0;
-  int layers = 0;
+  Variant shape;
 };
 
 /// The kernels of one variant, loaded on a device.
@@ -21,7 +27,7 @@ class Program final : public Kernels {
   /// With movers, the first call may wait for a build.
   const Kernel& patch(bool with_movers);
 
-  Bulk whole_pass;   // no blocks if patches cover the grid
+  Bulk whole_pass;   // neither is there if patches cover the grid
   Bulk single_step;  // for steps that do not make up a pass
   Kernel read;
   Kernel write;
@@ -30,6 +36,8 @@ class Program final : public Kernels {
   Kernel reduce;
   Kernel draw;
   Kernel gather;
+  Kernel interpolate;  // these two only for nested blocks
+  Kernel upsample;
 
  private:
   void start_movers_build();

@@ -96,6 +96,9 @@ std::optional<std::string> GpuBackend::objection(const Workload& work,
   if (variant.traversal == Traversal::wavefront && !work.flat()) return "wavefront is for 2D.";
   if (variant.traversal == Traversal::march && (work.flat() || !work.scheme.stores_moments()))
     return "march is for the regularised and cumulant collisions in 3D.";
+  if (const int most = exchange_interval(work.flat() ? 2 : 3);
+      work.is_nested && variant.steps > most)
+    return fmt::format("with nested grids, steps is at most {}.", most);
   if (auto reason = objection_to_block(work, variant)) return reason;
   return objection_to_patches(work, variant);
 }
