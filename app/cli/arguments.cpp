@@ -146,7 +146,8 @@ void add_run_options(CLI::App& app, RunOptions& options) {
                  "Write a CSV file for each instrument, of the end state")
       ->type_name("FOLDER");
   auto* vtk = app.add_option("--vtk", options.vtk,
-                             "Write the end state for ParaView, or with .pvd a time series")
+                             "Write the end state for ParaView: with .vthb every level, and with "
+                             ".pvd a time series")
                   ->type_name("FILE.vti");
   add_number(app, "--vtk-every", "T", options.vtk_every, 1e-15, 1e15,
              "Simulated seconds between the files of a series")

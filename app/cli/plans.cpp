@@ -75,10 +75,12 @@ void plan_recording(FilePlan& plan, const fs::path& path) {
 
 void plan_fields(FilePlan& plan, const RunOptions& options) {
   const std::string role = "--vtk " + options.vtk;
+  if (extension_of(options.vtk) == vtk_levels_ending)
+    plan.writes_series(vtk_block_stem(options.vtk), ".vti", role);
   if (!options.has_vtk_series()) return plan.writes(options.vtk, role);
   const VtkSeries series(options.vtk);
   plan.writes(series.list(), role);
-  plan.writes_series(series.stem(), ".vti", role);
+  plan.writes_series(series.stem(), series.ending(), role);
 }
 
 }  // namespace
@@ -98,7 +100,7 @@ std::vector<fs::path> plan_readings(FilePlan& plan, const Scene& scene, const st
 FilePlan plan_files(const Opened& opened, const RunOptions& options) {
   const Scene& scene = opened.scene;
   check_ending("--screenshot", options.screenshot, {".png"});
-  check_ending("--vtk", options.vtk, {".vti", ".pvd"});
+  check_ending("--vtk", options.vtk, {".vti", std::string(vtk_levels_ending), ".pvd"});
   check_ending("--save", options.save, {".h5", ".hdf5", ".toml"});
   FilePlan plan = inputs_of(opened);
   plan_save(plan, scene, options.save);

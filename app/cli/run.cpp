@@ -37,12 +37,12 @@ class Session {
       : options_(options),
         run_(run),
         flow_(run.flow()),
-        first_step_(flow_.step()),
+        first_updates_(flow_.updates().without_ghosts),
         end_(planned_end()),
         failures_(failures),
         outputs_(run, instruments_, options, std::move(plan), failures) {
     // With no limiter, a flow that has diverged holds no numbers that an output could use.
-    if (!run.scene().scheme().stores_moments()) rollback_.emplace(flow_.workload());
+    if (!run.scene().scheme().stores_moments()) rollback_.emplace(flow_);
   }
 
   RunResult complete() {
@@ -73,8 +73,15 @@ class Session {
       std::ranges::move(warnings_from(findings), std::back_inserter(warnings_));
       if (has_ended) trust = overall(findings);
     });
-    return {flow_, run_.scene().title, start,    flow_.step() - first_step_, stepping_seconds_,
-            trust, warnings_,          readings, failures_.messages()};
+    return {flow_,
+            run_.scene().title,
+            start,
+            flow_.updates().without_ghosts - first_updates_,
+            stepping_seconds_,
+            trust,
+            warnings_,
+            readings,
+            failures_.messages()};
   }
 
  private:
@@ -187,7 +194,7 @@ class Session {
   const RunOptions& options_;
   Run& run_;
   const FlowView& flow_;
-  int64_t first_step_;
+  double first_updates_;
   double end_;
   Failures& failures_;
   Instruments instruments_;

@@ -18,14 +18,22 @@ Statistics statistics_of(const Series& series, size_t channel, const RunResult& 
 }
 
 double mlups_of(const RunResult& result) {
-  const double updates = static_cast<double>(result.flow.grid().cells().count()) *
-                         static_cast<double>(result.steps_taken);
-  return result.stepping_seconds > 0 ? 1e-6 * updates / result.stepping_seconds : 0;
+  return result.stepping_seconds > 0 ? 1e-6 * result.updates / result.stepping_seconds : 0;
 }
 
 Vec3 mean_velocity(const Series& probe, const RunResult& result) {
   return {statistics_of(probe, probe_u, result).mean, statistics_of(probe, probe_v, result).mean,
           statistics_of(probe, probe_w, result).mean};
+}
+
+/// Finest first. Ghosts are not counted.
+Json levels_json(const FlowView& flow) {
+  std::map<double, int64_t> cells;
+  for (const Block& block : flow.blocks()) cells[block.grid.spacing] += block.interior.count();
+  Json levels = Json::array();
+  for (const auto& [spacing, count] : cells)
+    levels.push_back({{"spacing", spacing}, {"cells", count}});
+  return levels;
 }
 
 Json loads_json(const Series& body, double volume, const RunResult& result) {
@@ -68,7 +76,9 @@ Json summary_of(const RunResult& result) {
             {"collision", name_of(scheme.collision)},
             {"precision", name_of(scheme.precision)},
             {"grid", json_of(flow.grid().size, dimension)},
+            {"levels", levels_json(flow)},
             {"steps", flow.step()},
+            {"cell_updates", std::llround(flow.updates().all)},
             {"time", flow.time()},
             {"time_step", flow.units().seconds},
             {"reynolds", reference.reynolds()},
@@ -92,7 +102,7 @@ Json summary_of(const RunResult& result) {
   double total_volume = 0;
   for (size_t b = 0; b < flow.monitors().bodies().size(); ++b) {
     const Series& body = flow.monitors().bodies()[b];
-    const double volume = flow.obstacles().volume(flow.obstacles().groups()[b], flow.grid());
+    const double volume = flow.obstacles().volume(flow.obstacles().groups()[b], flow.tunnel());
     json["bodies"][body.name()] = loads_json(body, volume, result);
     total_volume += volume;
   }
@@ -122,10 +132,16 @@ std::string summary_text(const RunResult& result) {
   const FlowView& flow = result.flow;
   const Reference& reference = flow.reference();
   const bool is_3d = flow.grid().dimension() == 3;
+  const Blocks& blocks = flow.blocks();
+  const std::string levels =
+      blocks.size() == 1 ? ""
+                         : fmt::format(" among {} levels, with cells from {:.3g} to {:.3g} m",
+                                       blocks.back().level - blocks[0].level + 1,
+                                       blocks.back().grid.spacing, blocks[0].grid.spacing);
   std::string text = fmt::format(
-      "{}\n{} cells, {}, {}\n{} steps to t = {:.6g} s at {:.0f} MLUPS; top speed {:.4g} m/s\nRe "
+      "{}\n{} cells{}, {}, {}\n{} steps to t = {:.6g} s at {:.0f} MLUPS; top speed {:.4g} m/s\nRe "
       "{:.6g} on a length of {:.6g} m and a speed of {:.6g} m/s{}\n",
-      result.title, flow.grid().label(), flow.spec().scheme().label(), flow.device().label,
+      result.title, flow.grid().label(), levels, flow.spec().scheme().label(), flow.device().label,
       flow.step(), flow.time(), mlups_of(result), flow.peak_speed(), reference.reynolds(),
       reference.length, reference.speed,
       is_3d ? fmt::format("; area {:.6g} m^2", reference.area) : "");

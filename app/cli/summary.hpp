@@ -11,7 +11,7 @@ struct RunResult {
   const FlowView& flow;
   std::string title;
   double average_from;
-  int64_t steps_taken;  // which leaves out those before a checkpoint
+  double updates;  // of cells that are no ghosts, without those before a checkpoint
   double stepping_seconds;
   Trust trust;
   std::vector<std::string> warnings;

@@ -9,7 +9,7 @@ namespace wakelab {
 
 /// Times the variants now, and says so. A grid that cannot fit is refused first.
 inline Trials tune(const Workload& work) {
-  check_memory(work.device, work.scheme, work.size);
+  check_memory(work.device, {work.scheme, work.size});
   fmt::print(stderr, "Tuning {} for grids like {}. The result is kept.\n", work.scheme.label(),
              Grid{work.size}.label());
   Tuner tuner(work, on_threads());

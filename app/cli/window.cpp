@@ -46,7 +46,7 @@ int window_command(const CommonOptions& common, const WindowOptions& options) {
   const Scene scene = opened.checkpoint ? coarsened_to_fit(opened.scene, device)
                                         : with_resolution(opened.scene, device);
   forced_variant(workload_of(scene, device));  // to refuse a bad one before a window opens
-  check_memory(device, scene.scheme(), grid_of(scene.domain).size);
+  check_memory(device, Footprint(scene));
   const std::string stem = file_stem(opened.name);
   try {
     const auto application = make_application({std::move(opened), scene, devices, options});

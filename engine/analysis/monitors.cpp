@@ -34,7 +34,8 @@ PointValue value_of(const CellState& state, const Units& units, const Vec3& lead
 }
 
 void Monitors::retarget(const Setup& setup, double time) {
-  const auto& [spec, grid, outer, tunnel, obstacles, reference, profile, ambient, driving, walls] = setup;
+  const auto& [spec, grid, outer, tunnel, obstacles, reference, profile, ambient, driving, walls] =
+      setup;
   if (reference.speed != reference_.speed)
     energy_.scale(std::pow(reference_.speed / reference.speed, 2));
   reference_ = reference;
@@ -45,11 +46,11 @@ void Monitors::retarget(const Setup& setup, double time) {
   if (recent_only_) keep_only_recent();
 
   last_loads_.assign(bodies_.size(), std::nullopt);
-  grid_ = grid;
+  grid_ = outer.back().grid;
   places_.clear();
   for (const BodyGroup& group : obstacles.groups()) {
     Bulk bulk = ambient.gradient != Vec3(0) || !profile.is_steady()
-                    ? obstacles.displaced(group, grid)
+                    ? obstacles.displaced(group, tunnel)
                     : Bulk{};
     bulk.moment -= bulk.volume * group.centre;
     const BodyFrame frame({Vec3(0), obstacles.first_of(group).angle});

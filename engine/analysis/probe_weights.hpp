@@ -12,7 +12,7 @@ struct CellWeight {
 /// The cells whose weighted sum is the value at a point. In open fluid that is multilinear
 /// interpolation. On or near a surface it is a quadratic fitted to the fluid in sight of the
 /// point, which extrapolates to the wall. Deep inside a body there are none.
-std::vector<CellWeight> probe_weights(const Vec3& at, const Grid& grid, const Boundary& boundary,
+std::vector<CellWeight> probe_weights(const Vec3& at, const Boundary& boundary,
                                       const Obstacles& obstacles);
 
 }  // namespace wakelab

@@ -12,7 +12,7 @@ namespace {
 
 /// 0 if the device cannot run it.
 double rate_if_able(const Workload& work) try {
-  return fits_in_memory(work.device, work.scheme, work.size) ? rate_of(work) : 0;
+  return fits_in_memory(work.device, {work.scheme, work.size}) ? rate_of(work) : 0;
 } catch (const std::runtime_error&) {
   return 0;
 }

@@ -19,10 +19,10 @@ int facing_of(int side, const Case& spec) {
 }
 
 bool has_backflow(const FlowView& flow, int side) {
-  CellBox face = flow.grid().cells();
+  CellBox face = flow.blocks()[0].grid.cells();
   face.low[side / 2] = side % 2 == 0 ? 0 : face.high[side / 2] - 1;
   face.high[side / 2] = face.low[side / 2] + 1;
-  return std::ranges::any_of(flow.read(face), [&](const PointValue& value) {
+  return std::ranges::any_of(flow.read(0, face), [&](const PointValue& value) {
     return glm::dot(value.velocity, inward_normal(side)) > 0.02 * flow.spec().inflow.speed;
   });
 }
@@ -39,7 +39,8 @@ Confinement::Confinement(const FlowView& flow, std::span<const Exposure> bodies)
     wake_area_ += glm::length(body.force) / (reference.density * speed * speed);
   }
   // Blasius's, which is less on a wall that moves with the stream.
-  const double length = spec.tunnel_length();
+  const double length =
+      glm::dot(glm::abs(spec.free_stream_direction()), flow.tunnel().bounds().size());
   for (int side = 0; side < 2 * spec.dimension(); ++side) {
     if (facing_of(side, spec) < 0 && spec.inflow.speed > 0 && flow.profile().is_steady())
       has_backflow_ = has_backflow_ || has_backflow(flow, side);
@@ -53,10 +54,10 @@ Confinement::Confinement(const FlowView& flow, std::span<const Exposure> bodies)
 
 /// Behind a duct's wall, or by being one that covers the side from the inlet on.
 bool Confinement::is_hidden(int side, const BodyGroup& group, const Obstacles& placed) const {
-  const Grid& grid = flow_.grid();
+  const Grid& grid = flow_.tunnel();
   const Vec3 from = placed.images().part_inside(group.bounds, grid.bounds()).centre();
   Vec3 to = from;
-  to[side / 2] = side % 2 == 0 ? 0 : grid.bounds().high[side / 2];
+  to[side / 2] = (side % 2 == 0 ? grid.bounds().low : grid.bounds().high)[side / 2];
   return std::ranges::any_of(duct_walls_, [&](size_t index) {
     const BodyGroup& wall = placed.groups()[index];
     if (&wall != &group)
@@ -79,7 +80,7 @@ double Confinement::image_factor(int side, const Exposure& body) const {
     case SideKind::outflow: return 0.9;
     case SideKind::slip:
       return flow_.spec().is_fed() && !reaches_side(flow_.obstacles().groups()[body.group].bounds,
-                                                    side, flow_.grid())
+                                                    side, flow_.tunnel())
                  ? 0.9
                  : 0;
     default: return 0;
@@ -90,7 +91,7 @@ double Confinement::image_factor(int side, const Exposure& body) const {
 /// depth.
 double Confinement::image_error(const Exposure& body, const Box& box, double factor,
                                 double room) const {
-  const bool is_flat = flow_.grid().dimension() == 2;
+  const bool is_flat = flow_.tunnel().dimension() == 2;
   const bool is_layer = !is_flat && image_factor(4, body) + image_factor(5, body) == 0;
   const double size = std::max(box.size().x, box.size().y);
   const double force = glm::length(body.force);
@@ -98,7 +99,7 @@ double Confinement::image_error(const Exposure& body, const Box& box, double fac
       force > 0 ? glm::length(glm::cross(body.force, flow_.spec().free_stream_direction())) / force
                 : 0;
   const double spread = room * (is_flat    ? 1
-                                : is_layer ? std::min(room, flow_.spec().domain.size.z)
+                                : is_layer ? std::min(room, flow_.tunnel().bounds().size().z)
                                            : room);
   return (factor * wake_area_ +
           (0.25 * lift + 0.4 * size / room) * size * (is_flat ? 1 : box.size().z)) /
@@ -107,13 +108,13 @@ double Confinement::image_error(const Exposure& body, const Box& box, double fac
 
 std::array<ErrorTerm, 2> Confinement::errors(const Exposure& body, const Obstacles& placed) const {
   const Case& spec = flow_.spec();
-  const Grid& grid = flow_.grid();
+  const Grid& grid = flow_.tunnel();
   const BodyGroup& group = placed.groups()[body.group];
   const Box box = placed.images().part_inside(group.bounds, grid.bounds());
   if (box.empty()) return {};
   const double size = std::max(box.size().x, box.size().y);
   const auto room_to = [&](int side) {
-    return side % 2 == 0 ? box.centre()[side / 2]
+    return side % 2 == 0 ? box.centre()[side / 2] - grid.origin[side / 2]
                          : grid.bounds().high[side / 2] - box.centre()[side / 2];
   };
   const auto near = [&](double share, int side, const char* what) {
@@ -137,9 +138,10 @@ std::array<ErrorTerm, 2> Confinement::errors(const Exposure& body, const Obstacl
     if (facing_of(side, spec) != 0) continue;
     if (spec.sides[side].kind == SideKind::periodic && !reaches_side(group.bounds, side, grid))
       inlet_weight = std::max(
-          inlet_weight, std::exp(-std::numbers::pi *
-                                 glm::dot(box.centre(), glm::abs(spec.free_stream_direction())) /
-                                 spec.domain.size[side / 2]));
+          inlet_weight,
+          std::exp(-std::numbers::pi *
+                   glm::dot(box.centre() - grid.origin, glm::abs(spec.free_stream_direction())) /
+                   spec.domain.size[side / 2]));
     if (image_factor(side, body) == 0 || is_hidden(side, group, placed)) continue;
     inlet_weight = 1;
     keep(worst[0],
@@ -160,7 +162,8 @@ std::array<ErrorTerm, 2> Confinement::errors(const Exposure& body, const Obstacl
     // Between walls, what the outlet does dies away within about a width of the channel.
     const double room = room_to(side);
     const double felt = std::min(
-        1.0, std::max(inlet_weight, 2 * std::exp(-7 * room / spec.domain.size[side < 2 ? 1 : 0])));
+        1.0,
+        std::max(inlet_weight, 2 * std::exp(-7 * room / grid.bounds().size()[side < 2 ? 1 : 0])));
     const double wake =
         std::min(wake_area_, size * depth) * size / std::pow(room, grid.dimension() == 2 ? 2 : 3);
     keep(worst[1], near(std::max(std::pow(size / room, 4), 1.1 * felt * wake), side, "outlet"));

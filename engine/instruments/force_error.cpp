@@ -19,13 +19,17 @@ Vec3 buoyancy_of(const FlowView& flow, size_t group) {
   return -flow.reference().density * flow.monitors().displaced_volume(group) * weight;
 }
 
-Exposure exposure_of(const FlowView& flow, size_t index, double start) {
+Exposure exposure_of(const FlowView& flow, size_t index, double start, const Obstacles& placed) {
   const BodyGroup& group = flow.obstacles().groups()[index];
+  const Box& now = placed.groups()[index].bounds;
+  const Vec3 home = placed.images().shift_home(now.centre());
+  const Grid grid = flow.tunnel_around({now.low + home, now.high + home});
   const double peak = flow.peak_speed();
   const bool is_at_rest = peak < 1e-6 * flow.reference().speed;
   Exposure body{index,
                 flow.obstacles().groups().size() == 1 ? "the body" : group.name,
-                SurfaceSurvey(flow.obstacles(), group, flow.grid()),
+                grid.spacing,
+                SurfaceSurvey(flow.obstacles(), group, grid),
                 Vec3(0),
                 0,
                 is_at_rest ? 0 : std::max(peak, flow.reference().pacing_speed) / 1.5};
@@ -36,10 +40,10 @@ Exposure exposure_of(const FlowView& flow, size_t index, double start) {
     body.swing = std::hypot(body.swing, found.rms);
   }
   body.force -= buoyancy_of(flow, index);
-  const Vec3 extent = flow.obstacles().room_for(group, flow.grid()).size();
-  body.is_blunt = flow.obstacles().volume(group, flow.grid()) >
-                  0.3 * std::pow(std::max(extent.x, extent.y), 2) *
-                      (flow.grid().dimension() == 3 ? extent.z : 1);
+  const Vec3 extent = flow.obstacles().room_for(group, grid).size();
+  body.is_blunt =
+      flow.obstacles().volume(group, grid) > 0.3 * std::pow(std::max(extent.x, extent.y), 2) *
+                                                 (flow.grid().dimension() == 3 ? extent.z : 1);
   // A jet's edge is a corner of the flow, whatever the shape.
   if (flow.obstacles().first_of(group).is_jet()) body.surface.sharpness = 1;
   return body;
@@ -49,7 +53,7 @@ Exposure exposure_of(const FlowView& flow, size_t index, double start) {
 /// corner that moves visits every place in a cell, and half of its error cancels. The corners of a
 /// blunt body carry less of its load than a plate's edges.
 ErrorTerm shape_error(const FlowView& flow, const Exposure& body) {
-  const double cells = body.surface.size / flow.grid().spacing;
+  const double cells = body.surface.size / body.spacing;
   const double reynolds = body.speed * body.surface.size / flow.reference().viscosity;
   const bool moves = keeps_moving(flow.obstacles().first_of(flow.obstacles().groups()[body.group]));
   const double corners = body.surface.sharpness * (0.28 + 0.13 * std::sqrt(reynolds)) *
@@ -64,9 +68,9 @@ ErrorTerm shape_error(const FlowView& flow, const Exposure& body) {
 
 /// The two overlap, since a corner in a gap counts in both. A wall slips more as the relaxation
 /// time nears 1, where the lattice viscosity is 1 / 6.
-ErrorTerm resolution_error(const FlowView& flow, const ErrorTerm& shape, const ErrorTerm& gap) {
-  const double viscous =
-      6 * flow.reference().viscosity * flow.units().seconds / std::pow(flow.grid().spacing, 2);
+ErrorTerm resolution_error(const FlowView& flow, const Exposure& body, const ErrorTerm& gap) {
+  const ErrorTerm shape = shape_error(flow, body);
+  const double viscous = 6 * flow.reference().viscosity / (flow.units().speed() * body.spacing);
   ErrorTerm term = gap.share > shape.share ? gap : shape;
   term.share =
       (term.share + 0.4 * std::min(gap.share, shape.share)) * (0.9 + 0.3 * viscous * viscous) +
@@ -78,7 +82,7 @@ ErrorTerm resolution_error(const FlowView& flow, const ErrorTerm& shape, const E
 /// omega).
 ErrorTerm layer_error(const FlowView& flow, const Exposure& body, double unsteady) {
   const Reference& reference = flow.reference();
-  const double diffusing = std::pow(flow.grid().spacing, 2) / reference.viscosity;
+  const double diffusing = std::pow(body.spacing, 2) / reference.viscosity;
   const double steady = diffusing * body.speed / body.surface.size;
   const double swinging = diffusing * reference.frequency * unsteady;
   return {0.11 * steady + 0.15 * swinging,
@@ -171,10 +175,10 @@ std::vector<Obstacles> places_since(const FlowView& flow, double start) {
 ForceError::ForceError(const FlowView& flow, double start, std::span<const Obstacles> places) {
   std::vector<Exposure> bodies;
   for (size_t n = 0; n < flow.obstacles().groups().size(); ++n) {
-    Exposure body = exposure_of(flow, n, start);
+    Exposure body = exposure_of(flow, n, start, places[0]);
     if (body.surface.size == 0) continue;
-    if (const double cells = body.surface.size / flow.grid().spacing; cells < fewest_cells)
-      std::tie(fewest_cells, smallest) = std::pair(cells, body.name);
+    if (const double cells = body.surface.size / body.spacing; cells < fewest_cells)
+      std::tie(fewest_cells, spacing, smallest) = std::tuple(cells, body.spacing, body.name);
     bodies.push_back(std::move(body));
   }
   Sampler sampler(flow, 0);
@@ -192,13 +196,12 @@ ForceError::ForceError(const FlowView& flow, double start, std::span<const Obsta
     const double unsteady =
         body.swing / std::hypot(body.swing, glm::length(body.force), 1e-3 * gross);
 
-    std::vector<ErrorTerm> own{
-        resolution_error(flow, shape_error(flow, body), gap_error(sampler, body, places)),
+    std::vector<ErrorTerm> own{resolution_error(flow, body, gap_error(sampler, body, places)),
 
-        layer_error(flow, body, unsteady),
-        sound_error(flow, body, unsteady),
-        {},
-        {}};
+                               layer_error(flow, body, unsteady),
+                               sound_error(flow, body, unsteady),
+                               {},
+                               {}};
     for (const Obstacles& placed : places) {
       const auto [side, outlet] = confinement.errors(body, placed);
       if (side.share > own[3].share) own[3] = side;

@@ -18,6 +18,7 @@ struct ErrorTerm {
 struct Exposure {
   size_t group;
   std::string name;  // for a sentence: "the body" if it is the only one
+  double spacing;    // of the coarsest cells that it meets
   SurfaceSurvey surface;
   Vec3 force;             // the mean, less buoyancy
   double swing;           // the r.m.s. of the resultant
@@ -62,6 +63,7 @@ struct ForceError {
   double total = 0;
   /// Of the body that has fewest cells across it.
   double fewest_cells = infinity;
+  double spacing = 0;
   std::string smallest;
 };
 

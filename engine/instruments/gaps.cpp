@@ -37,8 +37,8 @@ std::vector<Neighbour> neighbours_of(const Box& reach, const Obstacles& placed) 
 }
 
 Gap gap_from(const SurfacePoint& point, int own, std::span<const Neighbour> neighbours,
-             const Sampler& flow) {
-  const double spacing = flow.grid.spacing;
+             const Sampler& flow, double spacing) {
+  const Box tunnel = flow.view.tunnel().bounds();
   Gap gap{point, widest_gap, own};
   for (int side = 0; side < 2 * flow.grid.dimension(); ++side) {
     const SideKind kind = flow.spec.sides[side].kind;
@@ -46,7 +46,7 @@ Gap gap_from(const SurfacePoint& point, int own, std::span<const Neighbour> neig
     if ((kind != SideKind::wall && kind != SideKind::slip) || approach <= 0) continue;
     const int axis = side / 2;
     const double room =
-        side % 2 == 0 ? point.at[axis] : flow.grid.bounds().high[axis] - point.at[axis];
+        side % 2 == 0 ? point.at[axis] - tunnel.low[axis] : tunnel.high[axis] - point.at[axis];
     // A slip side is a mirror, so its gap is twice as wide.
     const double cells =
         std::max(room, 0.0) / approach / spacing * (kind == SideKind::slip ? 2 : 1);
@@ -76,11 +76,11 @@ std::vector<Gap> gaps_of(const Sampler& flow, const Exposure& body, const Obstac
     return Vec3(after.to_world(before.to_local(Vec2(p))), p.z + now.at.z - home.at.z);
   };
   const std::vector<Neighbour> neighbours =
-      neighbours_of(group.bounds.grown(widest_gap * flow.grid.spacing), placed);
+      neighbours_of(group.bounds.grown(widest_gap * body.spacing), placed);
   std::vector<Gap> gaps;
   for (const auto& [at, normal, sharpness] : body.surface.points) {
     const Gap gap = gap_from({moved(at), moved(at + normal) - moved(at), sharpness},
-                             static_cast<int>(body.group), neighbours, flow);
+                             static_cast<int>(body.group), neighbours, flow, body.spacing);
     if (gap.cells < widest_gap) gaps.push_back(gap);
   }
   return gaps;
@@ -103,7 +103,7 @@ std::string name_of_other(const Gap& gap, const Obstacles& placed) {
 }  // namespace
 
 ErrorTerm gap_error(Sampler& flow, const Exposure& body, std::span<const Obstacles> places) {
-  const double spacing = flow.grid.spacing;
+  const double spacing = body.spacing;
   const auto moves = [&](int group) {
     return group >= 0 && keeps_moving(places[0].first_of(places[0].groups()[group]));
   };
@@ -132,10 +132,12 @@ ErrorTerm gap_error(Sampler& flow, const Exposure& body, std::span<const Obstacl
       if (weight < 1 && !moves(own) && gap.cells > 0.5) {
         const Vec3 middle =
             placed.images().at_home(gap.from.at + gap.cells / 2 * spacing * gap.from.normal);
-        const Cell cell = glm::clamp(Cell(glm::round(flow.grid.coordinates(middle))), Cell(0),
-                                     flow.grid.size - 1);
-        weight = std::clamp(std::pow(glm::length(flow.cell(cell).velocity) / body.speed, 2), weight,
-                            1.0);
+        const size_t block = flow.view.block_around({middle, middle});
+        const Block& there = flow.view.blocks()[block];
+        const Cell cell = glm::clamp(Cell(glm::round(there.grid.coordinates(middle))),
+                                     there.interior.low, there.interior.high - 1);
+        weight = std::clamp(std::pow(glm::length(flow.cell(block, cell).velocity) / body.speed, 2),
+                            weight, 1.0);
       }
       if (weight * full <= worst.share) continue;
       const double least = narrowest[gap.other];

@@ -30,13 +30,17 @@ struct StoredNeighbours {
 template <class S>
 std::vector<LinkLoad> link_loads_of(const FlowView& flow, size_t group) {
   using L = typename S::Lattice;
-  const Boundary& boundary = flow.boundary();
-  const Units& units = flow.units();
-  const CellBox box = flow.grid().cells_near(flow.obstacles().groups()[group].bounds, 3);
-  const std::vector<CellState> states = box.empty() ? std::vector<CellState>() : flow.states(box);
+  const Box& bounds = flow.obstacles().groups()[group].bounds;
+  const size_t block = flow.block_around(bounds);
+  const Boundary& boundary = flow.boundary(block);
+  const Grid& grid = boundary.block().grid;
+  const Units units = flow.units().of_level(boundary.block().level);
+  const CellBox box = grid.cells_near(bounds, 3);
+  const std::vector<CellState> states =
+      box.empty() ? std::vector<CellState>() : flow.states(block, box);
   const physics::Vector<double> period = as_vector(Vec3(boundary.period()));
   std::vector<LinkLoad> loads;
-  CellBox{box.low, {box.low.x + 1, box.high.y, box.high.z}}.for_each([&](const Cell& first) {
+  box.for_each_row([&](const Cell& first) {
     const BoundaryRow row = boundary.nodes(first, box.high.x);
     for (const physics::BoundaryNode& node : row.cells) {
       const StoredNeighbours<S> around{states, box, {node.at[0], node.at[1], node.at[2]}};
@@ -53,12 +57,11 @@ std::vector<LinkLoad> link_loads_of(const FlowView& flow, size_t group) {
                                             link.behind() != 0, i};
         bounce_back.reflect(around, cut, 0.0);
         const Accumulator& sums = bounce_back.sums();
-        loads.push_back(
-            {flow.grid().position(around.node) + link.fraction() * flow.grid().spacing * way,
-             Vec3(sums[physics::force_at], sums[physics::force_at + 1],
-                  sums[physics::force_at + 2]) *
-                 units.force(),
-             2 * L::w(i) * way * units.force() / units.pressure()});
+        loads.push_back({grid.position(around.node) + link.fraction() * grid.spacing * way,
+                         Vec3(sums[physics::force_at], sums[physics::force_at + 1],
+                              sums[physics::force_at + 2]) *
+                             units.force(),
+                         2 * L::w(i) * way * units.force() / units.pressure()});
       }
     }
   });

@@ -10,27 +10,29 @@ class Sampler {
   Sampler(const FlowView& source, double section)
       : view(source),
         spec(source.spec()),
-        grid(source.grid()),
+        grid(source.finest_grid()),
         reference(source.reference()),
         obstacles(placed_obstacles(spec, source.placements(), source.obstacles())),
         slice(section) {}
 
   /// Zero if it is solid.
-  PointValue cell(const Cell& at) {
+  PointValue cell(size_t block, const Cell& at) {
     const Cell side(32, 32, 4);
-    const CellBox tile = CellBox{at / side * side, at / side * side + side} & grid.cells();
-    std::vector<PointValue>& values = tiles_[grid.cells().index(tile.low)];
-    if (values.empty()) values = view.read(tile);
+    const CellBox cells = view.blocks()[block].grid.cells();
+    const CellBox tile = CellBox{at / side * side, at / side * side + side} & cells;
+    std::vector<PointValue>& values = tiles_[{block, cells.index(tile.low)}];
+    if (values.empty()) values = view.read(block, tile);
     return values[tile.index(at)];
   }
 
   /// As a probe would read it; nothing inside a body or outside the domain.
   std::optional<PointValue> at(const Vec3& position) {
     if (grid.bounds().distance(position) > grid.spacing) return std::nullopt;
+    const size_t block = view.block_around({position, position});
     const std::vector<CellWeight> weights =
-        probe_weights(position, grid, view.boundary(), obstacles);
+        probe_weights(position, view.boundary(block), obstacles);
     PointValue sum;
-    for (const CellWeight& one : weights) sum.add(one.weight, cell(one.cell));
+    for (const CellWeight& one : weights) sum.add(one.weight, cell(block, one.cell));
     return weights.empty() ? std::nullopt : std::optional(sum);
   }
 
@@ -38,7 +40,7 @@ class Sampler {
   [[nodiscard]] std::optional<Vec3> force_inside(const Box& box) const {
     Vec3 force(0);
     for (size_t n = 0; n < obstacles.groups().size() && n < view.monitors().bodies().size(); ++n) {
-      const Box own = obstacles.groups()[n].bounds & grid.bounds();
+      const Box own = obstacles.groups()[n].bounds & view.tunnel().bounds();
       if ((own & box).empty()) continue;
       if ((own & box) != own) return std::nullopt;
       const std::vector<double>& loads = view.monitors().bodies()[n].last();
@@ -54,13 +56,13 @@ class Sampler {
 
   const FlowView& view;
   const Case& spec;
-  const Grid& grid;
+  const Grid grid;  // the finest
   const Reference& reference;
   Obstacles obstacles;  // where they are now
   double slice;         // the z at which a body in 3D is cut
 
  private:
-  std::map<size_t, std::vector<PointValue>> tiles_;
+  std::map<std::pair<size_t, size_t>, std::vector<PointValue>> tiles_;
 };
 
 }  // namespace wakelab

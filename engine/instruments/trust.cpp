@@ -28,7 +28,8 @@ void assess_grid(const FlowView& flow, const ForceError& error, std::vector<Find
   const Reference& reference = flow.reference();
   // The estimate of the forces judges a body that has 8 cells or more.
   const bool has_body = !error.smallest.empty();
-  const double cells = has_body ? error.fewest_cells : reference.length / flow.grid().spacing;
+  const double spacing = has_body ? error.spacing : flow.spacing_around(flow.grid().bounds());
+  const double cells = has_body ? error.fewest_cells : reference.length / spacing;
   if (!has_body || cells < fewest_cells_to_judge)
     findings.push_back(
         graded(cells, 15.5, fewest_cells_to_judge,
@@ -37,11 +38,9 @@ void assess_grid(const FlowView& flow, const ForceError& error, std::vector<Find
                "The shape is only roughly resolved. Raise the resolution to give it 16 or more."));
   if (flow.spec().bodies.empty() && !flow.spec().has_side(SideKind::wall)) return;
   // A thin plate along the stream has a layer that goes by its length, not by its thickness.
-  const double length =
-      has_body ? std::max(reference.length, cells * flow.grid().spacing) : reference.length;
+  const double length = has_body ? std::max(reference.length, cells * spacing) : reference.length;
   const double rate = std::max(reference.speed / length, reference.frequency / 2);
-  const double layer =
-      std::min(length, std::sqrt(reference.viscosity / rate)) / flow.grid().spacing;
+  const double layer = std::min(length, std::sqrt(reference.viscosity / rate)) / spacing;
   findings.push_back(
       graded(layer, 1.5, 0.7,
              fmt::format("{:.{}f} cells across the boundary layer", layer, layer < 1 ? 2 : 1),
@@ -54,7 +53,7 @@ void assess_places(const FlowView& flow, std::span<const Obstacles> places,
   for (size_t n = 0; n < flow.obstacles().groups().size(); ++n) {
     const BodyGroup& group = flow.obstacles().groups()[n];
     const auto is_outside = [&](const Obstacles& placed) {
-      return placed.room_for(placed.groups()[n], flow.grid()).empty();
+      return placed.room_for(placed.groups()[n], flow.tunnel()).empty();
     };
     if (std::ranges::none_of(places, is_outside)) continue;
     findings.push_back(

@@ -6,27 +6,39 @@
 namespace wakelab {
 namespace {
 
-/// Its faces lie between cells, with a cell outside each, or else it goes all the way round.
-CellBox cells_of(const Sampler& flow, const Instrument& volume) {
-  CellBox cells = flow.grid.cells();
-  for (int axis = 0; axis < flow.grid.dimension(); ++axis) {
-    const auto low = static_cast<int>(std::lround(volume.box().low[axis] / flow.grid.spacing));
-    const auto high = static_cast<int>(std::lround(volume.box().high[axis] / flow.grid.spacing));
-    if (flow.view.boundary().period()[axis] > 0 && low == 0 && high >= cells.high[axis]) continue;
-    cells.low[axis] = std::max(low, 1);
-    cells.high[axis] = std::min(high, cells.high[axis] - 1);
+/// The cells of a volume, in the finest block that holds it and the cells around it.
+struct VolumeCells {
+  /// Its faces lie between cells, with a cell outside each, or else it goes all the way round.
+  VolumeCells(const Sampler& flow, const Instrument& volume)
+      : block(flow.view.block_around(volume.box().grown(2 * flow.view.grid().spacing) &
+                                     flow.grid.bounds())),
+        boundary(flow.view.boundary(block)),
+        cells(grid.cells()) {
+    const CellBox wanted = grid.cells_of(volume.box());
+    const CellBox& interior = boundary.block().interior;
+    for (int axis = 0; axis < grid.dimension(); ++axis) {
+      if (boundary.wraps(axis) && wanted.low[axis] == 0 && wanted.high[axis] >= cells.high[axis])
+        continue;
+      cells.low[axis] = std::max(wanted.low[axis], interior.low[axis] + 1);
+      cells.high[axis] = std::min(wanted.high[axis], interior.high[axis] - 1);
+    }
   }
-  return cells;
-}
 
-void add_face(Sampler& flow, const Cell& inner, int side, Balance& balance) {
+  size_t block;
+  const Boundary& boundary;
+  const Grid& grid = boundary.block().grid;
+  CellBox cells;
+};
+
+void add_face(Sampler& flow, const VolumeCells& own, const Cell& inner, int side,
+              Balance& balance) {
   const int axis = side / 2;
   const Vec3 outward = -inward_normal(side);
   const Cell outer = inner + Cell(outward);
-  if (flow.view.boundary().is_solid(inner) || flow.view.boundary().is_solid(outer)) return;
-  const PointValue a = flow.cell(inner);
-  const PointValue b = flow.cell(outer);
-  const double spacing = flow.grid.spacing;
+  if (own.boundary.is_solid(inner) || own.boundary.is_solid(outer)) return;
+  const PointValue a = flow.cell(own.block, inner);
+  const PointValue b = flow.cell(own.block, outer);
+  const double spacing = own.grid.spacing;
   // The stress on the face: the slope of the velocity across it, and of the normal velocity along
   // each axis.
   Vec3 strain = (b.velocity - a.velocity) / spacing;
@@ -35,7 +47,7 @@ void add_face(Sampler& flow, const Cell& inner, int side, Balance& balance) {
     const Cell step(inward_normal(2 * other));
     for (const Cell& cell : {inner, outer}) {
       const auto speed = [&](const Cell& at) {
-        return glm::dot(outward, flow.cell(wrapped(at, flow.grid.size)).velocity);
+        return glm::dot(outward, flow.cell(own.block, wrapped(at, own.grid.size)).velocity);
       };
       if (other != axis) strain[other] += (speed(cell + step) - speed(cell - step)) / (4 * spacing);
     }
@@ -54,15 +66,15 @@ void add_face(Sampler& flow, const Cell& inner, int side, Balance& balance) {
 }  // namespace
 
 Balance balance_of(Sampler& flow, const Instrument& volume) {
-  const CellBox cells = cells_of(flow, volume);
+  const VolumeCells own(flow, volume);
+  const CellBox& cells = own.cells;
   Balance balance{.time = flow.view.time(), .box = {}};
   if (cells.empty()) return balance;
   balance.carried.fill(glm::dvec4(0));
-  balance.box = Box{Vec3(cells.low) * flow.grid.spacing, Vec3(cells.high) * flow.grid.spacing} &
-                flow.grid.bounds();
+  balance.box = own.grid.bounds_of(cells);
 
   const double density = flow.reference.density;
-  const double size = std::pow(flow.grid.spacing, flow.grid.dimension());
+  const double size = std::pow(own.grid.spacing, flow.grid.dimension());
   const glm::dvec4 pull(
       2.0 * flow.view.velocity_lead() * flow.view.units().acceleration() * density * size, 0);
   const AmbientPressure ambient = flow.view.ambient_pressure();
@@ -71,15 +83,15 @@ Balance balance_of(Sampler& flow, const Instrument& volume) {
     Solids solids;
     for (const Obstacle& obstacle : flow.obstacles.all()) solids.push_back(obstacle.solid.get());
     const double fluid = size * static_cast<double>(cells.count()) -
-                         bulk_of(solids, balance.box, flow.grid.spacing / 2).volume;
+                         bulk_of(solids, balance.box, own.grid.spacing / 2).volume;
     balance.body_force = glm::dvec4(fluid * ambient.gradient, 0);
   }
   for (const CellBox& part : in_portions(cells)) {
-    const std::vector<PointValue> values = flow.view.read(part);
+    const std::vector<PointValue> values = flow.view.read(own.block, part);
     part.for_each([&](const Cell& cell) {
-      if (flow.view.boundary().is_solid(cell)) return;
+      if (own.boundary.is_solid(cell)) return;
       const PointValue& value = values[part.index(cell)];
-      const double squeeze = value.pressure - ambient.at(flow.grid.position(cell));
+      const double squeeze = value.pressure - ambient.at(own.grid.position(cell));
       balance.held +=
           density * size * glm::dvec4(value.velocity, squeeze / flow.view.units().pressure());
       balance.body_force += pull;
@@ -91,7 +103,7 @@ Balance balance_of(Sampler& flow, const Instrument& volume) {
     if (cells.low[axis] == 0) continue;
     face.low[axis] = side % 2 == 0 ? cells.low[axis] : cells.high[axis] - 1;
     face.high[axis] = face.low[axis] + 1;
-    face.for_each([&](const Cell& cell) { add_face(flow, cell, side, balance); });
+    face.for_each([&](const Cell& cell) { add_face(flow, own, cell, side, balance); });
   }
   return balance;
 }

@@ -12,7 +12,7 @@ using Loads = std::vector<std::optional<Vec2>>;
 
 /// The shear is the slope of a parabola through the wall's velocity and two more.
 std::optional<Vec2> loads_from_cells(Sampler& flow, const Body& body, const WallPoint& wall) {
-  const double reach = flow.grid.spacing;
+  const double reach = flow.view.spacing_around({wall.at, wall.at});
   const auto on = flow.at(wall.at + 0.02 * reach * wall.normal);
   const auto near = flow.at(wall.at + reach * wall.normal);
   const auto far = flow.at(wall.at + 2.5 * reach * wall.normal);
@@ -32,24 +32,24 @@ std::optional<Vec2> loads_from_cells(Sampler& flow, const Body& body, const Wall
 /// outline by a parabolic window, which smooths the grid's steps and keeps the sum.
 std::vector<Vec3> stress_from_links(const Sampler& flow, size_t group,
                                     std::span<const WallPoint> outline, const Loads& loads) {
+  const double spacing = flow.view.spacing_around(flow.obstacles.groups()[group].bounds);
   const auto count = std::ssize(outline);
   std::vector<double> lengths(count);
   for (ptrdiff_t n = 0; n < count; ++n)
     lengths[n] =
         glm::distance(outline[(n + 1) % count].at, outline[(n + count - 1) % count].at) / 2;
   const double step = std::reduce(lengths.begin(), lengths.end()) / static_cast<double>(count);
-  const double reach =
-      std::clamp(3 * flow.grid.spacing / step, 2.0, static_cast<double>(count) / 8);
+  const double reach = std::clamp(3 * spacing / step, 2.0, static_cast<double>(count) / 8);
   const AmbientPressure ambient = flow.view.ambient_pressure();
   std::vector<Vec3> stress(count, Vec3(0));
   for (const LinkLoad& link : link_loads(flow.view, group)) {
     // A link belongs to the face of a plate that it meets.
     const auto remoteness = [&](const WallPoint& point) {
       return glm::distance(point.at, link.at) +
-             (glm::dot(point.normal, link.area) > 0 ? flow.grid.spacing : 0);
+             (glm::dot(point.normal, link.area) > 0 ? spacing : 0);
     };
     const ptrdiff_t nearest = std::ranges::min_element(outline, {}, remoteness) - outline.begin();
-    if (!loads[nearest] || remoteness(outline[nearest]) > 2 * flow.grid.spacing + step) continue;
+    if (!loads[nearest] || remoteness(outline[nearest]) > 2 * spacing + step) continue;
     const Vec3 rest = link.force - link.area * (loads[nearest]->x - ambient.at(link.at));
     const auto for_window = [&](const auto& visit) {
       for (auto k = -static_cast<ptrdiff_t>(reach); k <= static_cast<ptrdiff_t>(reach); ++k)
@@ -68,12 +68,17 @@ Loads wall_loads(Sampler& flow, size_t group, std::span<const WallPoint> outline
   const Body& body = flow.obstacles.first_of(flow.obstacles.groups()[group]);
   Loads loads;
   for (const WallPoint& point : outline) loads.push_back(loads_from_cells(flow, body, point));
-  if (flow.grid.dimension() == 3 || keeps_moving(body) || body.is_jet() ||
+  // The links are those of one level, so no finer one may have a part of the body.
+  const Box& bounds = flow.obstacles.groups()[group].bounds;
+  const Boundary& boundary = flow.view.boundary(flow.view.block_around(bounds));
+  const double spacing = boundary.block().grid.spacing;
+  const bool is_shared = std::ranges::any_of(
+      boundary.children(), [&](const Block& child) { return !(child.bounds() & bounds).empty(); });
+  if (flow.grid.dimension() == 3 || is_shared || keeps_moving(body) || body.is_jet() ||
       body != flow.view.obstacles().first_of(flow.view.obstacles().groups()[group]))
     return loads;
   const std::vector<Vec3> stress = stress_from_links(flow, group, outline, loads);
-  const double viscous =
-      flow.reference.density * std::pow(flow.reference.viscosity / flow.grid.spacing, 2);
+  const double viscous = flow.reference.density * std::pow(flow.reference.viscosity / spacing, 2);
   for (size_t n = 0; n < loads.size(); ++n) {
     if (!loads[n]) continue;
     // The square of a cell in wall units, y+^2 = tau dx^2 / rho nu^2, is 2 where the two count

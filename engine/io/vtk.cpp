@@ -21,31 +21,35 @@ std::string in_xml(std::string_view text) {
   return escaped;
 }
 
-}  // namespace
+/// Where the values of an image are.
+enum class Data { at_points, in_cells };
 
-void write_vtk(const FlowView& flow, const std::filesystem::path& path) {
-  const Grid& grid = flow.grid();
-  const auto cells = static_cast<uint64_t>(grid.cells().count());
+void write_image(const FlowView& flow, size_t block, const CellBox& box, Data data,
+                 const std::filesystem::path& path) {
+  const Grid& grid = flow.blocks()[block].grid;
+  const auto cells = static_cast<uint64_t>(box.count());
   constexpr std::array<uint64_t, 3> widths{12, 4, 1};
   const std::array<uint64_t, 3> offsets{0, 8 + 12 * cells, 16 + 16 * cells};
-  const Vec3 origin = grid.position(Vec3(0));
+  const bool in_cells = data == Data::in_cells;
+  const Vec3 origin = in_cells ? grid.bounds_of(box).low : grid.position(box.low);
+  const Cell last = in_cells ? box.size() * grid.axes() : box.size() - 1;
   const std::string head =
       fmt::format(R"(<?xml version="1.0"?>
 <VTKFile type="ImageData" version="1.0" byte_order="LittleEndian" header_type="UInt64">
 <ImageData WholeExtent="0 {0} 0 {1} 0 {2}" Origin="{3} {4} {5}" Spacing="{6} {6} {6}">
 <FieldData><DataArray type="Float64" Name="TimeValue" NumberOfTuples="1" format="ascii">{7}</DataArray></FieldData>
 <Piece Extent="0 {0} 0 {1} 0 {2}">
-<PointData Vectors="velocity" Scalars="pressure">
+<{10}Data Vectors="velocity" Scalars="pressure">
 <DataArray type="Float32" Name="velocity" NumberOfComponents="3" format="appended" offset="0"/>
 <DataArray type="Float32" Name="pressure" format="appended" offset="{8}"/>
 <DataArray type="UInt8" Name="solid" format="appended" offset="{9}"/>
-</PointData>
+</{10}Data>
 </Piece>
 </ImageData>
 <AppendedData encoding="raw">
 _)",
-                  grid.size.x - 1, grid.size.y - 1, grid.size.z - 1, origin.x, origin.y, origin.z,
-                  grid.spacing, flow.time(), offsets[1], offsets[2]);
+                  last.x, last.y, last.z, origin.x, origin.y, origin.z, grid.spacing, flow.time(),
+                  offsets[1], offsets[2], in_cells ? "Cell" : "Point");
 
   AtomicFile output(path);
   std::ofstream file(output.path(), std::ios::binary);
@@ -59,16 +63,18 @@ _)",
     const uint64_t bytes = widths[n] * cells;
     put(offsets[n], &bytes, 8);
   }
-  for (const CellBox& rows : in_portions(grid.cells())) {
+  for (const CellBox& rows : in_portions(box)) {
     std::vector<glm::vec3> velocities;
     std::vector<float> pressures;
-    for (const PointValue& value : flow.read(rows)) {
+    for (const PointValue& value : flow.read(block, rows)) {
       velocities.emplace_back(value.velocity);
       pressures.push_back(static_cast<float>(value.pressure));
     }
-    const size_t first = grid.cells().index(rows.low);
-    const std::array<const void*, 3> arrays{velocities.data(), pressures.data(),
-                                            &flow.boundary().solid()[first]};
+    std::vector<uint8_t> solid;
+    rows.for_each(
+        [&](const Cell& cell) { solid.push_back(flow.boundary(block).is_solid(cell) ? 1 : 0); });
+    const size_t first = box.index(rows.low);
+    const std::array<const void*, 3> arrays{velocities.data(), pressures.data(), solid.data()};
     for (size_t n = 0; n < widths.size(); ++n)
       put(offsets[n] + 8 + widths[n] * first, arrays[n], widths[n] * rows.count());
   }
@@ -78,9 +84,64 @@ _)",
   output.commit();
 }
 
+void write_domain(const FlowView& flow, const std::filesystem::path& path) {
+  const auto base = static_cast<size_t>(-flow.blocks()[0].level);
+  write_image(flow, base, flow.blocks()[base].grid.cells_of(flow.grid().bounds()), Data::at_points,
+              path);
+}
+
+/// The files of the blocks are numbered from `count` on.
+void write_levels(const FlowView& flow, const std::filesystem::path& path,
+                  const std::filesystem::path& stem, int& count) {
+  const Blocks& blocks = flow.blocks();
+  const Grid& outermost = blocks[0].grid;
+  std::string text = fmt::format(
+      R"(<?xml version="1.0"?>
+<VTKFile type="vtkOverlappingAMR" version="1.1" byte_order="LittleEndian" header_type="UInt64">
+<vtkOverlappingAMR origin="{} {} {}" grid_description="{}">
+)",
+      outermost.origin.x, outermost.origin.y, outermost.origin.z,
+      outermost.dimension() == 2 ? "XY" : "XYZ");
+  for (size_t b = 0; b < blocks.size();) {
+    const int level = blocks[b].level;
+    const Grid grid = outermost.halved(level - blocks[0].level);
+    text += fmt::format("<Block level=\"{0}\" spacing=\"{1} {1} {1}\">\n", level - blocks[0].level,
+                        grid.spacing);
+    for (int index = 0; b < blocks.size() && blocks[b].level == level; ++b, ++index) {
+      const std::string name = fmt::format("{}{:05}.vti", stem.filename().string(), count++);
+      write_image(flow, b, blocks[b].interior, Data::in_cells, stem.parent_path() / name);
+      const CellBox box = grid.cells_of(blocks[b].bounds());
+      const Cell last = box.high * grid.axes() - 1;  // a flat box ends before it starts in z
+      text +=
+          fmt::format("<DataSet index=\"{}\" amr_box=\"{} {} {} {} {} {}\" file=\"{}\"/>\n", index,
+                      box.low.x, last.x, box.low.y, last.y, box.low.z, last.z, in_xml(name));
+    }
+    text += "</Block>\n";
+  }
+  write_file(path, text + "</vtkOverlappingAMR>\n</VTKFile>\n");
+}
+
+}  // namespace
+
+std::filesystem::path vtk_block_stem(const std::filesystem::path& path) {
+  return path.parent_path() / (path.stem().string() + "_block");
+}
+
+void write_vtk(const FlowView& flow, const std::filesystem::path& path) {
+  int count = 0;
+  extension_of(path) == vtk_levels_ending ? write_levels(flow, path, vtk_block_stem(path), count)
+                                          : write_domain(flow, path);
+}
+
+VtkSeries::VtkSeries(std::filesystem::path path)
+    : ending_(extension_of(path) == vtk_levels_ending ? vtk_levels_ending : ".vti"),
+      path_(std::move(path.replace_extension(".pvd"))) {}
+
 void VtkSeries::add(const FlowView& flow) {
-  const std::string name = fmt::format("{}{:05}.vti", stem().filename().string(), count_++);
-  write_vtk(flow, path_.parent_path() / name);
+  const std::string name = fmt::format("{}{:05}{}", stem().filename().string(), count_++, ending_);
+  ending_ == vtk_levels_ending
+      ? write_levels(flow, path_.parent_path() / name, vtk_block_stem(path_), blocks_)
+      : write_domain(flow, path_.parent_path() / name);
   entries_ += fmt::format("<DataSet timestep=\"{}\" file=\"{}\"/>\n", flow.time(), in_xml(name));
   write_file(
       path_,

@@ -357,7 +357,7 @@ Status Controller::status() {
   status.device = flow.device();
   status.time = flow.time();
   status.step = flow.step();
-  status.mlups = 1e-6 * static_cast<double>(flow.workload().cells()) * pacer_.steps_per_second();
+  status.mlups = 1e-6 * Updates(flow.blocks()).without_ghosts * pacer_.steps_per_second();
   status.pace = pacer_.pace();
   status.kernels = active_->kernels.status();
   status.can_roll_back = active_->rollback.is_on();

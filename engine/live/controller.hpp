@@ -41,9 +41,7 @@ class Controller {
   /// A run, with all that must not outlast it.
   struct Active {
     Active(std::unique_ptr<Run> built, const Executor& executor)
-        : run(std::move(built)),
-          kernels(run->simulation(), executor),
-          rollback(run->flow().workload()) {}
+        : run(std::move(built)), kernels(run->simulation(), executor), rollback(run->flow()) {}
 
     std::unique_ptr<Run> run;
     KernelKeeper kernels;

@@ -5,6 +5,7 @@
 #include "engine/base/system.hpp"
 #include "engine/scene/write.hpp"
 #include "engine/setup/operations.hpp"
+#include "engine/solver/memory.hpp"
 
 namespace wakelab {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 bool can_resume(const Scene& scene) {
   constexpr int64_t max_cells = 4'000'000;
   return has_checkpoints() && scene.lesson.resumes && scene.lesson.time > 0 &&
-         scene.events.empty() && grid_of(scene.domain).cells().count() <= max_cells;
+         scene.events.empty() && Footprint(scene).cells() <= max_cells;
 }
 
 /// Named after all that decides the flow.
@@ -29,8 +30,11 @@ std::filesystem::path developed_path(Scene scene) {
 std::shared_ptr<const RunState> developed_flow(const Scene& scene) try {
   if (!can_resume(scene)) return nullptr;
   auto state = Opened(developed_path(scene).string()).checkpoint;
-  for (const CellBox& rows : in_portions(state->flow.setup->grid.cells()))
-    std::ignore = state->flow.lattice.cells->rows(rows);
+  const Blocks blocks = blocks_of(*state->flow.setup, state->flow.control.regions);
+  for (size_t b = 0; b < blocks.size(); ++b) {
+    for (const CellBox& rows : in_portions(blocks[b].grid.cells()))
+      std::ignore = state->flow.blocks[b].lattice.cells->rows(rows);
+  }
   // Dye is for the lesson's reader to see from its first moment.
   return std::make_shared<RunState>(RunState{state->timed, state->flow});
 } catch (const InputError&) {

@@ -2,6 +2,18 @@
 #include "engine/live/controller.hpp"
 
 namespace wakelab {
+namespace {
+
+/// A scene of the same size, without the changes that would need another lattice.
+Scene on_lattice_of(const Case& running, Scene scene) {
+  scene.domain = running.domain;
+  scene.solver = running.solver;
+  if (scene.finest_level() != running.finest_level()) scene.refinements = running.refinements;
+  if (!have_same_lattice(scene, running)) scene.sides = running.sides;
+  return scene;
+}
+
+}  // namespace
 
 void Controller::jump(Jump::To to, std::shared_ptr<const RunState> state) {
   jump_ = Jump{to, jump_ ? jump_->before : document_, std::move(state)};
@@ -42,9 +54,7 @@ void Controller::reconcile() {
   if (needs_build()) {
     // Meanwhile, painting and sliders go on working.
     if (!is_live() || run().scene().domain.size != document_.scene().domain.size) return;
-    Scene meanwhile = document_.scene();
-    meanwhile.domain = run().scene().domain;
-    meanwhile.solver = run().scene().solver;
+    const Scene meanwhile = on_lattice_of(run().scene(), document_.scene());
     if (meanwhile != run().scene())
       update_run({std::make_shared<Scene>(meanwhile), document_.now().played_until},
                  !status_.paused);
@@ -107,7 +117,7 @@ void Controller::finish_build() {
     return give_up_build(error);
   }
   // The old run's memory is free now.
-  active_->rollback = Rollback(run().flow().workload());
+  active_->rollback = Rollback(run().flow());
   pacer_.forget_speed();
   mark_changed();
   ++status_.builds;
@@ -129,9 +139,9 @@ void Controller::give_up_build(const std::exception& error) {
   status_.paused = status_.paused || (jump_ && jump_->to == Jump::To::present);
   if (jump_) document_ = std::exchange(jump_, std::nullopt)->before;
   const Scene& running = run().scene();
-  Scene kept = running.domain.size == document_.scene().domain.size ? document_.scene() : running;
-  kept.domain = running.domain;
-  kept.solver = running.solver;
+  const Scene kept = running.domain.size == document_.scene().domain.size
+                         ? on_lattice_of(running, document_.scene())
+                         : running;
   document_.edit(document_.scene(), kept);
   status_.wanted_device = run().flow().device();
   status_.chooses_device = status_.chooses_device && active_->was_chosen;

@@ -55,7 +55,7 @@ class RewindBuffer {
 
  private:
   static uint64_t bytes_of(const Run& run) {
-    return run.flow().grid().cells().count() * (run.scene().scheme().bytes_per_cell() + 1);
+    return run.flow().cell_count() * (run.scene().scheme().bytes_per_cell() + 1);
   }
 
   uint64_t budget_ = std::min<uint64_t>(1'000'000'000, system::available_memory() / 4);

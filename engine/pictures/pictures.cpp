@@ -99,7 +99,7 @@ void Pictures::follow(const FlowView& flow, const Scene& scene) {
 }
 
 bool Pictures::is_due(int64_t control) const {
-  return parts_ && parts_->has_history && control % parts_->snapshots.stride() == 0;
+  return parts_ && parts_->has_history && control % parts_->snapshots.controls() == 0;
 }
 
 PictureState Pictures::state() const {

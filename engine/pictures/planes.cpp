@@ -48,7 +48,7 @@ void plan_planes(const FlowView& flow, const Scene& scene, const SliceView& view
   for (int axis = 2; axis >= (scene.is_orbited() ? 0 : 2); --axis) {
     if (!places[axis]) continue;
     Plane plane = means != nullptr ? plane_of_means(*means, axis, *places[axis])
-                                   : plane_of_cells(flow.grid(), axis, *places[axis], view);
+                                   : plane_of_cells(flow.finest_grid(), axis, *places[axis], view);
     plane.box.low[axis] = plane.box.high[axis] = *places[axis];
     plane.offset = frame.add(plane.count() * sizeof(physics::Sample) * (means != nullptr ? 2 : 1));
     frame.planes.push_back(plane);

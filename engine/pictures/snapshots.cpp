@@ -3,17 +3,20 @@
 namespace wakelab {
 
 Snapshots::Snapshots(JobQueue& queue, const FlowView& flow, int longest) : queue_(queue) {
-  const Grid& grid = flow.grid();
+  const Grid grid = flow.finest_grid();
 
   // Two snapshots, the means and the volumes take under 100 bytes a sample.
+  // With refinement, they must not cost much more than the flow's own steps.
   const auto most =
-      std::min<int64_t>(grid.dimension() == 3 && !queue.memory().is_host() ? 1 << 24 : 1 << 21,
-                        1024 + static_cast<int64_t>(free_memory(flow.device()) / 200));
+      std::min<int64_t>({grid.dimension() == 3 && !queue.memory().is_host() ? 1 << 24 : 1 << 21,
+                         1024 + static_cast<int64_t>(free_memory(flow.device()) / 200),
+                         flow.grid().cells().count() << (queue.memory().is_host() ? 3 : 6)});
   const auto size = [&] { return (grid.size - first_cell_ + stride_ - 1) / stride_; };
   while (CellBox{Cell(0), size()}.count() > most ||
          std::max({size().x, size().y, size().z}) > longest)
     first_cell_ = glm::min(Cell(++stride_ / 2), grid.size - 1);
 
+  controls_ = std::max(stride_ >> flow.spec().finest_level(), 1);
   const double spacing = stride_ * grid.spacing;
   grid_ = {{size().x, size().y, size().z}, place_of(grid.position(first_cell_)),
            static_cast<float>(spacing),    static_cast<float>(1 / spacing),

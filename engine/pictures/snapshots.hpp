@@ -18,11 +18,13 @@ class Snapshots {
   void keep();
 
   [[nodiscard]] const jobs::SampleGrid& grid() const { return grid_; }
-  [[nodiscard]] int stride() const { return stride_; }
+  /// From one to the next, so that the flow moves about as many samples whatever their spacing.
+  [[nodiscard]] int controls() const { return controls_; }
 
  private:
   JobQueue& queue_;
-  int stride_ = 1;
+  int stride_ = 1;  // in the finest cells
+  int controls_ = 1;
   Cell first_cell_{0};
   jobs::SampleGrid grid_{};
   DeviceBuffer<physics::Sample> before_;

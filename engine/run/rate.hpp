@@ -18,7 +18,7 @@ inline double measure_mlups(Run& run) {
   run.advance(steps);  // which builds any kernels that are not needed at rest
   while (time_of(steps) < run_seconds / 2) steps *= 2;
   const double seconds = median_seconds(timed_runs, [&] { run.advance(steps); });
-  return 1e-6 * static_cast<double>(run.flow().grid().cells().count() * steps) / seconds;
+  return 1e-6 * Updates(run.flow().blocks()).without_ghosts * static_cast<double>(steps) / seconds;
 }
 
 }  // namespace wakelab

@@ -10,8 +10,9 @@ namespace wakelab {
 class Rollback {
  public:
   /// It is off unless there is memory for them, and for a new solver beside them.
-  explicit Rollback(const Workload& work)
-      : is_on_(free_memory(work.device) > 6ULL * work.cells() * work.scheme.bytes_per_cell()) {}
+  explicit Rollback(const FlowView& flow)
+      : is_on_(free_memory(flow.device()) >
+               6ULL * flow.cell_count() * flow.spec().scheme().bytes_per_cell()) {}
 
   /// Call after steps. Throws Diverged.
   void follow(Run& run) {

@@ -18,12 +18,45 @@ double glide_speed(const Setup& setup, const Units& units) {
 
 void fit_bands(Control& control, const Setup& setup) {
   const Units& units = control.clock.units;
-  control.movers.fit_bands(setup.grid, control_interval, units, glide_speed(setup, units));
+  control.movers.fit_bands(setup, units, glide_speed(setup, units));
 }
 
 void plan_bands(Control& control, const Setup& setup) {
-  control.movers.plan(control.clock.time(), control.clock.units);
+  control.movers.plan(control.clock.time(),
+                      control.clock.units.of_level(setup.spec.finest_level()));
   fit_bands(control, setup);
+}
+
+void place_regions(Control& control, const Setup& setup) {
+  control.regions = regions_for(setup, control.movers.places(setup.obstacles));
+}
+
+void follow_bodies(Control& control, const Setup& setup) {
+  if (setup.spec.domain.refine > 0)
+    control.regions =
+        regions_following(control.regions, setup, control.movers.places(setup.obstacles));
+}
+
+/// With nothing owed to the surroundings.
+void settle_arrears(Control& control, const Setup& setup) {
+  const InflowController::Step fed = control.inflow.standing(setup, control.clock);
+  control.arrears.assign(setup.outer.size() - 1, {Vec3(0), 1, fed.inlet_speed, fed.free_stream});
+}
+
+/// `time` is the middle of the step.
+void set_side_velocities(StepInputs& inputs, const Setup& setup, const Arrears& fed, double time,
+                         const Units& units) {
+  for (int side = 0; side < 2 * units.dimension; ++side) {
+    Vec3 velocity{0};
+    switch (setup.spec.sides[side].kind) {
+      case SideKind::wall: velocity = setup.wall_velocities[side](Vec3(0), time); break;
+      case SideKind::inflow: velocity = fed.inlet_speed * inward_normal(side); break;
+      case SideKind::outflow:
+      case SideKind::free_stream: velocity = fed.free_stream; break;
+      default: break;
+    }
+    inputs.sides[side].velocity = as_vector(velocity / units.speed());
+  }
 }
 
 }  // namespace
@@ -34,65 +67,97 @@ Control::Control(const Setup& setup)
       time_step{setup.reference.viscosity} {
   if (setup.spec.initial.velocity) inflow.leading_speed = inflow.speed = setup.spec.inflow.speed;
   inflow.start_profile(setup, 0);
-  outlets.retarget(setup.spec);
+  outlets.retarget(setup);
   movers.retarget({}, setup, false, 0);
   plan_bands(*this, setup);
+  place_regions(*this, setup);
+  settle_arrears(*this, setup);
 }
 
 void Control::retarget(const Setup& before, const Setup& setup, bool glide) {
   const Case& spec = setup.spec;
   clock.units.density = spec.fluid.density;
-  if (spec.inflow.profile != before.spec.inflow.profile ||
-      !std::ranges::equal(spec.sides, before.spec.sides, {}, &Side::kind, &Side::kind))
+  const bool has_new_sides =
+      !std::ranges::equal(spec.sides, before.spec.sides, {}, &Side::kind, &Side::kind);
+  if (spec.inflow.profile != before.spec.inflow.profile || has_new_sides)
     inflow.start_profile(setup, clock.time());
-  outlets.retarget(spec);
+  outlets.retarget(setup);
   if (!have_same_side_links(spec, before.spec)) outlets.forget();
   needs_perturbing = needs_perturbing || differ_in_reynolds(setup.reference, before.reference);
-  if (spec.bodies == before.spec.bodies) return;
-  movers.retarget(before.obstacles, setup, glide && clock.step > 0, clock.time());
-  plan_bands(*this, setup);
+  if (spec.bodies != before.spec.bodies) {
+    movers.retarget(before.obstacles, setup, glide && clock.step > 0, clock.time());
+    plan_bands(*this, setup);
+    follow_bodies(*this, setup);
+  }
+  if (has_new_sides || spec.refinements != before.spec.refinements ||
+      spec.domain.refine != before.spec.domain.refine) {
+    fit_bands(*this, setup);
+    place_regions(*this, setup);
+  }
 }
 
 void Control::continue_from(const Control& other, const Setup& setup) {
-  time_step.continue_from(other.time_step, other.clock, clock);
+  time_step.continue_from(other.time_step, other.clock, setup, clock);
   inflow.continue_from(other.inflow, setup, clock);
   movers.continue_from(other.movers, setup);
   plan_bands(*this, setup);
+  place_regions(*this, setup);
+  settle_arrears(*this, setup);
   jets = other.jets;
+  updates = other.updates;
   reduction = other.reduction;
   // An extruded flow is as symmetric in z as a fresh one is in y.
   needs_perturbing = other.needs_perturbing || clock.units.dimension > other.clock.units.dimension;
 }
 
-StepInputs Control::next_step(const Setup& setup) {
-  const Units& units = clock.units;
-  const InflowController::Step fed = inflow.step(setup, clock);
-  const Vec3 gain = fed.gain / units.speed();
-  gust = fed.gust / units.seconds;
-  last_force = gain + setup.driving / units.acceleration();
-
-  StepInputs inputs{};
-  const double tau = 3 * time_step.viscosity / units.viscosity() + 0.5;
+physics::Fluid<double> Control::fluid_of(const Setup& setup, int level) const {
+  const Units units = clock.units.of_level(level);
+  // BGK and TRT need their viscosity to stay stable, so the surroundings keep that of a cell.
+  const bool is_damped = level < 0 && !setup.spec.scheme().stores_moments();
+  const double tau = 3 * time_step.viscosity / (is_damped ? clock.units : units).viscosity() + 0.5;
   const double eddy = 18 * std::numbers::sqrt2 * smagorinsky_constant * smagorinsky_constant;
-  inputs.fluid = {tau, 1 - 1 / tau, models_turbulence(setup) ? eddy : 0, as_vector(last_force)};
-  for (int side = 0; side < 2 * units.dimension; ++side) {
-    Vec3 velocity{0};
-    switch (setup.spec.sides[side].kind) {
-      case SideKind::wall: velocity = setup.wall_velocities[side](Vec3(0), clock.midstep()); break;
-      case SideKind::inflow: velocity = fed.inlet_speed * inward_normal(side); break;
-      case SideKind::outflow:
-      case SideKind::free_stream: velocity = fed.free_stream; break;
-      default: break;
+  return {tau, 1 - 1 / tau, models_turbulence(setup, level) ? eddy : 0,
+          as_vector(setup.driving / units.acceleration())};
+}
+
+void Control::next_step(const Setup& setup, const Blocks& blocks,
+                        std::span<std::vector<StepInputs>> inputs) {
+  const InflowController::Step fed = inflow.step(setup, clock);
+  const Arrears now{fed.gain / clock.units.speed(), std::exchange(time_step.pending_ratio, 1),
+                    fed.inlet_speed, fed.free_stream};
+  gust = fed.gust / clock.units.seconds;
+  last_force = now.gain + setup.driving / clock.units.acceleration();
+  const Movers::Paths paths = movers.step(setup, clock.units, glide_speed(setup, clock.units));
+
+  for (size_t b = 0; b < blocks.size(); ++b) {
+    const int level = blocks[b].level;
+    Arrears due = now;
+    if (level < 0) {
+      arrears[b].gain += now.gain;
+      arrears[b].time_step_ratio *= now.time_step_ratio;
+      if ((clock.step + 1) % (int64_t{1} << -level) != 0) continue;
+      due = std::exchange(arrears[b], {Vec3(0), 1, now.inlet_speed, now.free_stream});
     }
-    inputs.sides[side].velocity = as_vector(velocity / units.speed());
+    const Units units = clock.units.of_level(level);
+    const int steps = 1 << std::max(level, 0);
+    const Vec3 gain = due.gain / static_cast<double>(steps);
+    for (int n = 0; n < steps; ++n) {
+      StepInputs& own = inputs[b].emplace_back();
+      own.fluid = fluid_of(setup, level);
+      own.fluid.force = as_vector(gain + setup.driving / units.acceleration());
+      own.free_stream_gain = as_vector(gain);
+      own.time_step_ratio = due.time_step_ratio;
+      own.seconds = units.seconds;
+      own.step = static_cast<unsigned>(level < 0 ? clock.step >> -level : clock.step * steps + n);
+      const double middle =
+          level < 0 ? clock.units.seconds - units.seconds / 2 : (n + 0.5) * units.seconds;
+      set_side_velocities(own, setup, due, clock.time() + middle, units);
+      if (b == 0) outlets.fill(own, gain);
+      movers.place(paths, setup, blocks[b], n, own);
+    }
   }
-  inputs.free_stream_gain = as_vector(gain);
-  outlets.fill(inputs, gain);
-  movers.step(inputs, setup, units, glide_speed(setup, units));
-  inputs.time_step_ratio = std::exchange(time_step.pending_ratio, 1);
-  inputs.seconds = units.seconds;
-  inputs.step = static_cast<unsigned>(clock.step++);
-  return inputs;
+  ++clock.step;
+  updates.add(blocks, 1);
 }
 
 double Control::take_reduction(const Setup& setup, const physics::Reduction& found) {
@@ -112,8 +177,10 @@ double Control::adjust(const Setup& setup) {
   closed_density *= ratio * ratio;
   reduction = rescaled(reduction, ratio);
   outlets.rescale(ratio);
+  for (Arrears& owed : arrears) owed.gain *= ratio;
   jets.adjust(setup.obstacles, clock.units);
   plan_bands(*this, setup);
+  if (!movers.groups().empty()) follow_bodies(*this, setup);
   inflow.refit(setup, clock);
   return ratio;
 }
@@ -146,14 +213,15 @@ bool Control::has_arrived(const Setup& setup) const {
           std::abs(inflow.speed - setup.spec.inflow.speed) <= 0.02 * setup.reference.speed);
 }
 
-bool Control::models_turbulence(const Setup& setup) const {
+bool Control::models_turbulence(const Setup& setup, int level) const {
   const Turbulence choice = setup.spec.solver.turbulence;
-  if (choice != Turbulence::automatic) return choice == Turbulence::smagorinsky;
-  return setup.reference.pacing_speed * clock.units.metres / time_step.viscosity >
-         resolved_cell_reynolds;
+  if (choice == Turbulence::smagorinsky) return true;
+  return choice == Turbulence::automatic &&
+         setup.reference.pacing_speed * clock.units.of_level(level).metres / time_step.viscosity >
+             resolved_cell_reynolds;
 }
 
-/// The names are those of checkpoint format 1.
+/// The names that checkpoint format 1 has are as they are there.
 void Control::serialize(const Setup& setup, Archive archive) {
   physics::Reduction& r = reduction;
   archive("survey", r.cells, r.broken, r.saturated, r.density_sum, r.density_squared_sum,
@@ -169,6 +237,20 @@ void Control::serialize(const Setup& setup, Archive archive) {
   movers.serialize(setup, archive.under("mover"));
   if (archive.is_reading()) fit_bands(*this, setup);
   jets.serialize(setup.obstacles, archive.under("jet"));
+  if (archive.is_reading()) updates.add(setup.outer, clock.step);  // format 1 has none
+  archive("updates", updates.all, updates.without_ghosts);
+  for (size_t n = 0; n < arrears.size(); ++n) {
+    auto& [gain, ratio, inlet_speed, free_stream] = arrears[n];
+    archive("arrears." + std::to_string(n), gain, ratio, inlet_speed, free_stream);
+  }
+  std::vector<int> levels(regions.size());
+  std::ranges::transform(regions, levels.begin(), &Region::level);
+  if (setup.spec.finest_level() > 0) archive("regions", levels);
+  regions.resize(levels.size());
+  for (size_t n = 0; n < regions.size(); ++n) {
+    regions[n].level = levels[n];
+    archive("region." + std::to_string(n), regions[n].cells.low, regions[n].cells.high);
+  }
 }
 
 physics::Reduction rescaled(physics::Reduction reduction, double ratio) {

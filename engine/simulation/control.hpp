@@ -1,11 +1,22 @@
 #pragma once
 
+#include "engine/setup/refinement.hpp"
 #include "engine/simulation/inflow.hpp"
 #include "engine/simulation/jets.hpp"
 #include "engine/simulation/movers.hpp"
 #include "engine/simulation/outlets.hpp"
 
 namespace wakelab {
+
+/// A level of the surroundings takes its step once level 0 has taken all of its own in that time.
+/// This is what it has missed since its last.
+struct Arrears {
+  Vec3 gain{0};  // of the free stream, in lattice units
+  double time_step_ratio = 1;
+  /// These two are as they were after its last step, which is what its cells hold.
+  double inlet_speed = 0;
+  Vec3 free_stream{0};
+};
 
 /// All that a flow remembers besides its cells, and from which the inputs of each step follow.
 /// Each function takes the setup that it was last aimed at. It is small, so it is changed in a
@@ -19,7 +30,11 @@ struct Control {
   /// From the start to where a flow on another lattice is.
   void continue_from(const Control& other, const Setup& setup);
 
-  StepInputs next_step(const Setup& setup);
+  /// One step of level 0. To each block's list it adds the steps that end in that time.
+  void next_step(const Setup& setup, const Blocks& blocks,
+                 std::span<std::vector<StepInputs>> inputs);
+  /// Of a level, with the steady part of the force.
+  [[nodiscard]] physics::Fluid<double> fluid_of(const Setup& setup, int level) const;
 
   /// Every few controls, before `adjust`. Returns the density to add to every cell.
   double take_reduction(const Setup& setup, const physics::Reduction& found);
@@ -33,7 +48,7 @@ struct Control {
 
   /// Whether speed and viscosity have all but reached their targets.
   [[nodiscard]] bool has_arrived(const Setup& setup) const;
-  [[nodiscard]] bool models_turbulence(const Setup& setup) const;
+  [[nodiscard]] bool models_turbulence(const Setup& setup, int level) const;
 
   void serialize(const Setup& setup, Archive archive);
 
@@ -43,6 +58,9 @@ struct Control {
   NonReflectingOutlets outlets;
   Movers movers;
   Jets jets;
+  Regions regions;
+  Updates updates;
+  std::vector<Arrears> arrears;  // as the blocks of the surroundings
   Vec3 last_force{0};            // in lattice units
   Vec3 gust{0};                  // dU/dt in the last step
   physics::Reduction reduction;  // that the controls act on

@@ -8,26 +8,21 @@ namespace wakelab {
 /// The case's initial velocity and pressure, with the stress that goes with them. Throws
 /// InputError.
 std::vector<CellState> initial_flow(const Setup& setup, const Boundary& boundary,
-                                    const Units& units, const CellBox& box);
-
-/// Resamples a flow of any grid and scheme into `to`. From 2D to 3D it is extruded, and from 3D to
-/// 2D the slice at height `slice` is taken.
-void resample(const FlowState& from, const FlowView& to, Solver& solver, double slice);
+                                    const Units& domain_units, const CellBox& box);
 
 /// Subtracts this pressure from every cell, and the half step of the force that it balanced.
 /// Returns that force, in lattice units.
-Vec3 take_out(const FlowView& flow, Solver& solver, const AmbientPressure& pressure);
+Vec3 take_out(const FlowView& flow, const Hierarchy& blocks, const AmbientPressure& pressure);
 
 /// Gives the cells that were solid and no longer are the pressure of the nearest fluid, at rest.
 /// `was_solid` covers `box`.
-void refill(const FlowView& flow, Solver& solver, const CellBox& box,
-            std::vector<uint8_t> was_solid);
+void refill(const BlockFlow& block, const CellBox& box, std::vector<uint8_t> was_solid);
 
 /// Adds a weak eddy behind each body, seeded by the step. A symmetric wake would otherwise wait for
 /// rounding errors to show whether it is stable.
-void perturb(const FlowView& flow, Solver& solver);
+void perturb(const FlowView& flow, const Hierarchy& blocks);
 
 /// Brings the fluid on the stick's way towards 1.6 times the usual speed, without making sound.
-void push_fluid(const FlowView& flow, Solver& solver, const Stir& stir);
+void push_fluid(const FlowView& flow, const Hierarchy& blocks, const Stir& stir);
 
 }  // namespace wakelab

@@ -6,7 +6,7 @@
 namespace wakelab {
 
 int64_t FlowView::brief_batch() const {
-  const int64_t steps = std::clamp<int64_t>(50'000'000 / grid().cells().count(), 1, 1024);
+  const int64_t steps = static_cast<int64_t>(std::clamp(5e7 / Updates(blocks()).all, 1.0, 1024.0));
   const int pass = build_report().variant.steps;
   return device().is_gpu ? steps * control_interval : ceil_div(steps, pass) * pass;
 }
@@ -16,36 +16,82 @@ double FlowView::whole_periods_since(double start) const {
   return period ? time() - std::floor((time() - start) / *period) * *period : start;
 }
 
-std::vector<PointValue> FlowView::read(const CellBox& box) const {
-  const std::vector<CellState> states = solver_->read(box);
-  std::vector<PointValue> values(states.size());
+std::vector<PointValue> FlowView::read(size_t block, const CellBox& box) const {
+  const Boundary& own = boundary(block);
+  const Grid& cells = own.block().grid;
+  const std::vector<CellState> found = states(block, box);
   const AmbientPressure ambient = ambient_pressure();
+  const Vec3 lead = velocity_lead() * std::ldexp(1.0, -own.block().level);
+  std::vector<PointValue> values(found.size());
   box.for_each([&](const Cell& cell) {
-    if (boundary_->is_solid(cell)) return;
-    PointValue& value = values[box.index(cell)] =
-        value_of(states[box.index(cell)], units(), velocity_lead());
-    value.pressure += ambient.at(grid().position(cell));
+    if (own.is_solid(cell)) return;
+    PointValue& value = values[box.index(cell)] = value_of(found[box.index(cell)], units(), lead);
+    value.pressure += ambient.at(cells.position(cell));
   });
+
+  for (const Block& child : own.children()) {
+    const size_t inner = std::ranges::find(blocks(), child) - blocks().begin();
+    for (const CellBox& part : in_portions(box & child.under(own.block(), sound_depth))) {
+      const CellBox fine = child.grid.cells_of(cells.bounds_of(part));
+      const std::vector<PointValue> finer = read(inner, fine);
+      part.for_each([&](const Cell& cell) {
+        const Cell first = fine.low + ((cell - part.low) << cells.axes());
+        PointValue sum;
+        double count = 0;
+        CellBox{first, first + 1 + cells.axes()}.for_each([&](const Cell& one) {
+          sum.add(1, finer[fine.index(one)]);
+          count += boundary(inner).is_solid(one) ? 0 : 1;
+        });
+        values[box.index(cell)] = {};
+        if (count > 0 && !own.is_solid(cell)) values[box.index(cell)].add(1 / count, sum);
+      });
+    }
+  }
   return values;
 }
 
+std::vector<PointValue> FlowView::read(const CellBox& box) const {
+  return read(hierarchy_->base(), box + corner());
+}
+
+bool FlowView::is_solid(const Cell& cell) const {
+  return boundary(hierarchy_->base()).is_solid(cell + corner());
+}
+
 PointValue FlowView::value_at(const Vec3& position) const {
+  const size_t block = block_around({position, position});
   PointValue sum;
-  for (const auto& [cell, weight] : probe_weights(position, grid(), *boundary_, obstacles()))
-    sum.add(weight, read({cell, cell + 1})[0]);
+  for (const auto& [cell, weight] : probe_weights(position, boundary(block), obstacles()))
+    sum.add(weight, read(block, {cell, cell + 1})[0]);
   return sum;
 }
 
+/// Finer blocks draw over coarser ones.
 bool FlowView::sample(const Cell& first, int stride, const Cell& size,
                       const DisplayTarget& target) const {
+  const Grid finest = finest_grid();
   const AmbientPressure ambient = ambient_pressure();
-  return solver_->draw(
-      {as_vector(first), stride, as_vector(size), {}, as_vector(size), 0,
-       static_cast<float>(units().speed()),
-       static_cast<float>(units().pressure()), as_vector(glm::vec3(-velocity_lead())),
-       static_cast<float>(ambient.at(grid().position(first)) - ambient.level),
-       as_vector(glm::vec3(ambient.gradient * (stride * grid().spacing)))},
-      target);
+  for (const BlockFlow& flow : hierarchy_->flows() | std::views::drop(hierarchy_->base())) {
+    const CellBox inside = finest.cells_of(flow.block().bounds()) + -first;
+    const CellBox part = CellBox{ceil_div(glm::max(inside.low, 0), Cell(stride)),
+                                 ceil_div(glm::max(inside.high, 0), Cell(stride))} &
+                         CellBox{Cell(0), size};
+    const physics::SampleRequest request{
+        as_vector(first - finest.cells_of(flow.grid().bounds()).low),
+        stride,
+        as_vector(size),
+        as_vector(part.low),
+        as_vector(part.size()),
+        spec().finest_level() - flow.level(),
+        static_cast<float>(units().speed()),
+        static_cast<float>(units().pressure()),
+        as_vector(glm::vec3(-velocity_lead() * std::ldexp(1.0, -flow.level()))),
+        static_cast<float>(ambient.at(finest.position(first)) - ambient.level),
+        as_vector(glm::vec3(ambient.gradient * (stride * finest.spacing)))};
+    if (!part.empty() && !flow.solver->draw(request, target)) return false;
+  }
+  (*hierarchy_)[0].solver->finish_drawing(CellBox{Cell(0), size}.count(), target);
+  return true;
 }
 
 }  // namespace wakelab

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "engine/analysis/monitors.hpp"
-#include "engine/simulation/control.hpp"
+#include "engine/simulation/hierarchy.hpp"
+#include "engine/solver/memory.hpp"
 
 namespace wakelab {
 
@@ -10,7 +11,7 @@ struct FlowState {
   std::shared_ptr<const Setup> setup;
   Control control;
   Monitors monitors;
-  LatticeState lattice;
+  std::vector<BlockState> blocks;  // as `blocks_of` the setup and the control's regions
   /// What the cells hold of the ambient pressure, as only those of checkpoint format 1 do.
   std::optional<AmbientPressure> surplus = {};
 };
@@ -22,14 +23,36 @@ class FlowView {
   FlowView& operator=(const FlowView&) = delete;
 
   [[nodiscard]] const Case& spec() const { return setup_->spec; }
+  /// The domain before refinement, whose steps and units these are.
   [[nodiscard]] const Grid& grid() const { return setup_->grid; }
+  /// The domain, and all out to the sides, as if they had the finest cells throughout.
+  [[nodiscard]] Grid finest_grid() const { return finest_grid_of(spec()); }
+  [[nodiscard]] const Grid& tunnel() const { return setup_->tunnel; }
+  [[nodiscard]] const Blocks& blocks() const { return hierarchy_->blocks(); }
+  /// The index of the finest block that holds all that the tunnel does of a box.
+  [[nodiscard]] size_t block_around(const Box& box) const {
+    const Box all = tunnel().bounds();
+    return hierarchy_->finest_around(
+        {glm::clamp(box.low, all.low, all.high), glm::clamp(box.high, all.low, all.high)});
+  }
+  /// The tunnel, with the cells of that block.
+  [[nodiscard]] Grid tunnel_around(const Box& box) const {
+    return blocks()[0].grid.halved(blocks()[block_around(box)].level - blocks()[0].level);
+  }
+  /// That are kept in memory.
+  [[nodiscard]] int64_t cell_count() const { return Footprint(spec(), blocks()).cells(); }
+  [[nodiscard]] double spacing_around(const Box& box) const {
+    return blocks()[block_around(box)].grid.spacing;
+  }
   [[nodiscard]] const Obstacles& obstacles() const { return setup_->obstacles; }
   [[nodiscard]] const Reference& reference() const { return setup_->reference; }
   [[nodiscard]] const InflowProfile& profile() const { return setup_->profile; }
-  [[nodiscard]] const Boundary& boundary() const { return *boundary_; }
-  [[nodiscard]] const Workload& workload() const { return kernels_->workload(); }
+  [[nodiscard]] const Boundary& boundary(size_t block) const {
+    return *(*hierarchy_)[block].boundary;
+  }
+  [[nodiscard]] const Workload& workload() const { return hierarchy_->kernels()->workload(); }
   [[nodiscard]] const Device& device() const { return workload().device; }
-  [[nodiscard]] const BuildReport& build_report() const { return kernels_->report(); }
+  [[nodiscard]] const BuildReport& build_report() const { return hierarchy_->kernels()->report(); }
 
   [[nodiscard]] const Units& units() const { return control_.clock.units; }
   [[nodiscard]] double time() const { return control_.clock.time(); }
@@ -46,7 +69,12 @@ class FlowView {
     return control_.ambient_pressure(*setup_);
   }
   [[nodiscard]] bool has_arrived() const { return control_.has_arrived(*setup_); }
-  [[nodiscard]] bool models_turbulence() const { return control_.models_turbulence(*setup_); }
+  /// On the finest level that there is.
+  [[nodiscard]] bool models_turbulence() const {
+    return control_.models_turbulence(*setup_, blocks().back().level);
+  }
+  /// On every level, since the start.
+  [[nodiscard]] const Updates& updates() const { return control_.updates; }
   [[nodiscard]] std::vector<Placement> placements() const {
     return control_.movers.placements(obstacles());
   }
@@ -62,21 +90,25 @@ class FlowView {
   }
   [[nodiscard]] int64_t healthy_step() const { return healthy_step_; }
 
-  /// Velocity and pressure in SI units, x fastest; zero in solid cells.
+  /// Velocity and pressure in SI units, x fastest; zero in solid cells. A cell that is deep under
+  /// finer ones gives their mean.
+  [[nodiscard]] std::vector<PointValue> read(size_t block, const CellBox& box) const;
+  /// The same for cells of the domain.
   [[nodiscard]] std::vector<PointValue> read(const CellBox& box) const;
+  [[nodiscard]] bool is_solid(const Cell& cell) const;
   /// The moments themselves, in lattice units.
-  [[nodiscard]] std::vector<CellState> states(const CellBox& box) const {
-    return solver_->read(box);
+  [[nodiscard]] std::vector<CellState> states(size_t block, const CellBox& box) const {
+    return (*hierarchy_)[block].solver->read(box);
   }
   /// As a probe there would read it.
   [[nodiscard]] PointValue value_at(const Vec3& position) const;
-  /// Writes every `stride`-th cell, with its pressure less the ambient level. False if the solver
-  /// cannot reach the target.
+  /// Writes every `stride`-th cell of the finest grid, with its pressure less the ambient level.
+  /// False if the solver cannot reach the target.
   [[nodiscard]] bool sample(const Cell& first, int stride, const Cell& size,
                             const DisplayTarget& target) const;
 
   [[nodiscard]] FlowState state(Keep keep) const {
-    return {setup_, control_, monitors_, solver_->state(keep)};
+    return {setup_, control_, monitors_, hierarchy_->state(keep)};
   }
 
  protected:
@@ -87,11 +119,15 @@ class FlowView {
   std::shared_ptr<const Setup> setup_;
   Control control_;
   Monitors monitors_;
-  std::unique_ptr<Boundary> boundary_;
-  std::shared_ptr<Kernels> kernels_;
-  std::unique_ptr<Solver> solver_;
+  std::unique_ptr<Hierarchy> hierarchy_;
   physics::Reduction reduction_;
   int64_t healthy_step_ = 0;
+
+ private:
+  /// The domain's first cell, in the block of level 0.
+  [[nodiscard]] Cell corner() const {
+    return setup_->outer.back().grid.cells_of(grid().bounds()).low;
+  }
 };
 
 /// Advances whatever steps `flow` until the step nearest to `time`, but at most `max_steps` times.

@@ -58,6 +58,12 @@ InflowController::Step InflowController::step(const Setup& setup, const Clock& c
           carried * speed * (fit.mean - mean_before)};
 }
 
+InflowController::Step InflowController::standing(const Setup& setup, const Clock& clock) const {
+  const Fit fit = limited_fit(*this, setup, clock.units, clock.time());
+  return {speed * fit.scale, speed * fit.mean * setup.spec.free_stream_direction(), Vec3(0),
+          Vec3(0)};
+}
+
 void InflowController::take_shape(const Setup& setup, double time) {
   shape = setup.profile.sample(time);
   shape_time = shape.empty() ? 0 : time;

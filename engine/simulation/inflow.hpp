@@ -25,6 +25,8 @@ struct InflowController {
     Vec3 gust;  // the part of that which the profile makes
   };
   Step step(const Setup& setup, const Clock& clock);
+  /// As it is between two steps, with no gain.
+  [[nodiscard]] Step standing(const Setup& setup, const Clock& clock) const;
 
   /// Takes the profile as it is at this time.
   void take_shape(const Setup& setup, double time);

@@ -4,7 +4,9 @@
 #include <cmath>
 #include <glm/trigonometric.hpp>
 #include <numbers>
+#include <ranges>
 
+#include "engine/simulation/time_step.hpp"
 #include "engine/solver/convert.hpp"
 
 namespace wakelab {
@@ -67,20 +69,11 @@ std::optional<Displacement> jump_between(const std::vector<Obstacle>& before,
   return Displacement(shift, -glm::radians(std::remainder(turn, 360)));
 }
 
-/// Of the group with its members at these poses, which are their own if none are given.
-std::shared_ptr<const MovingBody> moving_body(const Setup& setup, const BodyGroup& group,
-                                              std::vector<Pose> poses = {}) {
-  const Grid& grid = setup.grid;
-  std::vector<Obstacle> members = members_of(setup.obstacles, group);
-  for (size_t n = 0; n < members.size(); ++n) {
-    Pose& pose = members[n].body;
-    if (n == poses.size()) poses.push_back(pose);
-    if (std::exchange(pose, poses[n]) != poses[n])
-      members[n].solid = std::make_shared<Solid>(members[n].body, grid.dimension());
-  }
+/// In cells of this size.
+DistanceField field_of(const std::vector<Obstacle>& members, const Grid& grid) {
   const Body& frame = members[0].body;
   const double angle = -glm::radians(frame.angle);
-  // Of a huge body, only the part that is nearest to the domain.
+  // Of a huge body, only the part that is nearest to the grid.
   const Box whole = bounds_of(members);
   const Vec3 nearest = glm::clamp(grid.bounds().centre(), whole.low, whole.high);
   const Box world = whole & Box{nearest, nearest}.grown(1.5 * glm::length(grid.bounds().size()));
@@ -95,9 +88,30 @@ std::shared_ptr<const MovingBody> moving_body(const Setup& setup, const BodyGrou
   const auto distance = [&](const Vec3& p) {
     return distance_to(members, frame.at + turned(p * grid.spacing, angle)) / grid.spacing;
   };
-  return std::make_shared<MovingBody>(MovingBody{
-      group, members_of(setup.obstacles, group),
-      std::make_shared<DistanceField>(sample_distances(distance, local)), std::move(poses)});
+  return sample_distances(distance, local);
+}
+
+/// Of the group with its members at these poses, which are their own if none are given.
+std::shared_ptr<const MovingBody> moving_body(const Setup& setup, const BodyGroup& group,
+                                              std::vector<Pose> poses = {}) {
+  std::vector<Obstacle> members = members_of(setup.obstacles, group);
+  for (size_t n = 0; n < members.size(); ++n) {
+    Pose& pose = members[n].body;
+    if (n == poses.size()) poses.push_back(pose);
+    if (std::exchange(pose, poses[n]) != poses[n])
+      members[n].solid = std::make_shared<Solid>(members[n].body, setup.grid.dimension());
+  }
+  auto fields = std::make_shared<std::vector<DistanceField>>();
+  for (int level = setup.spec.finest_level(); level > 0; --level)
+    fields->push_back(field_of(members, setup.grid.halved(level)));
+  for (const Block& block : setup.outer | std::views::reverse)
+    fields->push_back(field_of(members, block.grid));
+  return std::make_shared<MovingBody>(
+      MovingBody{group, members_of(setup.obstacles, group), std::move(fields), std::move(poses)});
+}
+
+const DistanceField& field_at(const MovingBody& body, const Setup& setup, int level) {
+  return (*body.fields)[setup.spec.finest_level() - level];
 }
 
 /// A new band costs a GPU new patches. So a band keeps what it has covered, until that is far more
@@ -144,7 +158,7 @@ void Movers::retarget(const Obstacles& before, const Setup& setup, bool glide, d
     if (glides) mover.trajectory.lag_behind(*jump);
     mover.body = jump && known != nullptr
                      ? std::make_shared<MovingBody>(
-                           MovingBody{group, members, known->body->field, known->body->sampled_at})
+                           MovingBody{group, members, known->body->fields, known->body->sampled_at})
                      : moving_body(setup, group);
 
     aim(mover.trajectory, *mover.body, time);
@@ -173,73 +187,104 @@ void Movers::plan(double time, const Units& units) {
   for (Mover& mover : movers_) mover.trajectory.set_time(time);
 }
 
-void Movers::fit_bands(const Grid& grid, int steps, const Units& units, double glide_speed) {
+void Movers::fit_bands(const Setup& setup, const Units& units, double glide_speed) {
+  const int finest = setup.spec.finest_level();
+  const Grid grid = setup.grid.halved(finest);
   for (Mover& mover : movers_) {
     Trajectory ahead = mover.trajectory;
     const Displacement now = ahead.displacement();
     double travel = 0;
-    for (int n = 0; n < steps; ++n) {
+    for (int n = 0; n < control_interval << finest; ++n) {
       try {
-        ahead.step(units, glide_speed);
+        ahead.step(units.of_level(finest), glide_speed);
       } catch (const InputError&) {
         break;  // the run may end before a formula has no value
       }
       travel = std::max(travel, ahead.travel(ahead.displacement(), now));
     }
-    const Box needed = mapped(bounds_of(mover.body->members), [&](const Vec3& p) {
-                         return displaced(p, mover.body->first().at, now);
-                       }).grown(travel + (1 + 2 * mover.body->field->spacing) * grid.spacing);
+    mover.place = mapped(bounds_of(mover.body->members), [&](const Vec3& p) {
+                    return displaced(p, mover.body->first().at, now);
+                  }).grown(travel);
+    const Box needed =
+        mover.place.grown((1 + 2 * field_at(*mover.body, setup, finest).spacing) * grid.spacing);
     if ((mover.band | needed) != mover.band)
       mover.band = widened(mover.band, needed.grown(2 * travel + 2 * grid.spacing), grid);
   }
 }
 
-void Movers::step(StepInputs& inputs, const Setup& setup, const Units& units, double glide_speed) {
-  const Grid& grid = setup.grid;
+Movers::Paths Movers::step(const Setup& setup, const Units& units, double glide_speed) {
+  const int finest = setup.spec.finest_level();
+  Paths paths;
+  for (Mover& mover : movers_) {
+    std::vector<Displacement>& path = paths.emplace_back(1, mover.trajectory.displacement());
+    for (int n = 0; n < 1 << finest; ++n) {
+      mover.trajectory.step(units.of_level(finest), glide_speed);
+      path.push_back(mover.trajectory.displacement());
+    }
+  }
+  return paths;
+}
+
+void Movers::place(const Paths& paths, const Setup& setup, const Block& block, int n,
+                   StepInputs& inputs) const {
+  const Grid& grid = block.grid;
   for (int m = 0; m < std::ssize(movers_); ++m) {
-    Mover& mover = movers_[m];
-    const Body& frame = mover.body->first();
-    const Displacement before = mover.trajectory.displacement();
-    mover.trajectory.step(units, glide_speed);
-    const Displacement after = mover.trajectory.displacement();
+    const MovingBody& body = *movers_[m].body;
+    const Body& frame = body.first();
+    const size_t length = (paths[m].size() - 1) >> std::max(block.level, 0);
+    Displacement before = paths[m][n * length];
+    const Displacement& after = paths[m][(n + 1) * length];
+    double turn = std::remainder(after.w - before.w, 2 * std::numbers::pi);
+    if (block.level < 0) {
+      turn = std::ldexp(turn, -block.level);
+      before = after - Displacement(Vec3(after - before) * std::ldexp(1.0, -block.level), turn);
+    }
 
     // Populations meet the wall half way through the step.
-    const double turn = std::remainder(after.w - before.w, 2 * std::numbers::pi);
     const Displacement middle(Vec3(before + after) / 2.0, before.w + turn / 2);
     const double angle = middle.w - glm::radians(frame.angle);
-    const Vec3 velocity = displaced(mover.body->group.centre, frame.at, after) -
-                          displaced(mover.body->group.centre, frame.at, before);
+    const Vec3 velocity = displaced(body.group.centre, frame.at, after) -
+                          displaced(body.group.centre, frame.at, before);
     const Vec3 in_field =
-        turned(mover.body->group.centre - frame.at, glm::radians(frame.angle)) / grid.spacing -
-        mover.body->field->low;
+        turned(body.group.centre - frame.at, glm::radians(frame.angle)) / grid.spacing -
+        field_at(body, setup, block.level).low;
     inputs.movers[m] = {
-        as_vector(grid.coordinates(setup.obstacles.images().at_home(
-            displaced(mover.body->group.centre, frame.at, middle)))),
+        as_vector(grid.coordinates(
+            setup.obstacles.images().at_home(displaced(body.group.centre, frame.at, middle)))),
         as_vector(in_field),
-        as_vector((velocity + turned(frame.jet, angle) * units.seconds) / grid.spacing),
+        as_vector((velocity + turned(frame.jet, angle) * inputs.seconds) / grid.spacing),
         std::cos(angle),
         std::sin(angle),
         turn};
   }
 }
 
-std::vector<Band> Movers::bands() const {
+std::vector<Band> Movers::bands(const Setup& setup, int level) const {
+  // A coarser level has a thicker field, and its step may have begun before the last control.
+  const double wider = std::ldexp(setup.grid.spacing, -level) - setup.tunnel.spacing;
   std::vector<Band> bands;
   bands.reserve(movers_.size());
-  for (const Mover& mover : movers_) bands.push_back({mover.body->index(), mover.band});
+  for (const Mover& mover : movers_)
+    bands.push_back({mover.body->index(), mover.band.grown(2.5 * wider)});
   return bands;
 }
 
-MoverFields Movers::fields() const {
+MoverFields Movers::fields(const Setup& setup, int level) const {
   MoverFields all;
   for (const Mover& mover : movers_) {
-    all.fields.push_back({static_cast<int>(all.distances.size()),
-                          as_vector(mover.body->field->size),
-                          static_cast<float>(1 / mover.body->field->spacing), mover.body->index()});
-    all.distances.insert(all.distances.end(), mover.body->field->samples.begin(),
-                         mover.body->field->samples.end());
+    const DistanceField& field = field_at(*mover.body, setup, level);
+    all.fields.push_back({static_cast<int>(all.distances.size()), as_vector(field.size),
+                          static_cast<float>(1 / field.spacing), mover.body->index()});
+    all.distances.insert(all.distances.end(), field.samples.begin(), field.samples.end());
   }
   return all;
+}
+
+std::vector<Box> Movers::places(const Obstacles& obstacles) const {
+  std::vector<Box> places(obstacles.groups().size());
+  std::ranges::transform(obstacles.groups(), places.begin(), &BodyGroup::bounds);
+  for (const Mover& mover : movers_) places[mover.body->index()] = mover.place;
+  return places;
 }
 
 std::vector<int> Movers::groups() const {
@@ -269,7 +314,9 @@ bool Movers::has_same_bands(const Movers& other) const {
 }
 
 bool Movers::has_same_fields(const Movers& other) const {
-  const auto field = [](const Mover& m) { return std::pair(m.body->field.get(), m.body->index()); };
+  const auto field = [](const Mover& m) {
+    return std::pair(m.body->fields.get(), m.body->index());
+  };
   return std::ranges::equal(movers_, other.movers_, {}, field, field);
 }
 

@@ -11,8 +11,9 @@ namespace wakelab {
 struct MovingBody {
   BodyGroup group;
   std::vector<Obstacle> members;
-  std::shared_ptr<const DistanceField> field;  // in the frame of the first member
-  std::vector<Pose> sampled_at;                // the members' poses when that was sampled
+  /// In the frame of the first member, for each level from the finest on.
+  std::shared_ptr<const std::vector<DistanceField>> fields;
+  std::vector<Pose> sampled_at;  // the members' poses when that was sampled
 
   [[nodiscard]] int index() const { return members[0].group; }
   [[nodiscard]] const Body& first() const { return members[0].body; }
@@ -30,15 +31,23 @@ class Movers {
 
   /// Sets the time of the next step, and retires the bodies that are at rest.
   void plan(double time, const Units& units);
-  /// Makes the bands hold the bodies for `steps` more steps.
-  void fit_bands(const Grid& grid, int steps, const Units& units, double glide_speed);
-  /// Moves every body by one step and writes its pose.
-  void step(StepInputs& inputs, const Setup& setup, const Units& units, double glide_speed);
+  /// Makes the bands hold the bodies until the next control. `units` are those of level 0.
+  void fit_bands(const Setup& setup, const Units& units, double glide_speed);
 
-  [[nodiscard]] std::vector<Band> bands() const;
+  /// For each body, where it is before a step of level 0 and after each finest step in that.
+  using Paths = std::vector<std::vector<Displacement>>;
+  Paths step(const Setup& setup, const Units& units, double glide_speed);
+  /// Writes the poses in a block's `n`th step along those paths. A step that is longer than they
+  /// are ends with them.
+  void place(const Paths& paths, const Setup& setup, const Block& block, int n,
+             StepInputs& inputs) const;
+
+  [[nodiscard]] std::vector<Band> bands(const Setup& setup, int level) const;
   [[nodiscard]] bool has_same_bands(const Movers& other) const;
   /// In the order of the bands.
-  [[nodiscard]] MoverFields fields() const;
+  [[nodiscard]] MoverFields fields(const Setup& setup, int level) const;
+  /// For each group, moving or not, a box that holds it until the next control.
+  [[nodiscard]] std::vector<Box> places(const Obstacles& obstacles) const;
   [[nodiscard]] std::vector<int> groups() const;
   [[nodiscard]] bool has_same_fields(const Movers& other) const;
   /// Where those that do not move in `other` have their place.
@@ -52,7 +61,8 @@ class Movers {
   struct Mover {
     std::shared_ptr<const MovingBody> body;
     Trajectory trajectory = {};
-    Box band = {};  // the flow does not depend on it, as long as it holds the body
+    Box place = {};  // until the next control
+    Box band = {};   // the flow does not depend on it, as long as it holds the body
   };
 
   [[nodiscard]] const Mover* find(const std::string& name) const;

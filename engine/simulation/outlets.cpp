@@ -19,8 +19,9 @@ constexpr double slot_resistance = 0.5;
 
 }  // namespace
 
-void NonReflectingOutlets::retarget(const Case& spec) {
-  const Grid grid = grid_of(spec.domain);
+void NonReflectingOutlets::retarget(const Setup& setup) {
+  const Case& spec = setup.spec;
+  const Grid& grid = setup.outer[0].grid;
   for (int side = 0; side < 2 * grid.dimension(); ++side) {
     const int axis = side / 2;
     const double length = grid.size[axis];

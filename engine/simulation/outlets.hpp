@@ -6,6 +6,8 @@
 
 namespace wakelab {
 
+/// These belong to the outermost block, whose cells and steps it counts in.
+///
 /// The part of the open sides that acts on a whole side: rho_side, R and the rate of each node's
 /// running mean in SideConditions::pressure_correction.
 ///
@@ -16,7 +18,7 @@ namespace wakelab {
 ///     dW/dt = (V - W) c_s / 2L,    rho_side = (V - W) / c_s.
 class NonReflectingOutlets {
  public:
-  void retarget(const Case& spec);
+  void retarget(const Setup& setup);
 
   /// The running means start afresh from the flow in the next step.
   void forget();

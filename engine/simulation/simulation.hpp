@@ -6,11 +6,12 @@
 
 namespace wakelab {
 
+/// That of the block of level 0, whose kernels serve every other.
 inline Workload workload_of(const Case& spec, const Device& device) {
-  return {device, spec.scheme(), grid_of(spec.domain).size};
+  return {device, spec.scheme(), outer_blocks(spec).back().grid.size, is_nested(spec)};
 }
 
-/// A case running on a device: the solver, the boundary and the clock. What it computes depends on
+/// A case running on a device: its blocks and the clock. What it computes depends on
 /// the number of steps, and never on how they were batched or what was read in between.
 ///
 /// InputError says that the case is not valid, cannot fit, or has a formula with no value. It
@@ -43,22 +44,21 @@ class Simulation : public FlowView {
   void continue_from(const FlowState& state, std::optional<double> slice = {});
 
   /// Goes on with other kernels, which must have been built for `workload()`.
-  void use(std::shared_ptr<Kernels> kernels);
-  void anticipate_movers() { kernels_->anticipate_movers(); }
+  void use(std::shared_ptr<Kernels> kernels) { hierarchy_->use(std::move(kernels)); }
+  void anticipate_movers() { hierarchy_->kernels()->anticipate_movers(); }
   void on_step(Monitors::Listener listener) { listener_ = std::move(listener); }
   void keep_only_recent() { monitors_.keep_only_recent(); }
 
  private:
   void apply_controls();
   void commit(std::shared_ptr<const Setup> setup, Control control);
-  void recut(const Setup& setup, const Control& control, std::span<const CellBox> regions);
-  void place_probes();
+  void place_probes() { probe_weights_ = hierarchy_->place_probes(*setup_); }
   void start();
   void fit_ranges(const physics::Rescaling<double>& change);
   void take_stock();
 
   std::vector<std::vector<CellWeight>> probe_weights_;
-  std::vector<StepInputs> inputs_;
+  std::vector<std::vector<StepInputs>> inputs_;  // for each block
   std::vector<AmbientPressure> ambient_;
   Readings readings_;
   Monitors::Listener listener_;

@@ -12,15 +12,18 @@ constexpr double time_step_change = 1.08;
 constexpr double deepest_slowdown = 4;
 constexpr double strained_inlet_density = 0.03;
 
-/// The largest product of viscosity and time step.
-double diffusion_limit(double spacing) { return max_lattice_viscosity * spacing * spacing; }
+/// The largest product of viscosity and time step. The finest level has the longest relaxation
+/// time.
+double diffusion_limit(const Case& spec) {
+  return max_lattice_viscosity * grid_of(spec.domain).spacing * finest_grid_of(spec).spacing;
+}
 
 }  // namespace
 
 double usual_time_step(const Case& spec, const Reference& reference) {
   const double spacing = grid_of(spec.domain).spacing;
   return std::min(spec.solver.lattice_speed * spacing / reference.stepping_speed(),
-                  diffusion_limit(spacing) / reference.viscosity);
+                  diffusion_limit(spec) / reference.viscosity);
 }
 
 void TimeStepController::respond_to(const Setup& setup, const Clock& clock, double peak_speed,
@@ -39,7 +42,7 @@ double TimeStepController::adjust(const Setup& setup, Clock& clock) {
   const Units& units = clock.units;
   const double before = units.seconds;
   const double wanted = std::min(usual_time_step(setup.spec, setup.reference), ceiling);
-  const double limit = diffusion_limit(units.metres);
+  const double limit = diffusion_limit(setup.spec);
   const double reach = viscosity_change * units.viscosity();
   viscosity = std::clamp(setup.reference.viscosity, viscosity - reach, viscosity + reach);
   const double seconds = std::clamp(std::min(wanted, std::max(before, limit / viscosity)),
@@ -51,14 +54,14 @@ double TimeStepController::adjust(const Setup& setup, Clock& clock) {
 }
 
 void TimeStepController::continue_from(const TimeStepController& other, const Clock& other_clock,
-                                       Clock& clock) {
+                                       const Setup& setup, Clock& clock) {
   viscosity = other.viscosity;
   clock.step = clock.epoch_step = other_clock.step;
   clock.epoch_time = other_clock.time();
   Units& units = clock.units;
   ceiling = units.seconds =
       std::min(other_clock.units.seconds * units.metres / other_clock.units.metres,
-               diffusion_limit(units.metres) / viscosity);
+               diffusion_limit(setup.spec) / viscosity);
 }
 
 }  // namespace wakelab

@@ -29,8 +29,8 @@ struct Clock {
   }
 };
 
-/// dt = min(lattice_speed dx / U, dx^2 / 6 nu), with U the pacing or the signal speed, whichever is
-/// higher. The second term keeps the relaxation time at most 1.
+/// Of level 0: dt = dx min(lattice_speed / U, dx_finest / 6 nu), with U the pacing or the signal
+/// speed, whichever is higher. The second term keeps every relaxation time at most 1.
 double usual_time_step(const Case& spec, const Reference& reference);
 
 /// Moves the time step and the viscosity towards their targets, slowly enough to make no shock.
@@ -48,7 +48,8 @@ struct TimeStepController {
   double adjust(const Setup& setup, Clock& clock);
 
   /// Takes the clock of a flow on another grid, at no higher a lattice speed than that had.
-  void continue_from(const TimeStepController& other, const Clock& other_clock, Clock& clock);
+  void continue_from(const TimeStepController& other, const Clock& other_clock, const Setup& setup,
+                     Clock& clock);
 };
 
 }  // namespace wakelab

@@ -46,7 +46,7 @@ void read_off(Run& run, SweepPoint& point) {
       uncertainty_of(total.signal(cd, start), period_of(flow.monitors(), half, reference));
   point.cl = statistics_of(total.signal(cl, start)).mean;
   point.cells = run.scene().domain.cells;
-  point.cells_per_length = reference.length / flow.grid().spacing;
+  point.cells_per_length = reference.length / flow.blocks().back().grid.spacing;
   point.time = flow.time();
   point.warnings = warnings_from(assess(flow, start, run.scene().lesson.area));
 }

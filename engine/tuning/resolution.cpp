@@ -28,8 +28,7 @@ bool is_thick_enough(const Scene& scene) {
 double mlups_needed(const Scene& scene) {
   const Reference reference = reference_of(scene, Obstacles(scene));
   const double steps = pace_of(scene, reference) / usual_time_step(scene, reference);
-  return 1e-6 * steps * static_cast<double>(grid_of(scene.domain).cells().count()) /
-         share_for_stepping;
+  return 1e-6 * steps * Updates(first_blocks(scene)).without_ghosts / share_for_stepping;
 }
 
 template <class Holds>
@@ -39,7 +38,7 @@ int finest(Scene scene, Holds holds) {
     scene.domain.cells = cells;
     const bool must = !is_thick_enough(scene);
     scene.domain.cells = finer(cells);
-    if (!must && !(is_within_limits(grid_of(scene.domain).size) && holds(scene))) return cells;
+    if (!must && !(is_within_limits(finest_grid_of(scene).size) && holds(scene))) return cells;
     cells = scene.domain.cells;
   }
 }
@@ -69,7 +68,9 @@ Scene with_resolution(Scene scene, const Device& device) {
     const Workload work = workload_of(trial, device);
     const double needed = mlups_needed(trial);
     // Twice the grid must fit, for the states to roll back to.
-    if (!fits_in_memory(device, work.scheme, work.size * Cell(1, 2, 1))) return false;
+    Footprint twice(trial);
+    for (Cell& size : twice.blocks) size.y *= 2;
+    if (!fits_in_memory(device, twice)) return false;
     if (needed > known_rate / 2) known_rate = rate_of(work);
     return needed <= known_rate;
   });
@@ -77,9 +78,8 @@ Scene with_resolution(Scene scene, const Device& device) {
 }
 
 Scene coarsened_to_fit(Scene scene, const Device& device) {
-  const Cell size = grid_of(scene.domain).size;
-  if (!fits_in_memory(device, scene.scheme(), size))
-    scene.domain.cells = std::max(coarsest, largest_that_fits(device, scene.scheme(), size).y / 2);
+  if (const Footprint flow(scene); !fits_in_memory(device, flow))
+    scene.domain.cells = std::max(coarsest, largest_that_fits(device, flow).y / 2);
   return scene;
 }
 

@@ -63,9 +63,12 @@ TEST_F(Opencl, has_a_kernel_for_every_scheme_that_the_least_device_can_do) {
 
 TEST_F(Opencl, refuses_a_grid_that_is_too_large_for_one_buffer) {
   const Cell size(4096, 2048, 1);
-  EXPECT_THAT([&] { check_memory(least_device(), {}, size); },
-              testing::ThrowsMessage<InputError>(HasSubstr("in one piece")));
-  const Cell fitting = largest_that_fits(least_device(), {}, size);
+  EXPECT_THAT(
+      [&] {
+        check_memory(least_device(), {Scheme{}, size});
+      },
+      testing::ThrowsMessage<InputError>(HasSubstr("in one piece")));
+  const Cell fitting = largest_that_fits(least_device(), {Scheme{}, size});
   EXPECT_THAT(20.0 * fitting.x * fitting.y / (128U << 20U),
               testing::AllOf(testing::Gt(0.85), testing::Lt(1)));
 }

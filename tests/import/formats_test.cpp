@@ -171,7 +171,7 @@ TEST(Formats, a_tube_lets_the_stream_through_and_other_holes_are_closed_with_a_w
                                           body + " }]",
                                       "", {}, {folder.path()}),
                           test_device());
-    return std::pair(simulation.boundary().is_solid({20, 10, 10}),
+    return std::pair(simulation.is_solid({20, 10, 10}),
                      fmt::format("{}", fmt::join(warnings_from(assess(simulation, 0)), " ")));
   };
   using testing::Not;

@@ -90,8 +90,8 @@ TEST(Checkpoint, holds_the_files_of_its_scene) {
                      test_device());
   save_checkpoint(first, folder / "a.h5");
   remove(folder / "wedge.dat");
-  EXPECT_TRUE(std::ranges::equal(resumed(folder / "a.h5")->flow().boundary().solid(),
-                                 first.flow().boundary().solid()));
+  EXPECT_TRUE(std::ranges::equal(resumed(folder / "a.h5")->flow().boundary(0).solid(),
+                                 first.flow().boundary(0).solid()));
 }
 
 TEST(Checkpoint, any_changed_byte_is_found_or_does_not_matter) {

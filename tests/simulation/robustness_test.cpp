@@ -118,7 +118,7 @@ TEST(Divergence, is_explained_rolled_back_and_cured_by_its_remedy) {
   for (const char* precision : {"solver.precision=single", "solver.precision=half"}) {
     const Settings lesson{"solver.collision=bgk", "solver.turbulence=off", precision};
     wakelab::Run run(small_tunnel(lesson), test_device());
-    Rollback rollback(run.flow().workload());
+    Rollback rollback(run.flow());
     ASSERT_TRUE(rollback.is_on());
     Scene scene = small_tunnel(lesson + Settings{"fluid.reynolds=1e6"});
     try {

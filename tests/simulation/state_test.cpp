@@ -13,10 +13,11 @@ namespace wakelab {
 namespace {
 
 /// On top of the busy scene: an unsteady inflow, jets, a formula's motion, and events.
-Scene with_everything(const Scheme& scheme) {
-  return busy_scene(scheme, {"inflow.profile=1 + 0.3*sin(9*t + 3*y)", "body.box.jet=[0, 0.2]",
-                             "body.sphere.blowing=0.3", "body.box2.motion.angle=10*sin(4*t)",
-                             "view.pace=1", R"(event=[
+Scene with_everything(const Scheme& scheme, const Settings& levels) {
+  return busy_scene(
+      scheme, levels + Settings{"inflow.profile=1 + 0.3*sin(9*t + 3*y)", "body.box.jet=[0, 0.2]",
+                                "body.sphere.blowing=0.3", "body.box2.motion.angle=10*sin(4*t)",
+                                "view.pace=1", R"(event=[
       { time = 0.02, ramp = 0.4, set = { "fluid.reynolds" = 300, "body.box.angle" = 60 } },
       { time = 0.15, set = { "body.box.jet" = [0, 0], "inflow.speed" = 1.4 } },
       { time = 0.25, stir = { from = [1.8, 0.3], to = [1.9, 0.6] } },
@@ -43,16 +44,23 @@ void use_until(Run& run, int64_t end) {
 
 /// Every stored bit of the fluid, the clock, the bodies' places and what has been measured.
 auto bits_of(const FlowView& flow) {
-  auto [values, solid] = flow.state(Keep::borrowed).lattice.cells->rows(flow.grid().cells());
-  for (size_t n = 0; n < values.size(); ++n) {
-    if (solid[n / flow.spec().scheme().bytes_per_cell()] != 0) values[n] = {};
+  const FlowState state = flow.state(Keep::borrowed);
+  std::vector<std::pair<std::vector<uint8_t>, std::vector<std::byte>>> blocks;
+  for (size_t b = 0; b < state.blocks.size(); ++b) {
+    auto [values, solid] = state.blocks[b].lattice.cells->rows(flow.blocks()[b].grid.cells());
+    const std::span uncounted = flow.boundary(b).uncounted();
+    const size_t width = flow.spec().scheme().bytes_per_cell();
+    for (size_t n = 0; n < uncounted.size(); ++n) {
+      if (uncounted[n] != 0) std::fill_n(&values[n * width], width, std::byte{});
+    }
+    blocks.emplace_back(solid, values);
   }
   std::vector<double> numbers = flow.monitors().total().signal(cd).values;
   std::ranges::copy(flow.monitors().probes()[0].signal(probe_u).values,
                     std::back_inserter(numbers));
   for (const Placement& body : flow.placements())
     numbers.insert(numbers.end(), {body.at.x, body.at.y, body.angle});
-  return std::tuple(flow.time(), numbers, solid, values);
+  return std::tuple(flow.time(), flow.updates().all, numbers, blocks);
 }
 
 class AnyState : public testing::TestWithParam<Scheme> {};
@@ -63,15 +71,14 @@ INSTANTIATE_TEST_SUITE_P(
                     Scheme{Lattice::d3q19, Collision::regularised, Precision::half}),
     scheme_name);
 
-TEST_P(AnyState, restored_at_any_step_goes_on_to_the_same_bits) {
+void expect_to_go_on_from_any_step(const Scene& scene, int trials) {
   const TemporaryFolder folder;
-  const Scene scene = with_everything(GetParam());
   wakelab::Run run(scene, test_device());
   use_until(run, last_step);
   const auto right = bits_of(run.flow());
 
   std::mt19937 random(test_seed());
-  for (int n = 0; n < (scene.dimension() == 2 ? test_actions() / 15 : 1); ++n) {
+  for (int n = 0; n < (scene.dimension() == 2 ? trials : 1); ++n) {
     const auto step = static_cast<int64_t>(random() % last_step);
     SCOPED_TRACE(fmt::format("from step {}", step));
     run.restart(std::make_shared<Scene>(scene));
@@ -91,6 +98,17 @@ TEST_P(AnyState, restored_at_any_step_goes_on_to_the_same_bits) {
       ASSERT_TRUE(bits_of(other->flow()) == right) << way;
     }
   }
+}
+
+TEST_P(AnyState, restored_at_any_step_goes_on_to_the_same_bits) {
+  expect_to_go_on_from_any_step(with_everything(GetParam(), {}), test_actions() / 15);
+}
+
+TEST_P(AnyState, of_nested_grids_does_so_too) {
+  // To close a side would take its surroundings away.
+  expect_to_go_on_from_any_step(
+      with_everything(GetParam(), busy_levels(GetParam()) + Settings{"sides.top=slip"}),
+      test_actions() / 50);
 }
 
 TEST(State, carried_to_another_grid_keeps_a_dragged_body_on_its_way) {
@@ -113,7 +131,7 @@ TEST(State, a_dragged_body_that_is_dropped_at_once_is_solid_in_its_place) {
   more.bodies.push_back(new_body(more, ShapeKind::box));
   simulation.update(more, false);
   EXPECT_TRUE(
-      std::ranges::equal(simulation.boundary().solid(), Boundary(more, Obstacles(more)).solid()));
+      std::ranges::equal(simulation.boundary(0).solid(), Boundary(more, Obstacles(more)).solid()));
 }
 
 TEST(State, an_edit_that_fails_changes_nothing) {

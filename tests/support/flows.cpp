@@ -86,6 +86,15 @@ Scene busy_scene(const Scheme& scheme, const Settings& settings) {
           settings);
 }
 
+Settings busy_levels(const Scheme& scheme) {
+  if (dimension(scheme.lattice) == 3) {
+    return {"domain.cells=14", "domain.size=[1.7, 1, 0.86]", "domain.surroundings=1",
+            "fluid.reynolds=10", "refinement=[{ from = [0.55, 0, 0.35], to = [1.3, 0.5, 0.5] }]"};
+  }
+  return {"domain.surroundings=3", "domain.refine=1",
+          "refinement=[{ from = [0.6, 0], to = [1.4, 0.5], level = 2 }]"};
+}
+
 Scene endless_scene(const Scheme& scheme) {
   const bool flat = dimension(scheme.lattice) == 2;
   Scene scene = periodic_box(

@@ -36,6 +36,10 @@ Scene periodic_box(const Vec3& size, const Settings& settings);
 /// a force and a probe.
 Scene busy_scene(const Scheme& scheme, const Settings& settings = {});
 
+/// For the busy scene: surroundings, a refined level around every body, and a finer box whose edges
+/// cut the moving wall and two of the bodies.
+Settings busy_levels(const Scheme& scheme);
+
 /// Odd sizes, periodic on every side, with a body across the corner, a force and a probe.
 Scene endless_scene(const Scheme& scheme);
 

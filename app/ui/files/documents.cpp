@@ -80,7 +80,7 @@ void Documents::load(const std::string& name, bool is_recovery) {
           Opened opened(name);
           const Scene scene = opened.checkpoint ? coarsened_to_fit(opened.scene, device)
                                                 : with_resolution(opened.scene, device);
-          check_memory(device, scene.scheme(), grid_of(scene.domain).size);
+          check_memory(device, Footprint(scene));
           if (is_recovery) opened.name = default_scene;
           return [=, this] {
             workspace_.submit(command::Open{opened, scene, is_recovery});

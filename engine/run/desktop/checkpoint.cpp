@@ -59,14 +59,51 @@ PictureState read_pictures(const hdf5::File& file) {
   return state;
 }
 
-/// All of a state but its scene, its cells and its sides' means.
-void serialize(RunState& state, Archive archive) {
-  auto& [setup, control, monitors, lattice, surplus] = state.flow;
+/// What the names of a block's entries start with. That of level 0 has none.
+std::string prefix_of(const Blocks& blocks, size_t block, char separator) {
+  return blocks[block].level == 0 ? "" : fmt::format("block{}{}", block, separator);
+}
+
+/// All of a state but its scene, its cells and its sides' means. Returns its blocks.
+Blocks serialize(RunState& state, Archive archive) {
+  auto& [setup, control, monitors, states, surplus] = state.flow;
   archive("timeline", state.timed.played_until);
-  archive("ranges", lattice.ranges.density, lattice.ranges.velocity, lattice.ranges.stress);
   control.serialize(*setup, archive);
   monitors.serialize(archive.under("gauge"));
-  lattice.last_step = static_cast<unsigned>(std::max<int64_t>(control.clock.step - 1, 0));
+  Blocks blocks = blocks_of(*setup, control.regions);
+  states.resize(blocks.size());
+  Ranges ranges = states[0].lattice.ranges;
+  archive("ranges", ranges.density, ranges.velocity, ranges.stress);
+  for (size_t b = 0; b < blocks.size(); ++b) {
+    auto& [lattice, last_sums] = states[b];
+    lattice.ranges = ranges;
+    if (archive.is_reading())
+      lattice.last_step = static_cast<unsigned>(std::max<int64_t>(control.clock.step - 1, 0));
+    if (blocks[b].level == 0) continue;
+    std::vector<std::array<double, physics::accumulator_size>> sums;
+    for (const Accumulator& one : last_sums) sums.push_back(std::to_array(one.items));
+    archive(prefix_of(blocks, b, '.') + "last_step", lattice.last_step, sums);
+    last_sums.resize(sums.size());
+    for (size_t n = 0; n < sums.size(); ++n) std::ranges::copy(sums[n], last_sums[n].items);
+  }
+  return blocks;
+}
+
+void write_cells(hdf5::File& file, const std::string& prefix, const StoredCells& stored,
+                 const Scheme& scheme, const CellBox& cells) {
+  const std::vector<CellBox> portions = in_portions(cells);
+  const Cell chunk(cells.high.x, portions[0].high.y, 1);
+  file.add(prefix + "cells", type_of(scheme), extent_of(cells.high, scheme.values_per_cell()),
+           extent_of(chunk, scheme.values_per_cell()));
+  file.add(prefix + "solid", hdf5::Type::bytes, extent_of(cells.high), extent_of(chunk));
+
+  for (const CellBox& rows : portions) {
+    const auto [values, solid] = stored.rows(rows);
+    file.write(prefix + "cells", type_of(scheme), extent_of(rows.low, 0),
+               extent_of(rows.size(), scheme.values_per_cell()), values.data());
+    file.write(prefix + "solid", hdf5::Type::bytes, extent_of(rows.low), extent_of(rows.size()),
+               solid.data());
+  }
 }
 
 [[noreturn]] void refuse_checkpoint(const std::string& path, std::string_view cause) {
@@ -76,15 +113,15 @@ void serialize(RunState& state, Archive archive) {
 
 /// The file stays open, so all rows are of one checkpoint even if another takes its name.
 struct FileCells final : StoredCells {
-  FileCells(hdf5::File opened, std::string name, const Scheme& stored)
-      : file(std::move(opened)), path(std::move(name)), scheme(stored) {}
+  FileCells(hdf5::File opened, std::string name, std::string block, const Scheme& stored)
+      : file(std::move(opened)), path(std::move(name)), prefix(std::move(block)), scheme(stored) {}
 
   [[nodiscard]] StoredRows rows(const CellBox& box) const override try {
     StoredRows found{std::vector<std::byte>(box.count() * scheme.bytes_per_cell()),
                      std::vector<uint8_t>(box.count())};
-    file.read("cells", type_of(scheme), extent_of(box.low, 0),
+    file.read(prefix + "cells", type_of(scheme), extent_of(box.low, 0),
               extent_of(box.size(), scheme.values_per_cell()), found.values.data());
-    file.read("solid", hdf5::Type::bytes, extent_of(box.low), extent_of(box.size()),
+    file.read(prefix + "solid", hdf5::Type::bytes, extent_of(box.low), extent_of(box.size()),
               found.solid.data());
     return found;
   } catch (const hdf5::Failure& failure) {
@@ -93,6 +130,7 @@ struct FileCells final : StoredCells {
 
   hdf5::File file;
   std::string path;
+  std::string prefix;
   Scheme scheme;
 };
 
@@ -125,21 +163,26 @@ PackedFiles read_files(const hdf5::File& file) {
 
 RunState read_state(const hdf5::File& file, const std::string& path, const Scene& scene) {
   const auto setup = std::make_shared<Setup>(scene);
-  if (file.size_of("cells") != extent_of(setup->grid.size, scene.scheme().values_per_cell()))
-    throw hdf5::Failure("its cells do not fit its scene");
   Archive::Entries entries;
   for (const std::string& name : file.names_in("state"))
     entries[name] = file.numbers("state/" + name);
-  if (entries["sides"].size() != SideMeansLayout(setup->grid.size).size)
-    throw hdf5::Failure("its sides do not fit its scene");
-  RunState state{{std::make_shared<Scene>(scene)},
-                 {setup,
-                  Control(*setup),
-                  {},
-                  {std::make_shared<FileCells>(file, path, scene.scheme()), entries["sides"], {}}}};
+  RunState state{{std::make_shared<Scene>(scene)}, {setup, Control(*setup), {}, {}}};
   state.pictures = std::make_shared<PictureState>(read_pictures(file));
   state.flow.monitors.retarget(*setup, 0);
-  serialize(state, Archive::to_read(entries));
+  const Blocks blocks = serialize(state, Archive::to_read(entries));
+  for (size_t b = 0; b < blocks.size(); ++b) {
+    const Cell& size = blocks[b].grid.size;
+    const std::string prefix = prefix_of(blocks, b, '/');
+    if (file.size_of(prefix + "cells") != extent_of(size, scene.scheme().values_per_cell()))
+      throw hdf5::Failure("its cells do not fit its scene");
+    LatticeState& lattice = state.flow.blocks[b].lattice;
+    lattice.cells = std::make_shared<FileCells>(file, path, prefix, scene.scheme());
+    // Only the outermost block has inlets and outlets.
+    lattice.side_means =
+        b == 0 ? entries["sides"] : std::vector<double>(SideMeansLayout(size).size);
+    if (lattice.side_means.size() != SideMeansLayout(size).size)
+      throw hdf5::Failure("its sides do not fit its scene");
+  }
   if (const AmbientPressure& ambient = setup->ambient;
       file.numbers("wakelab_format") == std::vector{1.0} &&
       (ambient.level != 0 || ambient.gradient != Vec3(0)))
@@ -162,8 +205,8 @@ void save_checkpoint(Run& run, const std::filesystem::path& path) try {
                 [&](const Event& event) { return event.end() <= state.timed.played_until; });
   scene.events = Events(std::move(to_come));
   drop_broken_events(scene);
-  Archive::Entries entries{{"sides", state.flow.lattice.side_means}};
-  serialize(state, Archive::to_write(entries));
+  Archive::Entries entries{{"sides", state.flow.blocks[0].lattice.side_means}};
+  const Blocks blocks = serialize(state, Archive::to_write(entries));
 
   AtomicFile output(path);
   hdf5::File file = hdf5::File::create(output.path());
@@ -174,21 +217,9 @@ void save_checkpoint(Run& run, const std::filesystem::path& path) try {
   for (const auto& [name, numbers] : entries) file.put_numbers("state/" + name, numbers);
   write_pictures(file, *state.pictures);
 
-  const Scheme scheme = scene.scheme();
-  const CellBox cells = grid_of(scene.domain).cells();
-  const std::vector<CellBox> portions = in_portions(cells);
-  const Cell chunk(cells.high.x, portions[0].high.y, 1);
-  file.add("cells", type_of(scheme), extent_of(cells.high, scheme.values_per_cell()),
-           extent_of(chunk, scheme.values_per_cell()));
-  file.add("solid", hdf5::Type::bytes, extent_of(cells.high), extent_of(chunk));
-
-  for (const CellBox& rows : portions) {
-    const auto [values, solid] = state.flow.lattice.cells->rows(rows);
-    file.write("cells", type_of(scheme), extent_of(rows.low, 0),
-               extent_of(rows.size(), scheme.values_per_cell()), values.data());
-    file.write("solid", hdf5::Type::bytes, extent_of(rows.low), extent_of(rows.size()),
-               solid.data());
-  }
+  for (size_t b = 0; b < blocks.size(); ++b)
+    write_cells(file, prefix_of(blocks, b, '/'), *state.flow.blocks[b].lattice.cells,
+                scene.scheme(), blocks[b].grid.cells());
   file.close();
   output.commit();
 } catch (const hdf5::Failure& failure) {
