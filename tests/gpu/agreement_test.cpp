@@ -23,19 +23,15 @@ class Gpu : public testing::TestWithParam<Scheme> {
 
 INSTANTIATE_TEST_SUITE_P(Every, Gpu, testing::ValuesIn(all_schemes()), scheme_name);
 
-TEST_P(Gpu, agrees_with_the_cpu) {
-  if (is_left_out({{},
-                   {Lattice::d2q9, Collision::trt, Precision::full},
-                   {Lattice::d3q19, Collision::regularised, Precision::half}}))
-    GTEST_SKIP() << "PoCL takes only a few schemes";
+void expect_agreement(Scene scene, const Device& device, bool is_brief) {
+  const Scheme scheme = scene.scheme();
   // In half precision, one rounding that falls the other way soon makes the two dithers
   // independent.
-  const double tolerance = std::array{0.02, 1e-4, 1e-9}[static_cast<int>(GetParam().precision)];
-  Scene scene = busy_scene(GetParam());
-  const bool moves = !is_brief() || GetParam().stores_moments();
-  const int steps = is_brief() && dimension(GetParam().lattice) == 3 ? 70 : 300;
+  const double tolerance = std::array{0.02, 1e-4, 1e-9}[static_cast<int>(scheme.precision)];
+  const bool moves = !is_brief || scheme.stores_moments();
+  const int steps = is_brief && dimension(scheme.lattice) == 3 ? 70 : 300;
   if (!moves) scene.bodies.pop_back();
-  wakelab::Run on_gpu(scene, *device_);
+  wakelab::Run on_gpu(scene, device);
   wakelab::Run on_cpu(scene, cpu_device(2));
   const FlowView& gpu = on_gpu.flow();
   const FlowView& cpu = on_cpu.flow();
@@ -65,6 +61,20 @@ TEST_P(Gpu, agrees_with_the_cpu) {
     ASSERT_NEAR(from_gpu[n].velocity[0], from_cpu[n].velocity[0], tolerance + 1e-6);
     ASSERT_NEAR(from_gpu[n].pressure, from_cpu[n].pressure, 10 * tolerance + 1e-6);
   }
+}
+
+TEST_P(Gpu, agrees_with_the_cpu) {
+  if (is_left_out({{},
+                   {Lattice::d2q9, Collision::trt, Precision::full},
+                   {Lattice::d3q19, Collision::regularised, Precision::half}}))
+    GTEST_SKIP() << "PoCL takes only a few schemes";
+  expect_agreement(busy_scene(GetParam()), *device_, is_brief());
+}
+
+TEST_P(Gpu, agrees_with_the_cpu_on_nested_grids) {
+  if (is_left_out({{Lattice::d2q9, Collision::trt, Precision::full}}))
+    GTEST_SKIP() << "PoCL takes only one scheme";
+  expect_agreement(busy_scene(GetParam(), busy_levels(GetParam())), *device_, is_brief());
 }
 
 /// The default, each traversal's usual shape, and some with blocks that fit the grid badly.
@@ -97,6 +107,10 @@ TEST_P(Gpu, every_variant_gives_the_plain_kernels_flow) {
   if (is_left_out({Scheme{}})) GTEST_SKIP() << "PoCL takes only one scheme";
   std::vector scenes{endless_scene(GetParam())};
   if (!is_brief()) scenes.push_back(busy_scene(GetParam()));
+  // The traversals are the same for both collisions of each kind.
+  if (!is_brief() &&
+      (GetParam().collision == Collision::regularised || GetParam().collision == Collision::bgk))
+    scenes.push_back(busy_scene(GetParam(), busy_levels(GetParam())));
   for (const Scene& scene : scenes) {
     const Workload work = workload_of(scene, *device_);
     Simulation plain(scene, work.device, parse_variant(work, "plain,cells=1"));

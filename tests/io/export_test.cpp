@@ -19,6 +19,49 @@ class Export : public testing::Test {
   TemporaryFolder folder;
 };
 
+TEST_F(Export, vtk_s_own_reader_finds_every_level) {
+  if (python("import vtkmodules.vtkIOXML").status != 0)
+    GTEST_SKIP() << "python3-vtk9 is not installed";
+  for (const char* size : {"[2, 1]", "[2, 1, 1]"}) {
+    folder.write("a.toml", std::string("domain.size = ") + size + R"(
+        domain.cells = 20
+        domain.refine = 1
+        domain.surroundings = 2
+        initial.velocity = ["1 + 0.1*y", 0]
+        body = [{ shape = "sphere", diameter = 0.2, at = [1, 0.5] }])");
+    const Outcome run =
+        folder.wakelab({"run", "a.toml", "--steps", "0", "--json", "--vtk", "R&D.vthb"});
+    const Outcome read = python(R"(
+import json
+from vtkmodules.vtkIOXML import vtkXMLUniformGridAMRReader
+reader = vtkXMLUniformGridAMRReader()
+reader.SetFileName("R&D.vthb")
+reader.SetMaximumLevelsToReadByDefault(0)
+reader.Update()
+levels = reader.GetOutput()
+levels.Audit()
+found = []
+for level in reversed(range(levels.GetNumberOfLevels())):
+    block = levels.GetDataSet(level, 0)
+    y = block.GetBounds()[2] + block.GetSpacing()[1] / 2
+    speed = block.GetCellData().GetArray("velocity").GetTuple(0)[0]
+    is_covered = block.GetCellData().GetArray("vtkGhostType").GetRange()[1] > 0
+    found.append([block.GetSpacing()[0], block.GetNumberOfCells(), speed - 0.1 * y, is_covered])
+print(json.dumps(found)))");
+    EXPECT_EQ(read.err, "");
+    const json found = json::parse(read.out);
+    const json levels = json::parse(run.out)["levels"];
+    ASSERT_EQ(found.size(), levels.size());
+    ASSERT_GT(found.size(), 2);
+    for (size_t n = 0; n < found.size(); ++n) {
+      EXPECT_NEAR(found[n][0].get<double>(), levels[n]["spacing"].get<double>(), 1e-12);
+      EXPECT_EQ(found[n][1], levels[n]["cells"]);
+      EXPECT_NEAR(found[n][2].get<double>(), 1, 1e-5);
+      EXPECT_EQ(found[n][3], n > 0) << "a coarse cell is hidden where there are finer ones";
+    }
+  }
+}
+
 TEST_F(Export, vtk_s_own_reader_finds_si_values_in_each_file_of_a_series) {
   if (python("import vtkmodules.vtkIOXML").status != 0)
     GTEST_SKIP() << "python3-vtk9 is not installed";

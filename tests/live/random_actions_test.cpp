@@ -123,12 +123,26 @@ class Student {
   std::string switch_solver() {
     if (one_in(3))
       set_lattice(scene_, one_in(2) ? Lattice::d2q9 : any_of(all<Lattice>).value, 8000);
+    if (scene_.dimension() == 3 && scene_.finest_level() > 1) nest();
     const Collision collision = one_in(2) ? Collision::automatic : any_of(all<Collision>).value;
     if (works_on(collision, scene_.scheme().lattice)) scene_.solver.collision = collision;
     scene_.solver.precision = any_of(all<Precision>).value;
     scene_.domain.cells =
         scene_.dimension() == 2 ? any_of(std::array{17, 32, 45}) : any_of(std::array{11, 16});
     return "switch to " + scene_.scheme().label();
+  }
+
+  std::string nest() {
+    const int most = scene_.dimension() == 2 ? 2 : 1;
+    scene_.domain.refine = static_cast<int>(random_() % (most + 1));
+    scene_.domain.surroundings = {one_in(2) ? 0 : spread(0.05, 5), one_in(4)};
+    scene_.refinements.clear();
+    if (one_in(2)) {
+      const Vec3 inside(between(0.1, 1.9), between(0.1, 0.9), 0);
+      scene_.refinements = {{inside, anywhere(), 1 + static_cast<int>(random_() % most)}};
+    }
+    if (scene_.domain.surroundings.is_automatic) scene_.domain.surroundings.distance = 0;
+    return fmt::format("{} levels above 0", scene_.finest_level());
   }
 
   std::string look() {
@@ -234,7 +248,8 @@ class Student {
   }
 
   std::string edit() {
-    switch (random_() % 14) {
+    switch (random_() % 15) {
+      case 14: return nest();
       case 0:
       case 1: return brush(false);
       case 2: return brush(true);
