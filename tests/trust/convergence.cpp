@@ -52,6 +52,11 @@ struct Widened {
     // The force on a duct's wall depends on the pressure of its outlet, which is thus part of it.
     if (!scene.is_fed() || scene.bodies[0].shape == ShapeKind::polygon) return;
     const bool is_3d = scene.dimension() == 3;
+    if (scene.domain.surroundings.is_automatic) {
+      scene.domain.surroundings = {-4 * tunnel_of(narrow).origin.y, false};
+      remainder = is_3d ? 1.0 / 15 : 1.0 / 3;
+      return;
+    }
     const bool is_walled = scene.sides[2].kind == SideKind::wall;
     const bool is_open = scene.sides[3].kind != SideKind::wall;
     const Vec3 at = scene.bodies[0].at;
@@ -110,8 +115,8 @@ void add_change(Forces& sum, const Forces& from, const Forces& to, double factor
 
 double cost_of(const Scene& scene) {
   const Reference reference = reference_of(scene, Obstacles(scene));
-  return static_cast<double>(grid_of(scene.domain).cells().count()) * 3 *
-         renewal_time(scene, reference) / usual_time_step(scene, reference);
+  return Updates(first_blocks(scene)).without_ghosts * 3 * renewal_time(scene, reference) /
+         usual_time_step(scene, reference);
 }
 
 TrustTrial run_trial(const Scene& scene, const Device& device) {
@@ -154,9 +159,10 @@ TrustTrial run_trial(const Scene& scene, const Device& device) {
 
   coarse.domain.cells =
       std::min(scene.domain.cells, static_cast<int>(scene.domain.size.y) *
-                                       (scene.dimension() == 3                  ? 8
-                                        : scene.sides[3].kind == SideKind::wall ? 24
-                                                                                : 12));
+                                           (scene.dimension() == 3                  ? 8
+                                            : scene.sides[3].kind == SideKind::wall ? 24
+                                                                                    : 12) >>
+                                       std::min(scene.finest_level(), 1));
   if (const Widened wide(coarse); wide.scene.domain != coarse.domain) {
     const double later = std::max(flow.time() * (scene.dimension() == 3 ? 0.6 : 1.25), 2 * window);
     // A gust's step goes by the tunnel's length, and only that length is to differ.

@@ -15,21 +15,25 @@
 namespace wakelab {
 namespace {
 
-Scene scene_of(int number) { return parse_scene(trial_scene(test_seed(), number).text, "trial"); }
+using Generator = TrialScene (*)(int seed, int number);
+
+Scene scene_of(Generator make, int number) {
+  return parse_scene(make(test_seed(), number).text, "trial");
+}
 
 /// Several at once, since a small grid cannot keep a GPU busy. Each prints its record as it ends.
-std::vector<TrustTrial> run_trials(const std::vector<int>& numbers) {
+std::vector<TrustTrial> run_trials(Generator make, const std::vector<int>& numbers) {
   std::vector<TrustTrial> trials(numbers.size());
   std::atomic<size_t> next = 0;
   const auto work = [&] {
     for (size_t n = next++; n < numbers.size(); n = next++) {
       TrustTrial& trial = trials[n];
       try {
-        trial = run_trial(scene_of(numbers[n]), test_device());
+        trial = run_trial(scene_of(make, numbers[n]), test_device());
       } catch (const std::exception& error) {
         ADD_FAILURE() << "scene " << numbers[n] << ": " << error.what();
       }
-      const TrialScene scene = trial_scene(test_seed(), numbers[n]);
+      const TrialScene scene = make(test_seed(), numbers[n]);
       trial.record.update({{"number", numbers[n]},
                            {"family", scene.family},
                            {"scene", scene.text},
@@ -45,15 +49,15 @@ std::vector<TrustTrial> run_trials(const std::vector<int>& numbers) {
   return trials;
 }
 
-class Promise : public testing::TestWithParam<int> {};
+class Promise : public testing::TestWithParam<Generator> {};
 
 TEST_P(Promise, no_good_is_false_and_most_that_are_right_are_good) {
   const int count = std::stoi(system::environment("WAKELAB_TEST_SCENES").value_or("0"));
   std::vector<int> numbers;
-  for (int n = 0; std::ssize(numbers) < (count > 0 ? count : GetParam()); ++n) {
-    if (count > 0 || cost_of(scene_of(n)) < 6e8) numbers.push_back(n);
+  for (int n = 0; std::ssize(numbers) < (count > 0 ? count : 8); ++n) {
+    if (count > 0 || cost_of(scene_of(GetParam(), n)) < 6e8) numbers.push_back(n);
   }
-  const std::vector<TrustTrial> trials = run_trials(numbers);
+  const std::vector<TrustTrial> trials = run_trials(GetParam(), numbers);
   const auto tally = [&](std::optional<Trust> trust, double low, double high) {
     return std::ranges::count_if(trials, [&](const TrustTrial& trial) {
       return trust.value_or(trial.trust) == trial.trust && trial.error >= low &&
@@ -71,7 +75,10 @@ TEST_P(Promise, no_good_is_false_and_most_that_are_right_are_good) {
   EXPECT_GE(10 * tally(Trust::good, 0, 0.015), 7 * tally({}, 0, 0.015));
 }
 
-INSTANTIATE_TEST_SUITE_P(Every, Promise, testing::Values(8));
+INSTANTIATE_TEST_SUITE_P(Every, Promise, testing::Values(trial_scene, nested_trial_scene),
+                         [](const auto& one) {
+                           return one.index == 0 ? "on_one_grid" : "on_nested_grids";
+                         });
 
 }  // namespace
 }  // namespace wakelab

@@ -7,7 +7,8 @@
 #include <numbers>
 #include <random>
 
-#include "engine/base/space.hpp"
+#include "engine/scene/write.hpp"
+#include "engine/setup/load.hpp"
 
 namespace wakelab {
 namespace {
@@ -312,6 +313,24 @@ TrialScene trial_scene(int seed, int number) {
   SceneMaker maker(seed, number);
   const std::string text = (maker.*make)();
   return {family, maker.solver_for(text) + text};
+}
+
+TrialScene nested_trial_scene(int seed, int number) {
+  const TrialScene uniform = trial_scene(seed, number);
+  Scene scene = parse_scene(uniform.text, "trial");
+  Domain& domain = scene.domain;
+  const int per_metre = static_cast<int>(std::lround(domain.cells / domain.size.y));
+  const int levels = per_metre % 2 != 0 ? 0 : per_metre % 4 != 0 || per_metre < 24 ? 1 : 2;
+  domain.cells >>= levels;
+  domain.refine = levels;
+  if (levels > 0 && number % 7 == 3) {
+    --domain.refine;
+    const Vec3 at = scene.bodies[0].at;
+    scene.refinements = {{{at.x, at.y - 1, 0}, {at.x + 2, at.y + 1, domain.size.z}, levels}};
+  }
+  const bool is_open = scene.is_fed() && scene.sides[2].kind == SideKind::free_stream;
+  if (is_open && number % 3 != 0) domain.surroundings = {0, true};
+  return {uniform.family, scene_text(scene)};
 }
 
 }  // namespace wakelab
