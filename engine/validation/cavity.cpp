@@ -48,6 +48,35 @@ std::unique_ptr<Simulation> developed_cavity(const Bench& bench, double reynolds
   return develop(scene, bench.device, 0.6 * end, end);
 }
 
+/// On the centre lines, to a cell of the domain.
+Comparisons compare_extrema(const Simulation& flow, const Extrema& known, double tolerance) {
+  Extrema measured{0, 0, 0};
+  for (int n = 0; n < flow.grid().size.y; ++n) {
+    const double at = (n + 0.5) / flow.grid().size.y;
+    const double u = flow.value_at({0.5, at, 0}).velocity.x;
+    const double v = flow.value_at({at, 0.5, 0}).velocity.y;
+    measured = {std::min(measured.u_min, u), std::max(measured.v_max, v),
+                std::min(measured.v_min, v)};
+  }
+  return {{"least u", measured.u_min, known.u_min, tolerance},
+          {"greatest v", measured.v_max, known.v_max, tolerance},
+          {"least v", measured.v_min, known.v_min, tolerance}};
+}
+
+/// The corner that the lid runs into has two more levels.
+Comparisons refined_cavity(const Bench& bench) {
+  Simulation flow(
+      load_built_in_scene("cavity", {"fluid.reynolds=100", "domain.cells=64",
+                                     "refinement=[{ from = [0.8, 0.8], to = [1, 1], level = 2 }]"}),
+      bench.device);
+  flow.advance_towards(30);
+  Comparisons found = compare_extrema(flow, botella_100, 0.005);
+  flow.check_health();
+  found.push_back({"share of mass gained", flow.reduction().mean_density(), 0, 1e-5,
+                   Comparison::Kind::absolute});
+  return found;
+}
+
 Comparisons converged_cavity(const Bench& bench) {
   const auto simulation = developed_cavity(bench, 2500, 384, 400);
   Vec2 gaps(0);
@@ -66,18 +95,7 @@ Comparisons cavity(const Bench& bench, const Profiles& table, const std::optiona
   const auto u = [&](double y) { return simulation->value_at({0.5, y, 0}).velocity.x; };
   const auto v = [&](double x) { return simulation->value_at({x, 0.5, 0}).velocity.y; };
 
-  Comparisons found;
-  if (extrema) {
-    Extrema measured{0, 0, 0};
-    for (int n = 0; n < cells; ++n) {
-      const double at = (n + 0.5) / cells;
-      measured = {std::min(measured.u_min, u(at)), std::max(measured.v_max, v(at)),
-                  std::min(measured.v_min, v(at))};
-    }
-    found = {{"least u", measured.u_min, extrema->u_min, 0.01},
-             {"greatest v", measured.v_max, extrema->v_max, 0.01},
-             {"least v", measured.v_min, extrema->v_min, 0.01}};
-  }
+  Comparisons found = extrema ? compare_extrema(*simulation, *extrema, 0.01) : Comparisons();
   const auto largest_gap = [](const Stations& stations, const Stations& values, auto velocity) {
     double gap = 0;
     for (size_t n = 0; n < stations.size(); ++n) {
@@ -108,6 +126,7 @@ std::vector<ValidationCase> cavity_cases() {
            [](const Bench& b) { return cavity(b, ghia[0], botella_100, b.quick ? 64 : 128, 40); }},
           {"cavity-400", profiles, quick,
            [](const Bench& b) { return cavity(b, ghia[1], {}, b.quick ? 64 : 192, 80); }},
+          {"levels-cavity", "Botella and Peyret 1998", quick, refined_cavity},
           {"cavity-1000", both, full,
            [](const Bench& b) { return cavity(b, ghia[2], botella_1000, 256, 160); }},
           {"cavity-2500", "Erturk, Corke and Gökçöl 2005", full, converged_cavity},

@@ -1,6 +1,7 @@
 // What the validation cases share.
 #pragma once
 
+#include "engine/analysis/settling.hpp"
 #include "engine/analysis/statistics.hpp"
 #include "engine/setup/load.hpp"
 #include "engine/simulation/simulation.hpp"
@@ -10,9 +11,27 @@ namespace wakelab::validation {
 
 std::vector<ValidationCase> exact_cases();
 std::vector<ValidationCase> cavity_cases();
+std::vector<ValidationCase> level_cases();
 std::vector<ValidationCase> body_cases();
+std::vector<ValidationCase> open_flow_cases();
 std::vector<ValidationCase> load_cases();
 std::vector<ValidationCase> transition_cases();
+
+/// The first body's loads, from `start` to the end of a run.
+struct Loads {
+  Loads(const Simulation& simulation, double start) {
+    const Series& body = simulation.monitors().bodies().at(0);
+    const auto shedding = strouhal_number(body, start, simulation.reference());
+    start = simulation.whole_periods_since(start);
+    strouhal = shedding.value_or(0);
+    drag = statistics_of(body.signal(cd, start));
+    lift = statistics_of(body.signal(cl, start));
+  }
+
+  double strouhal;
+  Statistics drag;
+  Statistics lift;
+};
 
 /// Runs until `end`. Up to `refine_at` it uses half as many cells each way, which passes the
 /// start-up at a fraction of the cost.
