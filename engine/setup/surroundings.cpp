@@ -17,7 +17,7 @@ class Surrounder {
 
   [[nodiscard]] Blocks blocks() const {
     const int least = nesting_margin(spec_.dimension());
-    const int margin = std::max(least + 2, std::min(domain_.size.x, domain_.size.y) / 4);
+    const int margin = std::max(least + 2, std::min(domain_.size.x, domain_.size.y) / 8);
     CellBox inner = domain_.cells() + -anchor_;
     CellBox goal = beyond(inner, static_cast<int>(std::ceil(distance() / domain_.spacing - 1e-6)));
     Blocks blocks;
@@ -39,11 +39,13 @@ class Surrounder {
 
  private:
   /// On auto, far enough for a body's image in a side to be lost in the other errors. That image
-  /// fades with the distance in a plane, with its square in space, and within a width in a duct.
+  /// fades with the distance in a plane, with its square in space, and within a width in a duct. A
+  /// floor is kept shorter, since its boundary layer starts at the inlet.
   [[nodiscard]] double distance() const {
     const Surroundings& wanted = spec_.domain.surroundings;
     const Cell is_open = glm::max(below_, above_);
-    const double widths = std::array{0, 2, 16, 4}[is_open.x + is_open.y + is_open.z];
+    const double in_a_plane = spec_.has_side(SideKind::wall) ? 8 : 32;
+    const double widths = std::array{0.0, 2.0, in_a_plane, 4.0}[is_open.x + is_open.y + is_open.z];
     const Vec3& size = spec_.domain.size;
     return wanted.is_automatic ? widths * std::max(std::min(size.x, size.y), is_open.z * size.z)
                                : wanted.distance;
