@@ -41,10 +41,10 @@ void run_to_its_end(Application& application) {
 int window_command(const CommonOptions& common, const WindowOptions& options) {
   Opened opened(common.scene, common.settings, common.imports);
   plan_files(opened, options);
-  const DeviceOffer devices = offer_for(common.device, opened.scene);
+  const DeviceOffer devices = offer_for(common.device, opened.for_the_window());
   const Device& device = devices.first;
   const Scene scene = opened.checkpoint ? coarsened_to_fit(opened.scene, device)
-                                        : with_resolution(opened.scene, device);
+                                        : with_resolution(opened.for_the_window(), device);
   forced_variant(workload_of(scene, device));  // to refuse a bad one before a window opens
   check_memory(device, Footprint(scene));
   const std::string stem = file_stem(opened.name);

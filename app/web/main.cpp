@@ -69,7 +69,7 @@ class Program {
     const Device cpu = cpu_device(system::has_threads() ? std::nullopt : std::optional(1));
     application_ = make_application(
         {opened,
-         coarsened_to_fit(with_resolution(opened.scene, cpu), cpu),
+         coarsened_to_fit(with_resolution(opened.for_the_window(), cpu), cpu),
          {cpu, false, {cpu}, {cpu}, [only = cpu](const Scene& /*scene*/) { return only; }, ""},
          {}});
   }

@@ -23,6 +23,10 @@ struct Opened {
   explicit Opened(const std::string& source, const Settings& settings = {},
                   const std::vector<std::string>& imports = {});
 
+  /// In the window, a built-in scene or lesson uses the machine that it finds. Homework does not,
+  /// nor one whose cells have been set.
+  [[nodiscard]] Scene for_the_window() const;
+
   std::string name;
   Scene scene;
   /// Or null. It holds the file open, and Windows replaces no such file, so do not keep it.
@@ -30,6 +34,8 @@ struct Opened {
 
  private:
   void read_checkpoint(const Settings& settings, const std::vector<std::string>& imports);
+
+  bool is_as_built_in_ = false;
 };
 
 }  // namespace wakelab

@@ -2,6 +2,7 @@
 
 #include "engine/base/files.hpp"
 #include "engine/run/checkpoint.hpp"
+#include "engine/scene/edit.hpp"
 #include "engine/setup/link.hpp"
 
 namespace wakelab {
@@ -25,6 +26,19 @@ Opened::Opened(const std::string& source, const Settings& settings,
   } else {
     scene = load_scene(name, settings, imports);
   }
+  const auto is_of_the_grid = [](const std::string& setting) {
+    return parse_edit(setting).key.starts_with("domain");
+  };
+  is_as_built_in_ = is_built_in(name) && std::ranges::none_of(settings, is_of_the_grid);
+}
+
+Scene Opened::for_the_window() const {
+  Scene fitted = scene;
+  if (is_as_built_in_ && !scene.lesson.area) {
+    fitted.domain.fits_pace = true;
+    fitted.domain.stated_cells = scene.domain.cells;
+  }
+  return fitted;
 }
 
 }  // namespace wakelab

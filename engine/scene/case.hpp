@@ -42,6 +42,9 @@ struct Domain {
   bool fits_pace = false;  // `cells` is to be chosen on each machine
   int refine = 0;          // halvings of the cell around the bodies and their near wakes
   Surroundings surroundings = {};
+  /// With `fits_pace`, the cells that the scene states, if it does. None coarser are chosen, and
+  /// these are what is saved.
+  std::optional<int> stated_cells = {};
   bool operator==(const Domain&) const = default;
 };
 

@@ -33,7 +33,9 @@ struct ValueWriter {
     return table;
   }
   static Value of(const Resolution& resolution) {
-    return resolution.domain.fits_pace ? Value{"auto"} : of(resolution.domain.cells);
+    const Domain& domain = resolution.domain;
+    if (!domain.fits_pace) return of(domain.cells);
+    return domain.stated_cells ? of(*domain.stated_cells) : Value{"auto"};
   }
   static Value of(const Surroundings& surroundings) {
     return surroundings.is_automatic ? Value{"auto"} : of(surroundings.distance);

@@ -61,13 +61,16 @@ std::vector<std::string> add_imports(Value& table, const std::vector<std::string
   return names;
 }
 
+/// Open, and fine enough to quote an airfoil, or a mesh that has no sharp edges.
 std::string tunnel_for(const std::filesystem::path& shape) {
-  return std::string("inflow.speed = 0.5\nfluid.density = 1.2\n") +
+  return std::string("inflow.speed = 0.5\nfluid.density = 1.2\nsolver.lattice_speed = 0.08\n") +
          (shape_for_file(shape) == ShapeKind::mesh
-              ? "domain = { size = [0.8, 0.4, 0.4], cells = 64 }\nfluid.reynolds = 200\nview = { "
-                "layers = ['volume'], pace = 0.5 }"
-              : "domain = { size = [1.6, 0.8], cells = 192 }\nfluid.reynolds = 500\nview.pace = "
-                "0.75");
+              ? R"(domain = { size = [0.8, 0.4, 0.4], cells = 32, refine = 2, surroundings = "auto" }
+                   fluid.reynolds = 200
+                   view = { layers = ["volume"], pace = 0.5 })"
+              : R"(domain = { size = [1.6, 0.8], cells = 128, refine = 2, surroundings = "auto" }
+                   fluid.reynolds = 500
+                   view.pace = 0.75)");
 }
 
 bool names_a_file(const std::string& name) {
@@ -219,6 +222,11 @@ Scene with_edits(Scene scene, const Edits& edits, std::span<const Body> loaded) 
   Lesson lesson = std::exchange(scene.lesson, {});
   Scene changed = scene_from(value_of(scene, Defaults::written), "", edits,
                              {.folder = {}, .loaded = loaded.empty() ? scene.bodies : loaded});
+  const auto sets_cells = [](const Edit& edit) { return leads_to(edit.key, "domain.cells"); };
+  if (scene.domain.fits_pace && std::ranges::none_of(edits, sets_cells)) {
+    changed.domain.fits_pace = true;
+    changed.domain.stated_cells = scene.domain.stated_cells;
+  }
   if (changed.domain.fits_pace) changed.domain.cells = scene.domain.cells;
   changed.events = events;
   changed.lesson = std::move(lesson);

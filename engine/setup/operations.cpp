@@ -23,8 +23,12 @@ void extrude(Scene& scene, int64_t max_cells) {
     if (instrument.has_two_ends()) instrument.to.z = fills_depth ? depth : depth / 2;
   }
   scene.view.mode = Mode::flat;
-  const auto cells = static_cast<double>(grid_of(scene.domain).cells().count());
+  // Each level of refinement about doubles the work, and needs room on a grid that is now coarse.
+  scene.domain.refine = std::min(scene.domain.refine, 1);
+  const auto cells =
+      static_cast<double>(grid_of(scene.domain).cells().count() << scene.finest_level());
   const double shrink = std::min(1.0, std::cbrt(static_cast<double>(max_cells) / cells));
+  if (scene.domain.stated_cells) scene.domain.fits_pace = false;  // which were for 2D
   scene.domain.cells = std::max(8, static_cast<int>(scene.domain.cells * shrink) / 2 * 2);
 }
 

@@ -61,13 +61,13 @@ void keep_trials(const Workload& work, const Trials& trials) {
   records().keep(key_of(work), lines);
 }
 
-std::optional<double> recall_rate(const Workload& work) {
-  const auto text = records().find("rate" + key_of(work));
+std::optional<double> recall_rate(const Workload& work, const std::string& scene) {
+  const auto text = records().find("rate" + key_of(work) + scene);
   return text ? std::optional(std::stod(*text)) : std::nullopt;
 }
 
-void keep_rate(const Workload& work, double mlups) {
-  records().keep("rate" + key_of(work), std::to_string(mlups));
+void keep_rate(const Workload& work, double mlups, const std::string& scene) {
+  records().keep("rate" + key_of(work) + scene, std::to_string(mlups));
 }
 
 std::optional<Variant> forced_variant(const Workload& work) {

@@ -18,8 +18,8 @@ Trials recall_trials(const Workload& work);
 void keep_trials(const Workload& work, const Trials& trials);
 
 /// The rate of the chosen variant in MLUPS, where one has been kept for this workload's class.
-std::optional<double> recall_rate(const Workload& work);
-void keep_rate(const Workload& work, double mlups);
+std::optional<double> recall_rate(const Workload& work, const std::string& scene = {});
+void keep_rate(const Workload& work, double mlups, const std::string& scene = {});
 
 /// The one that WAKELAB_KERNEL names. Throws InputError if it is malformed or does not suit.
 std::optional<Variant> forced_variant(const Workload& work);

@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "engine/scene/write.hpp"
+#include "engine/setup/pages.hpp"
 #include "engine/solver/memory.hpp"
 #include "engine/tuning/tuner.hpp"
 
@@ -43,14 +45,66 @@ int finest(Scene scene, Holds holds) {
   }
 }
 
+/// Twice the grid must fit, for the states to roll back to.
+bool fits_with_room(const Scene& scene, const Device& device) {
+  Footprint twice(scene);
+  for (Cell& size : twice.blocks) size.y *= 2;
+  return fits_in_memory(device, twice);
+}
+
+double measured_rate(Simulation& flow) {
+  const double updates = Updates(flow.blocks()).without_ghosts;
+  const int steps = flow.device().is_gpu || updates < 1e6 ? control_interval : 8;
+  // A GPU's batches become graphs only once each has recurred.
+  if (flow.device().is_gpu && updates < 1e7) flow.advance(64L * steps);
+  return 1e-6 * steps * updates / median_seconds(5, [&] { flow.advance(steps); });
+}
+
+/// Of the scene itself, since nested blocks are slower than any one grid of their size.
+double own_rate(Scene scene, const Device& device) {
+  scene.domain.fits_pace = false;
+  const Workload work = workload_of(scene, device);
+  const std::string text = scene_text(Scene(static_cast<const Case&>(scene)));
+  if (!recall_rate(work, text)) {
+    Simulation flow(scene, device);
+    const double mlups = measured_rate(flow);
+    keep_rate(work, mlups, text);
+    return recall_rate(work, text).value_or(mlups);
+  }
+  return recall_rate(work, text).value_or(0);
+}
+
+/// The most cells from those stated on at which every page holds its pace. A GPU is faster on a
+/// larger grid, so it is measured again there.
+int finer_than_stated(Scene scene, const Device& device) {
+  constexpr double room_to_paint = 1.5;
+  const int stated = scene.domain.stated_cells.value();
+  std::vector<Scene> pages{scene};
+  for (size_t step = 0; step < scene.lesson.steps.size(); ++step)
+    pages.push_back(on_page(pages.back(), 2 * static_cast<int>(step + 1)));
+  const auto holds = [&](int cells, double mlups) {
+    return std::ranges::all_of(pages, [&](Scene page) {
+      page.domain.cells = cells;
+      return room_to_paint * mlups_needed(page) <= mlups && fits_with_room(page, device);
+    });
+  };
+  for (int round = 0, best = stated;; ++round) {
+    scene.domain.cells = best;
+    const double mlups = own_rate(scene, device);
+    best = stated;
+    for (int quarters = 5; quarters <= 32 && holds(stated * quarters / 8 * 2, mlups);
+         quarters += quarters / 4)
+      best = stated * quarters / 8 * 2;
+    if (best <= scene.domain.cells || round == 2) return best;
+  }
+}
+
 }  // namespace
 
 double rate_of(const Workload& work) {
   if (const auto kept = recall_rate(work)) return *kept;
   Simulation scratch(scratch_tunnel(work), work.device);
-  const int steps = work.device.is_gpu || work.cells() < 1'000'000 ? control_interval : 8;
-  const double mlups = 1e-6 * static_cast<double>(steps * scratch.workload().cells()) /
-                       median_seconds(5, [&] { scratch.advance(steps); });
+  const double mlups = measured_rate(scratch);
   keep_rate(work, mlups);
   return recall_rate(work).value_or(mlups);
 }
@@ -61,16 +115,17 @@ int cells_for_rate(Scene scene, double mlups) {
 
 Scene with_resolution(Scene scene, const Device& device) {
   if (!scene.domain.fits_pace) return scene;
+  if (scene.domain.stated_cells) {
+    scene.domain.cells = finer_than_stated(scene, device);
+    return scene;
+  }
   // Each measurement takes a build. A grid is at least half as fast as a smaller one, so sizes
   // that need less than that are not measured.
   double known_rate = 0;
   scene.domain.cells = finest(scene, [&](const Scene& trial) {
     const Workload work = workload_of(trial, device);
     const double needed = mlups_needed(trial);
-    // Twice the grid must fit, for the states to roll back to.
-    Footprint twice(trial);
-    for (Cell& size : twice.blocks) size.y *= 2;
-    if (!fits_in_memory(device, twice)) return false;
+    if (!fits_with_room(trial, device)) return false;
     if (needed > known_rate / 2) known_rate = rate_of(work);
     return needed <= known_rate;
   });

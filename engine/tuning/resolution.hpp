@@ -13,8 +13,8 @@ double rate_of(const Workload& work);
 /// spare for drawing. It is at least 16, and one of a few sizes, so that kernels are reused.
 int cells_for_rate(Scene scene, double mlups);
 
-/// The scene with its cells chosen, if they are "auto". Rates are measured once and then kept, so
-/// a machine gives the same grid each time.
+/// The scene with its cells chosen, if they are to fit the pace. Rates are measured once and then
+/// kept, so a machine gives the same grid each time.
 Scene with_resolution(Scene scene, const Device& device);
 
 /// As it is if it fits in memory. Otherwise coarser, with room to spare for a window's needs.

@@ -79,7 +79,7 @@ void Documents::load(const std::string& name, bool is_recovery) {
         [this, name, is_recovery, device = workspace_.device()] {
           Opened opened(name);
           const Scene scene = opened.checkpoint ? coarsened_to_fit(opened.scene, device)
-                                                : with_resolution(opened.scene, device);
+                                                : with_resolution(opened.for_the_window(), device);
           check_memory(device, Footprint(scene));
           if (is_recovery) opened.name = default_scene;
           return [=, this] {
