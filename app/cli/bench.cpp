@@ -126,7 +126,7 @@ int bench_command(const CommonOptions& common, const BenchOptions& options) {
     const Scheme scheme = scene.scheme();
     const double mlups = measure_mlups(run);
     const double bytes_per_cell =
-        (memory_in_use(device) - used_before) / static_cast<double>(work.cells());
+        (memory_in_use(device) - used_before) / static_cast<double>(run.flow().cell_count());
     // The one-step limit: the rate at which every population could be read and written once.
     const double ratio =
         mlups * 1e6 * 2 * direction_count(scheme.lattice) * scheme.bytes_per_value() / copy_rate;

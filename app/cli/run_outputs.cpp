@@ -14,6 +14,9 @@ RunOutputs::RunOutputs(Run& run, const Instruments& instruments, const RunOption
     field_interval_ = options.vtk_every.value_or(pace_of(scene, run.flow().reference()) / 4);
     next_field_ = run.flow().time();
   }
+  if (!options.vtk.empty() && is_nested(scene) && extension_of(options.vtk) != vtk_levels_ending)
+    say("This file will hold the domain before refinement. For every level, end its name in "
+        ".vthb.");
   const gl::Size size = options.size.value_or(default_film_size(scene));
   if (!options.record.empty() || !options.screenshot.empty())
     studio_.emplace(run, instruments, size);

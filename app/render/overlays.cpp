@@ -138,6 +138,7 @@ void draw_overlays(const Subject& subject, const Rect& area, const Report* repor
   if (line_layers(subject.scene).size() > 1) page.look = subject.look_on_field();
   const bool has_caption = view.overlays.contains(Overlay::caption) && !view.caption.empty();
   page.list.PushClipRect(im(area.low), im(area.high));
+  if (view.overlays.contains(Overlay::levels)) draw_levels(page, subject);
   draw_jets(page, subject);
   draw_instruments(page, subject, report);
   if (subject.scene.shows(Layer::forces)) draw_forces(page, subject);

@@ -42,6 +42,7 @@ void draw_overlays(const Subject& subject, const Rect& area, const Report* repor
 /// The colour bars and the key to the lines. Returns how much of the bottom right they take.
 Vec2 draw_legends(const Page& page, const Subject& subject);
 void draw_forces(const Page& page, const Subject& subject);
+void draw_levels(const Page& page, const Subject& subject);
 void draw_jets(const Page& page, const Subject& subject);
 void draw_cursor(const Page& page, const Vec3& at);
 

@@ -79,6 +79,7 @@ std::string describe(const Interface& ui) {
     json["collision"] = name_of(scheme.collision);
     json["precision"] = name_of(scheme.precision);
     json["grid"] = json_of(grid_of(status.scene->domain).size, status.scene->dimension());
+    json["levels"] = status.levels;
     const Obstacles obstacles(*status.scene, workspace.obstacles());
     for (const BodyGroup& group : obstacles.groups())
       json["bodies"][group.name] =

@@ -25,7 +25,8 @@ void status_bar(Interface& ui) {
     item("Display path", samples.path(),
          "How the flow gets to the screen. " + samples.interop_failure());
     item("Scheme",
-         fmt::format("{}, {}", grid_of(status.scene->domain).label(),
+         fmt::format("{}{}, {}", grid_of(status.scene->domain).label(),
+                     status.levels > 1 ? fmt::format(" in {} levels", status.levels) : "",
                      status.scene->scheme().label()),
          "The cells, lattice, collision and precision.");
   }

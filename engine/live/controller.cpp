@@ -357,6 +357,7 @@ Status Controller::status() {
   status.device = flow.device();
   status.time = flow.time();
   status.step = flow.step();
+  status.levels = flow.blocks().back().level - flow.blocks()[0].level + 1;
   status.mlups = 1e-6 * Updates(flow.blocks()).without_ghosts * pacer_.steps_per_second();
   status.pace = pacer_.pace();
   status.kernels = active_->kernels.status();

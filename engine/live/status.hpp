@@ -22,6 +22,7 @@ struct Status : Analysis {
   Device device;
   double time = 0;
   int64_t step = 0;
+  int levels = 1;
   double mlups = 0;  // while stepping
   double pace = 0;   // simulated seconds in the last real second
   bool building = false;

@@ -1,6 +1,7 @@
 // What is in a display buffer. Offsets and sizes count its samples, which have 16 bytes.
 #pragma once
 
+#include "engine/setup/block.hpp"
 #include "engine/setup/obstacles.hpp"
 
 namespace wakelab {
@@ -70,6 +71,7 @@ struct Frame {
   double pressure_rms = 0;    // likewise
   std::vector<Placement> bodies;
   std::vector<BodyForce> forces;
+  Blocks blocks;
 
   /// For a frame that has been drawn this far into the buffer.
   void shift(size_t by) {

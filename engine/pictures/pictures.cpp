@@ -39,6 +39,7 @@ void describe_flow(const FlowView& flow, Frame& frame) {
       std::hypot(std::sqrt(all.density_squared_sum / std::max(all.cells, 1.0)) * units.pressure(),
                  ambient.at(domain.centre()) - ambient.level,
                  glm::length(ambient.gradient * domain.size()) / std::sqrt(12));
+  frame.blocks = flow.blocks();
   frame.bodies = flow.placements();
   for (size_t n = 0; const BodyGroup& group : flow.obstacles().groups()) {
     const Series& series = flow.monitors().bodies()[n++];

@@ -38,7 +38,7 @@ enum class Layer {
   volume,
   vortices
 };
-enum class Overlay { legend, time, reynolds, caption, plots, cursor };
+enum class Overlay { legend, time, reynolds, caption, plots, cursor, levels };
 enum class Background { dark, light };
 enum class ReferenceFrame { tunnel, fluid };
 enum class Mode { flat, orbit };
@@ -93,7 +93,8 @@ constexpr auto names(Overlay /*tag*/) {
                                         {reynolds, "reynolds", "re"},
                                         {caption, "caption", "text"},
                                         {plots, "plots", "plot"},
-                                        {cursor, "cursor"}});
+                                        {cursor, "cursor"},
+                                        {levels, "levels"}});
 }
 
 constexpr auto names(Plotted /*tag*/) {

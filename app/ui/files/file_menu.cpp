@@ -56,8 +56,10 @@ void file_menu(Interface& ui) {
   }
   ImGui::Separator();
   if (controls.item("Export the field…", "VTK"))
-    documents.ask_to_export("Export the field for ParaView", ".vti",
-                            [](Run& run, const auto& path) { write_vtk(run.flow(), path); });
+    documents.ask_to_export(
+        "Export the field for ParaView",
+        ui.workspace.status().levels > 1 ? std::string(vtk_levels_ending) : ".vti",
+        [](Run& run, const auto& path) { write_vtk(run.flow(), path); });
   if (controls.item("Export the plot…", "CSV")) export_plot(ui);
   if (!ui.preferences.recent.empty()) ImGui::Separator();
   for (const std::string& path : std::vector(ui.preferences.recent)) {

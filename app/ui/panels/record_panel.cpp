@@ -39,7 +39,8 @@ void overlay_rows(Interface& ui) {
        {"Re", "The Reynolds number, and the length that it is based on."},
        {"Text", "The caption below."},
        {"Plot", "The drag and lift, or the probe, that the plots show."},
-       {"Cursor", "Your pointer, in a recording."}}};
+       {"Cursor", "Your pointer, in a recording."},
+       {"Levels", "The outlines of the finer and coarser grids."}}};
   View& view = ui.workspace.scene.view;
   for (size_t n = 0; n < words.size(); ++n) {
     const Overlay overlay = all<Overlay>[n].value;

@@ -1,9 +1,36 @@
+#include <fmt/format.h>
 
 #include "app/ui/panels.hpp"
 #include "engine/setup/operations.hpp"
 #include "engine/tuning/resolution.hpp"
 
 namespace wakelab {
+
+namespace {
+
+void levels_rows(Controls& controls, Scene& scene) {
+  std::vector<std::string> halvings{"Off"};
+  for (int level = 1; level <= std::max(3, scene.domain.refine); ++level)
+    halvings.push_back(fmt::format("1/{}", 1 << level));
+  controls.segments("Refine", scene.domain.refine, halvings,
+                    "Finer cells around the bodies and their near wakes, as a part of the "
+                    "domain's cell. They follow what you draw and drag.");
+  Surroundings& surroundings = scene.domain.surroundings;
+  ImGui::BeginDisabled(!scene.is_fed() && !scene.has_open_side());
+  if (controls.chip("Surroundings", surroundings != Surroundings{},
+                    "Ever coarser fluid beyond each open side, so that the numbers are those of an "
+                    "open flow and not of a small tunnel.",
+                    true))
+    surroundings = {0, surroundings == Surroundings{}};
+  ImGui::EndDisabled();
+  std::set<Overlay>& overlays = scene.view.overlays;
+  if (controls.chip("Show levels", overlays.contains(Overlay::levels),
+                    "Outlines where the cells change size.", false) &&
+      overlays.erase(Overlay::levels) == 0)
+    overlays.insert(Overlay::levels);
+}
+
+}  // namespace
 
 void solver_panel(Interface& ui) {
   Workspace& workspace = ui.workspace;
@@ -25,6 +52,7 @@ void solver_panel(Interface& ui) {
                       "Chooses the finest grid that this machine plays at the playback pace."))
     scene.domain.cells = cells_for_rate(scene, status.mlups);
   ImGui::EndDisabled();
+  levels_rows(controls, scene);
   Lattice lattice = scene.scheme().lattice;
   if (controls.choice(
           "Lattice", lattice,
