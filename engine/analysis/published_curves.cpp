@@ -3,6 +3,7 @@
 #include "engine/analysis/published.hpp"
 #include "engine/setup/blockage.hpp"
 #include "engine/setup/reference.hpp"
+#include "engine/setup/surroundings.hpp"
 
 namespace wakelab {
 namespace {
@@ -57,7 +58,7 @@ PublishedCurves published_curves(const Scene& scene, const std::string& key) {
   const bool is_flat = scene.dimension() == 2;
   if (key == "body." + body->name + ".angle" && is_flat && body->shape == ShapeKind::airfoil) {
     if (body->file.empty() && body->naca.ends_with("0012") && is_near(reference.reynolds(), 1000) &&
-        scene.domain.size.y >= 4 * body->chord)
+        tunnel_of(scene).bounds().size().y >= 4 * body->chord)
       return wing_curves();
     return {
         {},

@@ -131,7 +131,7 @@ double renewal_time(const Case& spec, const Reference& reference) {
   // Shedding is slow: it takes some 30 passing times to show a few periods.
   const double watched =
       spec.bodies.empty() ? 3 * swept : std::max(swept, 30 * reference.passing_time());
-  const double diffused = spec.domain.size.y * spec.domain.size.y / reference.viscosity / 10;
+  const double diffused = std::pow(tunnel_of(spec).bounds().size().y, 2) / reference.viscosity / 10;
   // A flow that only goes to and fro repeats within a few periods, however slowly it moves.
   return std::min({watched, diffused, 4 * reference.period.value_or(infinity)});
 }
