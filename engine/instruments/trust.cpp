@@ -184,7 +184,12 @@ std::vector<Finding> assess(const FlowView& flow, double average_from,
       graded(mach, 0.3, 0.5, fmt::format("Mach {:.2f} on the lattice", mach),
              "The fluid is no longer nearly incompressible. Lower solver.lattice_speed.")};
   const std::vector<Obstacles> places = places_since(flow, average_from);
-  const ForceError error(flow, average_from, places);
+  const bool has_settled = is_settled(flow.monitors(), average_from, flow.spec(), flow.reference());
+  ForceError error(flow, average_from, places);
+  if (!has_settled && !error.terms.empty()) {
+    // That the averages have not settled is a warning of its own.
+    error.total -= std::exchange(error.terms.back().share, 0);
+  }
   assess_forces(error, findings);
   assess_grid(flow, error, findings);
   assess_places(flow, places, area, findings);
@@ -195,7 +200,7 @@ std::vector<Finding> assess(const FlowView& flow, double average_from,
         !repairs.empty() && body.options.holes == Holes::automatic)
       findings.push_back({Trust::good, repairs, R"(To let the flow in, set its holes to "open".)"});
   }
-  if (is_settled(flow.monitors(), average_from, flow.spec(), flow.reference())) {
+  if (has_settled) {
     findings.push_back({Trust::good, "The averages have settled", ""});
   } else {
     findings.push_back(
