@@ -23,7 +23,8 @@ Exposure exposure_of(const FlowView& flow, size_t index, double start, const Obs
   const BodyGroup& group = flow.obstacles().groups()[index];
   const Box& now = placed.groups()[index].bounds;
   const Vec3 home = placed.images().shift_home(now.centre());
-  const Grid grid = flow.tunnel_around({now.low + home, now.high + home});
+  const Box place{now.low + home, now.high + home};
+  const Grid grid = flow.tunnel_around(place);
   const double peak = flow.peak_speed();
   const bool is_at_rest = peak < 1e-6 * flow.reference().speed;
   Exposure body{index,
@@ -44,6 +45,9 @@ Exposure exposure_of(const FlowView& flow, size_t index, double start, const Obs
   body.is_blunt =
       flow.obstacles().volume(group, grid) > 0.3 * std::pow(std::max(extent.x, extent.y), 2) *
                                                  (flow.grid().dimension() == 3 ? extent.z : 1);
+  body.is_cut =
+      std::ranges::any_of(flow.boundary(flow.block_around(place)).children(),
+                          [&](const Block& child) { return !(child.bounds() & place).empty(); });
   // A jet's edge is a corner of the flow, whatever the shape.
   if (flow.obstacles().first_of(group).is_jet()) body.surface.sharpness = 1;
   return body;
@@ -60,9 +64,14 @@ ErrorTerm shape_error(const FlowView& flow, const Exposure& body) {
                          (moves           ? 0.55
                           : body.is_blunt ? 0.7
                                           : 1);
-  return {(0.17 + corners) / cells,
+  // Two levels see a wall a part of a cell apart, which leaves a step in it where they meet.
+  const double step = body.is_cut ? 0.2 : 0;
+  const bool has_corners = body.surface.sharpness > 0.5 && cells > 8;
+  return {(0.17 + corners + step) / cells,
           fmt::format("{:.0f} cells across {}{}", cells, body.name,
-                      body.surface.sharpness > 0.5 && cells > 8 ? ", which has corners" : ""),
+                      body.is_cut   ? ", which crosses the edge of a level"
+                      : has_corners ? ", which has corners"
+                                    : ""),
           refine};
 }
 

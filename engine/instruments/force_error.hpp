@@ -24,6 +24,7 @@ struct Exposure {
   double swing;           // the r.m.s. of the resultant
   double speed;           // of the fluid past it
   bool is_blunt = false;  // it fills a good part of the square on its size
+  bool is_cut = false;    // by the edge of a finer level
 };
 
 /// The bodies now, and if any moves at times that are spread from `start` to now.

@@ -206,10 +206,26 @@ TEST(Levels, are_known_to_trust) {
   EXPECT_THAT(facts({}), testing::AllOf(HasSubstr("7 cells across"), HasSubstr("30 % blockage")));
   EXPECT_THAT(
       facts({"domain.refine=2", "domain.surroundings=auto"}),
-      testing::AllOf(testing::Not(HasSubstr("7 cells across")), HasSubstr("0.9 % blockage")));
+      testing::AllOf(testing::Not(HasSubstr("7 cells across")), HasSubstr("0.459 % blockage")));
   // A body is as good as the coarsest cells that it meets.
   EXPECT_THAT(facts({"refinement=[{ from = [0.6, 0], to = [1, 1], level = 2 }]"}),
               HasSubstr("7 cells across"));
+}
+
+/// The small body's force is 3.3 % from the converged one.
+TEST(Levels, whose_edge_cuts_a_small_body_are_not_trusted) {
+  Simulation flow(parse_scene(R"(domain = { size = [14, 7], cells = 84, refine = 1 }
+      refinement = [{ from = [5.045, 1.9675], to = [7.045, 3.9675], level = 2 }]
+      fluid.viscosity = 0.137
+      sides = { bottom = "wall", top = "wall" }
+      body = [{ at = [5.045, 2.9675], diameter = 1 }, { at = [5.2145, 3.9472], diameter = 0.39 }])",
+                              "pair"),
+                  test_device());
+  flow.advance(2400);
+  EXPECT_THAT(assess(flow, 0.9 * flow.time()),
+              testing::Contains(testing::AllOf(
+                  testing::Field(&Finding::fact, HasSubstr("crosses the edge of a level")),
+                  testing::Field(&Finding::level, Trust::rough))));
 }
 
 TEST(Levels, cannot_be_added_by_an_event) {
