@@ -80,6 +80,9 @@ class Rehearsal {
                  range.x, range.y);
       holds = holds && is_inside;
     }
+    for (const std::string& warning :
+         warnings_from(assess(flow, end - time / 2, run.scene().lesson.area)))
+      fmt::print("  {}\n", warning);
     std::fflush(stdout);
     return holds;
   }
