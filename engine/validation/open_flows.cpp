@@ -94,10 +94,14 @@ Comparisons against_one_grid(const Bench& bench) {
   return found;
 }
 
+/// The shear layer turns turbulent, and closes the bubble, about 2.7 diameters behind the centre.
+/// That sets the pressure on the base, so the finest cells reach past it.
 Comparisons turbulent_sphere(const Bench& bench) {
-  const Scene scene = open_sphere({"fluid.reynolds=3700", "domain.cells=48", "domain.refine=3",
-                                   "domain.surroundings=auto", "solver.lattice=D3Q27"});
-  return {{"mean Cd", Loads(*develop(scene, bench.device, 40, 120), 60).drag.mean, 0.394, 0.06}};
+  Scene scene =
+      open_sphere({"fluid.reynolds=3700", "domain.cells=64", "domain.refine=3",
+                   "domain.surroundings=auto", "solver.lattice=D3Q27", "solver.lattice_speed=0.1"});
+  scene.refinements = {{{3, 1.1, 1.1}, {6.5, 2.9, 2.9}, 3}};
+  return {{"mean Cd", Loads(*develop(scene, bench.device, 40, 100), 50).drag.mean, 0.394, 0.06}};
 }
 
 /// Its span is pi diameters, which are 48 cells of the domain.
