@@ -25,14 +25,42 @@ TEST_P(EachLesson, shows_what_it_claims) {
     EXPECT_FALSE(step.claims.empty() || step.ask.empty() || step.answer.empty());
   const Outcome outcome = TemporaryFolder().wakelab({"rehearse", GetParam(), "--threads", "1"});
   EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+  EXPECT_THAT(lesson.text, ContainsRegex("open|channel|duct|box"));
+
+  // The opening's one warning may be that it has yet to settle, unless its text says why not.
+  if (lesson.text.find("numbers are rough") != std::string::npos) return;
+  std::istringstream opening(outcome.out.substr(0, outcome.out.find("Step 1")));
+  for (std::string line; std::getline(opening, line);)
+    EXPECT_THAT(line, ContainsRegex("^The opening|^  holds|have not settled"));
 }
 
-INSTANTIATE_TEST_SUITE_P(Course, EachLesson, testing::ValuesIn(built_in_lessons()),
-                         [](const auto& lesson) {
-                           std::string name = lesson.param;
-                           std::ranges::replace(name, '-', '_');
-                           return name;
-                         });
+std::vector<std::string> lessons_that_are(bool slow) {
+  std::vector<std::string> lessons = built_in_lessons();
+  std::erase_if(lessons, [&](const std::string& name) {
+    const Scene scene = load_built_in_scene(name);
+    return (Updates(first_blocks(scene)).all > 100'000) != slow;
+  });
+  return lessons;
+}
+
+std::string as_test_name(const testing::TestParamInfo<std::string>& lesson) {
+  std::string name = lesson.param;
+  std::ranges::replace(name, '-', '_');
+  return name;
+}
+
+INSTANTIATE_TEST_SUITE_P(Course, EachLesson, testing::ValuesIn(lessons_that_are(false)),
+                         as_test_name);
+INSTANTIATE_TEST_SUITE_P(SlowCourse, EachLesson, testing::ValuesIn(lessons_that_are(true)),
+                         as_test_name);
+
+TEST(SlowScenes, give_the_published_numbers_as_they_come) {
+  const auto summary = nlohmann::json::parse(
+      TemporaryFolder().wakelab({"run", "cylinder", "--json", "--threads", "1"}).out);
+  EXPECT_EQ(summary["trust"], "good");
+  EXPECT_NEAR(summary["total"]["cd"]["mean"].get<double>() / 1.301, 1, 0.02);
+  EXPECT_NEAR(summary["total"]["strouhal"].get<double>() / 0.1837, 1, 0.02);
+}
 
 TEST(Rehearsal, fails_on_a_false_claim_and_refuses_a_misspelt_key) {
   const TemporaryFolder folder;
@@ -47,9 +75,9 @@ TEST(Rehearsal, fails_on_a_false_claim_and_refuses_a_misspelt_key) {
 }
 
 TEST(Sweep, writes_a_row_for_each_value_and_goes_on_past_one_that_fails) {
-  const Outcome outcome =
-      TemporaryFolder().wakelab({"sweep", "--set", "domain.cells=48", "--threads", "1", "--vary",
-                                 "fluid.reynolds=20,-1,=A1,150", "--refine"});
+  const Outcome outcome = TemporaryFolder().wakelab(
+      {"sweep", "--set", "domain={ size = [1.6, 0.8], cells = 48 }", "--threads", "1", "--vary",
+       "fluid.reynolds=20,-1,=A1,150", "--refine"});
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(
       outcome.out,
@@ -82,7 +110,7 @@ TEST(Sweep, takes_lists_and_ranges_and_offers_published_curves_only_to_open_flow
   };
   EXPECT_EQ(curves(load_scene("drag-lab")), 2);
   EXPECT_EQ(curves(load_scene("drag-lab", {"body.cylinder.spin=1"})), 1);
-  EXPECT_EQ(curves(load_scene("cylinder")), 1);
+  EXPECT_EQ(curves(load_scene("cylinder", {"domain.surroundings=0"})), 1);
   const auto lift = [](const Settings& settings) {
     return published_curves(load_scene("lift", settings), "body.wing.angle").curves[1];
   };
