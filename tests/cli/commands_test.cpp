@@ -44,7 +44,11 @@ TEST_F(Command, run_prints_only_the_json_summary) {
   const json summary = json::parse(outcome.out);
   EXPECT_EQ(summary["grid"], json({64, 32}));
   EXPECT_EQ(summary["steps"], 500);
-  EXPECT_NEAR(summary["time"], 500 * 0.05 * 0.025 / 0.5, 1e-9);
+  EXPECT_NEAR(summary["time"], 500 * 0.08 * 0.025 / 0.5, 1e-9);
+  EXPECT_EQ(summary["levels"][0]["spacing"], 0.025 / 4);
+  EXPECT_EQ(summary["levels"][2], json({{"spacing", 0.025}, {"cells", 64 * 32}}));
+  EXPECT_GT(summary["cell_updates"],
+            500 * (64 * 32 + 4 * summary["levels"][0]["cells"].get<int>()));
   EXPECT_NEAR(summary["reynolds"], 20, 1e-9);
   EXPECT_NEAR(summary["bodies"]["cylinder"]["volume"], 0.00785, 1e-4);
   EXPECT_GT(summary["bodies"]["cylinder"]["cd"]["mean"], 1);

@@ -18,7 +18,7 @@ class Video : public testing::Test {
   }
 
   static Words command(Words before, const Words& after) {
-    const Words run{wakelab_program(), "run", "--set",   "domain.cells=48",
+    const Words run{wakelab_program(), "run", "--set",   "domain={size=[1.6,0.8],cells=48}",
                     "--threads",       "1",   "--record"};
     for (const Words& words : {run, after}) before.insert(before.end(), words.begin(), words.end());
     return before;

@@ -1,4 +1,6 @@
 #include "engine/tuning/tuner.hpp"
+#include "engine/run/checkpoint.hpp"
+#include "engine/scene/write.hpp"
 #include "engine/tuning/resolution.hpp"
 #include "tests/live/desk.hpp"
 #include "tests/support/programs.hpp"
@@ -67,6 +69,22 @@ TEST(Resolution, is_the_finest_whose_steps_fit_in_the_time) {
   EXPECT_EQ(cells_for_rate(scene, 83 / 0.7), 112);
   EXPECT_EQ(cells_for_rate(scene, 8 * 84 / 0.7), 256);
   EXPECT_EQ(cells_for_rate(scene, 0), 16);
+}
+
+TEST(Resolution, in_the_window_suits_the_machine_and_is_saved_as_stated) {
+  const auto fitted = [](const char* name, const Settings& settings) {
+    return with_resolution(Opened(name, settings).for_the_window(), test_device());
+  };
+  const int stated = load_built_in_scene("cavity").domain.cells;
+  EXPECT_EQ(fitted("cavity", {"view.pace=1e9"}).domain.cells, stated);
+  const Scene slow = fitted("cavity", {"view.pace=1e-9"});
+  EXPECT_GT(slow.domain.cells, 4 * stated);
+  EXPECT_EQ(with_edits(slow, {parse_edit("fluid.reynolds=5")}).domain, slow.domain);
+  EXPECT_EQ(parse_scene(scene_text(slow), "saved").domain.cells, stated);
+  EXPECT_EQ(with_edits(slow, {parse_edit("domain.cells=20")}).domain,
+            load_built_in_scene("cavity", {"domain.cells=20"}).domain);
+  EXPECT_EQ(fitted("cavity", {"view.pace=1e-9", "domain.cells=40"}).domain.cells, 40);
+  EXPECT_EQ(fitted("drag-lab", {"view.pace=1e-9"}).domain, load_built_in_scene("drag-lab").domain);
 }
 
 TEST(Resolution, auto_follows_the_kept_rates) {

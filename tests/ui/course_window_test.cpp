@@ -17,12 +17,14 @@ TEST(Window, steps_through_a_lesson_from_the_gallery_and_opens_it_developed_the_
                        "mine", "--steps", "1"})
                   .out,
               testing::HasSubstr("My lesson"));
-  User user({"couette", "--set", "view.pace=6", "--size", "1024x768"},
+  User user({"couette", "--size", "1024x768"},
             {"XDG_CACHE_HOME=" + own.path().string(), "XDG_DATA_HOME=" + own.path().string()});
   ASSERT_TRUE(eventually([&] {
     return own.run({"sh", "-c", "ls wakelab/lessons/*.h5"}).status == 0;
   }));
   const Scene first = user.scene();
+  const Json grid = user.state()["grid"];
+  EXPECT_GE(grid[1], 48);
   for (int page = 1; page <= 4; ++page) user.press("Next");
   EXPECT_EQ(user.scene().fluid.acceleration.x, -0.06);
   user.wait_for("backflow",
@@ -39,17 +41,17 @@ TEST(Window, steps_through_a_lesson_from_the_gallery_and_opens_it_developed_the_
   user.click("Lessons");
   user.click("Couette flow");
   user.wait_for("the developed flow",
-                [](const Json& state) { return state["grid"][1] == 48 && state["time"] >= 12; });
+                [&](const Json& state) { return state["grid"] == grid && state["time"] >= 12; });
 }
 
 TEST(Window, a_drawing_in_a_lesson_is_unsaved_work_and_is_saved_as_it_is_shown) {
-  User user({"drag-lab", "--set", "domain.cells=80", "--size", "1024x768"});
+  User user({"drag-lab", "--set", "domain.cells=32", "--size", "1024x768"});
   for (int page = 1; page <= 4; ++page) user.press("Next");
   EXPECT_FALSE(user.state()["modified"]);
   user.press("ctrl+z");
   EXPECT_EQ(user.state()["page"], 3);
   user.press("ctrl+y");
-  user.drag(1, {{1.2, 1}, {1.3, 1}});
+  user.drag(1, {{0.2, 0.2}, {0.3, 0.2}});
   EXPECT_TRUE(user.state()["modified"]);
   user.press("ctrl+s");
   user.press("Return");

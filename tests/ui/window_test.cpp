@@ -104,7 +104,7 @@ TEST(Window, steps_restores_and_survives_a_grid_that_cannot_fit) {
   user.wait_for("two bodies", [](const Json& state) { return state["bodies"].size() == 2; });
   user.click("Play");
   user.click("Solver");
-  user.type("Resolution value", "400000");
+  user.type("Resolution value", "100000");
   const Json refused = user.wait_for(
       "a notice", [](const Json& state) { return !state["notice"].get<std::string>().empty(); });
   EXPECT_THAT(refused["notice"].get<std::string>(), testing::HasSubstr("The finest that fits"));
@@ -116,6 +116,25 @@ TEST(Window, steps_restores_and_survives_a_grid_that_cannot_fit) {
   user.click("Restore");
   user.wait_for("grid", {64, 32});
   EXPECT_EQ(user.wait_for("steps", Json(0))["bodies"].size(), 1);
+}
+
+TEST(Window, refines_around_what_is_painted_and_opens_and_closes_the_surroundings) {
+  User user({"--set", "domain.cells=48", "--size", "1024x768"});
+  for (const char* section : {"Flow", "View", "Layers", "Obstacles", "Solver"}) user.click(section);
+  user.click("Surroundings");
+  user.wait_for("levels", 3);
+  user.click("1/2");
+  user.wait_for("levels", 2);
+  user.click("Show levels");
+  EXPECT_TRUE(user.scene().view.overlays.contains(Overlay::levels));
+  const Json before = user.state();
+  user.drag(1, {{1.1, 0.2}, {1.2, 0.3}});
+  const Json after = user.wait_for("more steps", [&](const Json& state) {
+    return state["bodies"].size() == 2 && state["steps"] > before["steps"];
+  });
+  EXPECT_EQ(after["builds"], before["builds"]) << "the levels follow with no new run";
+  user.click("Off");
+  EXPECT_GT(user.wait_for("levels", 1)["time"], after["time"]);
 }
 
 TEST(Window, tunes_and_takes_a_block_shape_from_the_kernel_panel) {
