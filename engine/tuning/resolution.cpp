@@ -77,7 +77,8 @@ double own_rate(Scene scene, const Device& device) {
 /// The most cells from those stated on at which every page holds its pace. A GPU is faster on a
 /// larger grid, so it is measured again there.
 int finer_than_stated(Scene scene, const Device& device) {
-  constexpr double room_to_paint = 1.5;
+  // There must be room to paint. The processor also fills the picture, and may have to draw it.
+  const double room = device.is_gpu ? 1.5 : 4;
   const int stated = scene.domain.stated_cells.value();
   std::vector<Scene> pages{scene};
   for (size_t step = 0; step < scene.lesson.steps.size(); ++step)
@@ -85,7 +86,7 @@ int finer_than_stated(Scene scene, const Device& device) {
   const auto holds = [&](int cells, double mlups) {
     return std::ranges::all_of(pages, [&](Scene page) {
       page.domain.cells = cells;
-      return room_to_paint * mlups_needed(page) <= mlups && fits_with_room(page, device);
+      return room * mlups_needed(page) <= mlups && fits_with_room(page, device);
     });
   };
   for (int round = 0, best = stated;; ++round) {
