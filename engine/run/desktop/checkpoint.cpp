@@ -80,8 +80,9 @@ Blocks serialize(RunState& state, Archive archive) {
     if (archive.is_reading())
       lattice.last_step = static_cast<unsigned>(std::max<int64_t>(control.clock.step - 1, 0));
     if (blocks[b].level == 0) continue;
-    std::vector<std::array<double, physics::accumulator_size>> sums;
-    for (const Accumulator& one : last_sums) sums.push_back(std::to_array(one.items));
+    std::vector<std::array<double, physics::accumulator_size>> sums(last_sums.size());
+    std::ranges::transform(last_sums, sums.begin(),
+                           [](const Accumulator& one) { return std::to_array(one.items); });
     archive(prefix_of(blocks, b, '.') + "last_step", lattice.last_step, sums);
     last_sums.resize(sums.size());
     for (size_t n = 0; n < sums.size(); ++n) std::ranges::copy(sums[n], last_sums[n].items);
