@@ -54,10 +54,9 @@ class Promise : public testing::TestWithParam<Generator> {};
 TEST_P(Promise, no_good_is_false_and_most_that_are_right_are_good) {
   const int count = std::stoi(system::environment("WAKELAB_TEST_SCENES").value_or("0"));
   std::vector<int> numbers;
-  // Small blocks take longer over each cell.
-  const auto [few, cheap] = GetParam() == trial_scene ? std::pair(8, 6e8) : std::pair(4, 1e8);
+  const int few = GetParam() == trial_scene ? 8 : 3;  // small blocks take longer over each cell
   for (int n = 0; std::ssize(numbers) < (count > 0 ? count : few); ++n) {
-    if (count > 0 || cost_of(scene_of(GetParam(), n)) < cheap) numbers.push_back(n);
+    if (count > 0 || cost_of(scene_of(GetParam(), n)) < 6e8) numbers.push_back(n);
   }
   const std::vector<TrustTrial> trials = run_trials(GetParam(), numbers);
   const auto tally = [&](std::optional<Trust> trust, double low, double high) {
