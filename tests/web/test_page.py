@@ -139,11 +139,15 @@ class Page(Visit):
         visitor.visit("momentum")
         visitor.wait_for("some flow", lambda state: state["steps"] > 1500)
         visitor.click("Pause")
-        steps = visitor.settle()["steps"]
-        wanted = json.loads(native("run", "momentum", "--steps", str(steps), "--json"))["instruments"]
+        state = visitor.settle()
+        wanted = json.loads(native("run", "momentum", "--set", f"domain.cells={state['grid'][1]}",
+                                   "--steps", str(state["steps"]), "--json"))["instruments"]
         found = visitor.state()["readings"]
-        # They are means, which the window samples at other times than `run`.
-        for name, key in [("box", "x_sum"), ("box", "x_measured"), ("box", "mass_left"), ("wake", "flow_rate")]:
+        # They are means, which the window samples at other times than `run`. So what the box stores between
+        # two samples is not the same quantity in both.
+        for box in found["box"], wanted["box"]:
+            box["x_flux"] = box["x_sum"] - box["x_stored"]
+        for name, key in [("box", "x_flux"), ("box", "x_measured"), ("box", "mass_left"), ("wake", "flow_rate")]:
             self.assertAlmostEqual(found[name][key] / wanted[name][key], 1, delta=2e-3)
 
     def test_opens_and_draws_every_scene_and_lesson(self):
