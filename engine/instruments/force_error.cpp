@@ -45,9 +45,7 @@ Exposure exposure_of(const FlowView& flow, size_t index, double start, const Obs
   body.is_blunt =
       flow.obstacles().volume(group, grid) > 0.3 * std::pow(std::max(extent.x, extent.y), 2) *
                                                  (flow.grid().dimension() == 3 ? extent.z : 1);
-  body.is_cut =
-      std::ranges::any_of(flow.boundary(flow.block_around(place)).children(),
-                          [&](const Block& child) { return !(child.bounds() & place).empty(); });
+  body.is_cut = crosses_a_level(flow, place);
   // A jet's edge is a corner of the flow, whatever the shape.
   if (flow.obstacles().first_of(group).is_jet()) body.surface.sharpness = 1;
   return body;

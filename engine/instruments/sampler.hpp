@@ -4,6 +4,12 @@
 
 namespace wakelab {
 
+/// Whether a finer level has a part of the box, but not all of it.
+inline bool crosses_a_level(const FlowView& flow, const Box& box) {
+  return std::ranges::any_of(flow.boundary(flow.block_around(box)).children(),
+                             [&](const Block& child) { return !(child.bounds() & box).empty(); });
+}
+
 /// The flow at one step. It is fetched in tiles, since each fetch from a GPU has to wait.
 class Sampler {
  public:

@@ -70,11 +70,9 @@ Loads wall_loads(Sampler& flow, size_t group, std::span<const WallPoint> outline
   for (const WallPoint& point : outline) loads.push_back(loads_from_cells(flow, body, point));
   // The links are those of one level, so no finer one may have a part of the body.
   const Box& bounds = flow.obstacles.groups()[group].bounds;
-  const Boundary& boundary = flow.view.boundary(flow.view.block_around(bounds));
-  const double spacing = boundary.block().grid.spacing;
-  const bool is_shared = std::ranges::any_of(
-      boundary.children(), [&](const Block& child) { return !(child.bounds() & bounds).empty(); });
-  if (flow.grid.dimension() == 3 || is_shared || keeps_moving(body) || body.is_jet() ||
+  const double spacing = flow.view.spacing_around(bounds);
+  if (flow.grid.dimension() == 3 || crosses_a_level(flow.view, bounds) || keeps_moving(body) ||
+      body.is_jet() ||
       body != flow.view.obstacles().first_of(flow.view.obstacles().groups()[group]))
     return loads;
   const std::vector<Vec3> stress = stress_from_links(flow, group, outline, loads);
