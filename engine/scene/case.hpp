@@ -150,6 +150,11 @@ struct Case {
   }
 
   [[nodiscard]] bool has_passage() const { return std::ranges::any_of(bodies, &Body::hollow); }
+  /// Whether the side is open. One that is open to the stream does not count if a passage may hide
+  /// it.
+  [[nodiscard]] bool holds_pressure_at(int side) const {
+    return sides[side].is_open() && (sides[side].kind != SideKind::free_stream || !has_passage());
+  }
   /// Whether the inflow is the developed flow of whatever is open of the inlet.
   [[nodiscard]] bool fits_inflow() const;
   /// The names of the bodies that have parts.

@@ -12,11 +12,6 @@ glm::dmat3 alignment_to(const Vec3& axis) {
           z};
 }
 
-glm::dmat3 rotation_about(const Vec3& axis, double angle) {
-  return axial_frame({Vec3(0), -glm::degrees(angle), axis}).turn *
-         glm::transpose(alignment_to(axis));
-}
-
 Box BodyFrame::around(const Box& box) const {
   Box found{origin, origin};
   for (int inner = 0; inner < 3; ++inner) {

@@ -11,9 +11,6 @@ namespace wakelab {
 /// The least turn that takes z to this direction. So x stays along the stream if it can.
 glm::dmat3 alignment_to(const Vec3& axis);
 
-/// Anticlockwise as seen from the tip of the axis, in radians.
-glm::dmat3 rotation_about(const Vec3& axis, double angle);
-
 /// From one frame to another.
 struct BodyFrame {
   Vec3 origin{0};

@@ -17,12 +17,11 @@ std::vector<int> open_sides(const Case& spec) {
   return sides;
 }
 
-/// Of the open sides, at the start. Beside a set pressure, a side that is open to the stream counts
-/// only if no passage hides it.
+/// Of the open sides, at the start.
 double lowest_pressure(const Case& spec) {
   double lowest = infinity;
   for (const int side : open_sides(spec)) {
-    if (spec.sides[side].kind != SideKind::free_stream || !spec.has_passage())
+    if (spec.holds_pressure_at(side))
       lowest = std::min(lowest, Evaluator(spec.sides[side].pressure)({}, 0));
   }
   return lowest == infinity ? 0 : lowest;

@@ -93,14 +93,9 @@ Imposed imposed_by_walls(const Case& spec) {
 
 Imposed imposed_by_pressures(const Case& spec) {
   Imposed most;
-  // A passage may hide the sides that are open to the stream.
-  const auto counts = [&](int side) {
-    const Side& own = spec.sides[side];
-    return own.is_open() && (own.kind != SideKind::free_stream || !spec.has_passage());
-  };
   for (int side = 0; side < 2 * spec.dimension() && spec.has_side(SideKind::pressure); ++side) {
-    for (int other = 0; other < side && counts(side); ++other) {
-      if (!counts(other)) continue;
+    for (int other = 0; other < side && spec.holds_pressure_at(side); ++other) {
+      if (!spec.holds_pressure_at(other)) continue;
       const Evaluator own(spec.sides[side].pressure);
       const Evaluator others(spec.sides[other].pressure);
       const Imposed found =
@@ -145,7 +140,8 @@ Imposed imposed_by(const Obstacles& obstacles, const Obstacle& obstacle, const C
   // A plate that spins looks the same twice in each turn.
   const double steady =
       std::abs(body.spin) * reach + glm::length(body.jet) + std::abs(body.blowing);
-  const Imposed spinning{steady, !group.moves ? 0 : 2 * std::abs(body.spin), Vec3(0), steady};
+  const bool looks_still = !group.moves || (group.members.size() == 1 && is_round(body));
+  const Imposed spinning{steady, looks_still ? 0 : 2 * std::abs(body.spin), Vec3(0), steady};
 
   return both(both(swinging, spinning),
               imposed_by_formulas(body.motion, reach, glm::length(spec.domain.size)));

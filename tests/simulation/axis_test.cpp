@@ -1,6 +1,7 @@
 // Bodies about other axes than z, and bodies with parts.
 #include <gmock/gmock.h>
 
+#include <glm/gtc/matrix_transform.hpp>
 #include <numbers>
 
 #include "engine/analysis/statistics.hpp"
@@ -49,7 +50,8 @@ TEST(Axis, a_carried_body_has_the_frame_that_the_motion_gives_it) {
     Body body;
     body.shape = n % 2 == 0 ? ShapeKind::circle : ShapeKind::sphere;
     static_cast<Pose&>(body) = {way(0.7), 17.0 * n, way(1.3)};
-    const BodyFrame motion{way(2.1), rotation_about(n % 3 == 0 ? body.axis : way(2.9), 0.37 * n)};
+    const BodyFrame motion{way(2.1),
+                           glm::rotate(glm::dmat4(1), 0.37 * n, n % 3 == 0 ? body.axis : way(2.9))};
     const BodyFrame wanted = motion * own_frame(body);
     static_cast<Pose&>(body) = carried(body, motion);
     EXPECT_LT(glm::distance(own_frame(body).to_world({1, 2, 3}), wanted.to_world({1, 2, 3})), 1e-9)
@@ -93,6 +95,12 @@ const char* const rotor = R"(body = [
     { name = "hub", at = [0.6, 0.5, 0.5], diameter = 0.12, span = 0.15, axis = [1, 0, 0], spin = 3 },
     { name = "a", part_of = "hub", shape = "box", size = [0.2, 0.05], span = 0.25, at = [0.6, 0.5, 0.68], angle = 45 },
     { name = "b", part_of = "hub", shape = "box", size = [0.2, 0.05], span = 0.25, at = [0.6, 0.5, 0.32], angle = 45, axis = [0, 0, -1] }])";
+
+TEST(Axis, the_spin_of_a_round_body_that_swings_sets_no_frequency) {
+  const Scene scene = small_tunnel(
+      {"body.post.spin=20", "body.post.oscillation={ amplitude = [0, 0.1], frequency = 0.5 }"});
+  EXPECT_NEAR(Simulation(scene, test_device()).reference().frequency, std::numbers::pi, 1e-9);
+}
 
 TEST(Parts, blades_on_a_hub_make_one_rotor_whose_thrust_follows_its_spin) {
   const Settings tank{
