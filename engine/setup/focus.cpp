@@ -22,7 +22,7 @@ bool reaches_everything(const Edit& edit) {
 }
 
 /// A part is checked against its whole, and moves with it.
-bool reach_everything(const Scene& scene, const Edits& edits) {
+bool need_the_whole_scene(const Scene& scene, const Edits& edits) {
   const auto joins = [](const Edit& edit) {
     return edit.key.ends_with(".part_of") || edit.value.find("part_of") != nullptr;
   };
@@ -164,14 +164,14 @@ void put_back(std::vector<Part>& all, const std::vector<size_t>& slots, const Re
 }  // namespace
 
 Scene focus_of(Scene& scene, const Edits& edits) {
-  if (!reach_everything(scene, edits)) return Focus(scene, edits).part;
+  if (!need_the_whole_scene(scene, edits)) return Focus(scene, edits).part;
   Scene all = scene;
   all.events.clear();
   return all;
 }
 
 void edit_in_focus(Scene& scene, const Edits& edits) {
-  if (reach_everything(scene, edits)) {
+  if (need_the_whole_scene(scene, edits)) {
     scene = with_edits(scene, edits);
     return;
   }

@@ -20,7 +20,10 @@ class SidePressures {
 
   /// Of the outermost block, whose units these are. `time` is the middle of its step.
   void fill(StepInputs& inputs, const Setup& setup, const Units& units, double time) {
-    if (!setup.spec.has_side(SideKind::pressure)) return;
+    if (!setup.spec.has_side(SideKind::pressure)) {
+      left_ = {};
+      return;
+    }
     const Cell& size = setup.outer[0].grid.size;
     const double lag = 2.0 * size[longest_axis(size)] + 50;
     const Pressures now = wanted(setup, time);
