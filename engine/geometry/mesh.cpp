@@ -15,7 +15,7 @@ constexpr double skin = 3e-6;
 /// Beyond this, a distance may fall short by a share of the excess. Finding the very nearest of a
 /// million triangles from afar would mean looking at thousands.
 constexpr double exact_within = 0.006;
-constexpr double shortfall = 0.35;
+constexpr double usual_shortfall = 0.35;
 
 double squared(const Vec3& v) { return glm::dot(v, v); }
 
@@ -121,6 +121,9 @@ class PlacedMesh final : public Shape {
   [[nodiscard]] double distance(const Vec3& p) const override {
     return scale_ * mesh_->distance(local(p));
   }
+  [[nodiscard]] double exact_distance(const Vec3& p) const override {
+    return scale_ * mesh_->exact_distance(local(p));
+  }
   [[nodiscard]] bool has_sheets() const override { return true; }
 
   void add_crossings(const Vec3& a, const Vec3& b, std::vector<double>& crossings) const override {
@@ -183,7 +186,9 @@ void Mesh::for_each_hit(const Vec3& a, const Vec3& way, const double& last,
                });
 }
 
-double Mesh::distance(const Vec3& p) const {
+double Mesh::distance(const Vec3& p) const { return distance(p, usual_shortfall); }
+
+double Mesh::distance(const Vec3& p, double shortfall) const {
   if (const double outside = bounds_.distance(p); outside > 1) return outside - skin;
   const auto to_box = [&](const Box& box) { return squared(p - glm::clamp(p, box.low, box.high)); };
   double least = 16;  // squared

@@ -19,13 +19,15 @@ class Mesh {
   [[nodiscard]] const Box& file_bounds() const { return file_bounds_; }
   [[nodiscard]] size_t file_faces() const { return file_faces_; }
 
-  /// These three are as a Shape's.
+  /// These four are as a Shape's.
   [[nodiscard]] double distance(const Vec3& p) const;
+  [[nodiscard]] double exact_distance(const Vec3& p) const { return distance(p, 0); }
   void add_crossings(const Vec3& a, const Vec3& b, std::vector<double>& crossings) const;
   [[nodiscard]] std::optional<double> first_crossing(const Vec3& a, const Vec3& b) const;
 
  private:
   void plant_tree();
+  [[nodiscard]] double distance(const Vec3& p, double shortfall) const;
   /// Calls `visit(t, face, is_leaving)` wherever `a + t way` is on a face, for t from 0 to `last`,
   /// which `visit` may lower.
   template <class Visit>

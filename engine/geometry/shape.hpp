@@ -21,6 +21,9 @@ class Shape {
   /// Negative inside. Its size may fall short of the true distance, but never exceeds it.
   [[nodiscard]] virtual double distance(const Vec3& p) const = 0;
 
+  /// The same without the shortfall that spares a search, for where its curvature counts.
+  [[nodiscard]] virtual double exact_distance(const Vec3& p) const { return distance(p); }
+
   /// Adds each t at which a + t (b - a) crosses the surface. Further values do no harm.
   virtual void add_crossings(const Vec3& a, const Vec3& b,
                              std::vector<double>& crossings) const = 0;

@@ -134,14 +134,15 @@ void Solid::add_erasures(const Body& body) {
   }
 }
 
-double Solid::distance(const Vec3& p) const {
+double Solid::distance(const Vec3& p, double (Shape::*measure)(const Vec3&) const) const {
   if (!shape_) {
     double depth = bounds_.empty() ? -infinity : infinity;
     for (const Cut& cut : cuts_)
-      depth = std::min(depth, cut.shape->distance(glm::clamp(p, room_.low, room_.high)));
+      depth =
+          std::min(depth, std::invoke(measure, cut.shape, glm::clamp(p, room_.low, room_.high)));
     return slack_ - depth;
   }
-  double gap = shape_->distance(p);
+  double gap = std::invoke(measure, shape_, p);
   for (const Cut& cut : cuts_) {
     if (cut.bounds.distance(p) <= std::max(0.0, -gap)) gap = std::max(gap, -cut.shape->distance(p));
   }

@@ -36,8 +36,11 @@ class Solid {
     return shape_ ? shape_->reach(axis) : 0;
   }
 
-  /// As Shape::distance.
-  [[nodiscard]] double distance(const Vec3& p) const;
+  /// These two are as a Shape's.
+  [[nodiscard]] double distance(const Vec3& p) const { return distance(p, &Shape::distance); }
+  [[nodiscard]] double exact_distance(const Vec3& p) const {
+    return distance(p, &Shape::exact_distance);
+  }
 
   /// The share of the way from `a` to `b` at which the line first enters, however thin the solid
   /// is there. Grazing it does not count.
@@ -50,6 +53,7 @@ class Solid {
  private:
   Solid() = default;
 
+  [[nodiscard]] double distance(const Vec3& p, double (Shape::*measure)(const Vec3&) const) const;
   void add_erasures(const Body& body);
   /// In order, up to 1.
   [[nodiscard]] std::vector<double> crossings(const Vec3& a, const Vec3& b) const;

@@ -33,7 +33,11 @@ SurfaceSurvey::SurfaceSurvey(const Obstacles& obstacles, const BodyGroup& group,
   const double spacing =
       std::max(grid.spacing, box.size()[longest_axis(box.size())] / (dimension == 2 ? 256 : 40));
   const Solids solids = obstacles.solids_of(group);
-  const auto distance = [&](const Vec3& p) { return distance_to_any(solids, p) / spacing; };
+  const auto distance = [&](const Vec3& p) {
+    double gap = infinity;
+    for (const Solid* solid : solids) gap = std::min(gap, solid->exact_distance(p));
+    return gap / spacing;
+  };
 
   const Cell margin(2, 2, dimension == 3 ? 2 : 0);
   const CellBox lattice{-margin, Cell(box.size() / spacing) + 1 + margin};
@@ -56,7 +60,6 @@ SurfaceSurvey::SurfaceSurvey(const Obstacles& obstacles, const BodyGroup& group,
                             ? (distance(p + 3.0 * step) + distance(p - 3.0 * step) - 2 * gap) / 1.44
                             : (beside.x + beside.y - 2 * gap) / 0.16;
         }
-        // A mesh's distances fall short, and so does their slope.
         const double steepness = glm::length(slope);
         if (steepness < 0.5) return;  // half way between two surfaces
         const Vec3 normal = slope / steepness;

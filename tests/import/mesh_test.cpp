@@ -1,11 +1,13 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <glm/trigonometric.hpp>
 #include <random>
 
 #include "engine/import/mesh_file.hpp"
 #include "engine/setup/boundary.hpp"
 #include "engine/setup/load.hpp"
+#include "engine/setup/surface_survey.hpp"
 #include "tests/support/chance.hpp"
 #include "tests/support/complaint.hpp"
 #include "tests/support/flows.hpp"
@@ -123,6 +125,24 @@ TEST_F(MeshFile, holes_and_flipped_or_doubled_faces_change_no_cell) {
   for (size_t n = 0; n < corners.size(); n += 9) std::swap(corners[n], corners[n + 1]);
   corners.insert(corners.end(), {corners[30], corners[31], corners[32]});
   EXPECT_EQ(solid_cells(scene_with(corners)), 16 * 8 * 4);
+}
+
+TEST_F(MeshFile, the_facets_of_a_ball_are_not_corners_as_a_brick_s_are) {
+  Corners ball;
+  CellBox{Cell(0), {48, 24, 1}}.for_each([&](const Cell& tile) {
+    for (const glm::ivec2 step : {glm::ivec2(0, 0), {1, 0}, {1, 1}, {0, 0}, {1, 1}, {0, 1}}) {
+      const Vec2 angles = glm::radians(7.5 * Vec2(glm::ivec2(tile) + step));
+      ball.emplace_back(std::sin(angles.y) * Vec2(std::cos(angles.x), std::sin(angles.x)),
+                        std::cos(angles.y));
+    }
+  });
+  const auto sharpness_of = [&](const Corners& corners) {
+    const Scene scene = scene_with(corners, {"domain.cells=96"});
+    const Obstacles obstacles(scene);
+    return SurfaceSurvey(obstacles, obstacles.groups()[0], grid_of(scene.domain)).sharpness;
+  };
+  EXPECT_LT(sharpness_of(ball), 0.2);
+  EXPECT_GT(sharpness_of(brick()), 0.8);
 }
 
 TEST_F(MeshFile, a_fin_of_no_thickness_fills_no_cell_but_stops_the_flow) {
