@@ -77,6 +77,25 @@ TEST_P(Gpu, agrees_with_the_cpu_on_nested_grids) {
   expect_agreement(busy_scene(GetParam(), busy_levels(GetParam())), *device_, is_brief());
 }
 
+TEST_P(Gpu, agrees_with_the_cpu_on_a_rotor_in_a_duct_between_pressures) {
+  if (is_left_out({Scheme{}})) GTEST_SKIP() << "PoCL takes only one scheme";
+  const bool is_flat = dimension(GetParam().lattice) == 2;
+  Scene scene =
+      busy_scene(GetParam(), {"sides.left={ kind = 'pressure', pressure = 3 }", "sides.top=wall",
+                              "sides.right={ kind = 'pressure', pressure = '0.5 * sin(3 * t)' }",
+                              "reference.speed=1", "fluid.density=1"});
+  Body duct;
+  duct.name = "duct";
+  duct.shape = ShapeKind::ellipse;
+  duct.at = {0.9, 0.55, is_flat ? 0 : 0.275};
+  duct.size = {4, 0.86, 0};
+  duct.hollow = true;
+  scene.bodies.insert(scene.bodies.begin() + 2, duct);
+  scene.bodies.back().spin = 2;
+  if (!is_flat) scene.bodies[0].axis = scene.bodies.back().axis = {1, 0.3, 0.2};
+  expect_agreement(scene, *device_, is_brief());
+}
+
 /// The default, each traversal's usual shape, and some with blocks that fit the grid badly.
 std::vector<Variant> variants_to_check(const Workload& work) {
   if (system::environment("WAKELAB_TEST_ALL_KERNELS"))
