@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "app/cli/commands.hpp"
+#include "app/cli/tune.hpp"
 #include "engine/base/timing.hpp"
 #include "engine/io/json.hpp"
 #include "engine/solver/memory.hpp"
@@ -65,7 +66,11 @@ void print_row(std::string_view name, const Comparison& c) {
 
 int validate_command(const CommonOptions& common, const ValidateOptions& options) {
   const std::vector<ValidationCase> cases = chosen_cases(options);
-  const Bench bench{choose_device(common.device), options.quick};
+  const Device device = choose_device(common.device);
+  const Bench bench{device, options.quick, [&](const Scene& scene) {
+                      if (const Workload work = workload_of(scene, device); needs_tuning(work))
+                        tune(work);
+                    }};
   if (!common.json)
     fmt::print("{}\n{:<28}{:<29}{:>11}{:>11}{:>11}{:>10}\n", bench.device.label, "case", "quantity",
                "measured", "published", "error", "allowed");

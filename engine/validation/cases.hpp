@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/scene/scene.hpp"
 #include "engine/solver/device.hpp"
 
 namespace wakelab {
@@ -35,6 +36,7 @@ using Comparisons = std::vector<Comparison>;
 struct Bench {
   Device device;
   bool quick = false;  // on a coarser grid, with the same tolerances
+  std::function<void(const Scene&)> tune = [](const Scene&) {};  // before a run of minutes
 };
 
 struct ValidationCase {

@@ -99,10 +99,11 @@ Comparisons against_one_grid(const Bench& bench) {
 /// delays that transition; against the fluid's it falls as 1 / (lattice speed x cells^3). The drag
 /// takes 60 s to forget the start, and 30 s to forget the coarser grid.
 Comparisons turbulent_sphere(const Bench& bench) {
-  Scene scene = open_sphere({"fluid.reynolds=3700", "domain.cells=80", "domain.refine=3",
+  Scene scene = open_sphere({"fluid.reynolds=3700", "domain.cells=88", "domain.refine=3",
                              "domain.surroundings=auto", "solver.lattice=D3Q27",
                              "solver.lattice_speed=0.15"});
-  scene.refinements = {{{3, 1.1, 1.1}, {6.5, 2.9, 2.9}, 3}};
+  scene.refinements = {{{3, 1.1, 1.1}, {6, 2.9, 2.9}, 3}};
+  bench.tune(scene);
   return {{"mean Cd", Loads(*develop(scene, bench.device, 80, 180), 110).drag.mean, 0.394, 0.06}};
 }
 
@@ -114,6 +115,7 @@ Comparisons turbulent_cylinder(const Bench& bench) {
   scene.sides[4] = scene.sides[5] = {SideKind::periodic};
   scene.solver.lattice = Lattice::d3q27;
   scene.bodies[0].at = {4, span, span / 2};
+  bench.tune(scene);
   const Loads loads(*develop(scene, bench.device, 100, 400), 130);
   return {{"St", loads.strouhal, 0.208, 0.04}, {"mean Cd", loads.drag.mean, 1.015, 0.06}};
 }
