@@ -217,7 +217,7 @@ int run_command(const CommonOptions& common, const RunOptions& options) {
   {
     const Device device = choose_device(common.device, opened.scene);
     const Scene scene = with_resolution(opened.scene, device);
-    if (needs_tuning(workload_of(scene, device))) tune(workload_of(scene, device));
+    tune_for(scene, device);
     Run run(with_average_start(scene, options), device, opened.checkpoint.get());
     opened.checkpoint.reset();
     system::catch_interrupts();

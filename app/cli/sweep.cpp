@@ -34,7 +34,7 @@ int sweep_command(const CommonOptions& common, const SweepOptions& options) {
   const Scene scene = with_resolution(opened.scene, device);
   const Sweep sweep = sweep_of(scene, options.vary);
   plan_files(opened, options, sweep);
-  if (needs_tuning(workload_of(scene, device))) tune(workload_of(scene, device));
+  tune_for(scene, device);
   if (!sweep.note().empty()) say(sweep.note());
   system::catch_interrupts();
 

@@ -17,4 +17,9 @@ inline Trials tune(const Workload& work) {
   return tuner.trials();
 }
 
+/// Unless that has been done before, or would not repay its time.
+inline void tune_for(const Scene& scene, const Device& device) {
+  if (const Workload work = workload_of(scene, device); needs_tuning(work)) tune(work);
+}
+
 }  // namespace wakelab

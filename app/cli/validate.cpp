@@ -67,10 +67,7 @@ void print_row(std::string_view name, const Comparison& c) {
 int validate_command(const CommonOptions& common, const ValidateOptions& options) {
   const std::vector<ValidationCase> cases = chosen_cases(options);
   const Device device = choose_device(common.device);
-  const Bench bench{device, options.quick, [&](const Scene& scene) {
-                      if (const Workload work = workload_of(scene, device); needs_tuning(work))
-                        tune(work);
-                    }};
+  const Bench bench{device, options.quick, [&](const Scene& scene) { tune_for(scene, device); }};
   if (!common.json)
     fmt::print("{}\n{:<28}{:<29}{:>11}{:>11}{:>11}{:>10}\n", bench.device.label, "case", "quantity",
                "measured", "published", "error", "allowed");
