@@ -81,7 +81,7 @@ class Rehearsal {
       holds = holds && is_inside;
     }
     for (const std::string& warning :
-         warnings_from(assess(flow, end - time / 2, run.scene().lesson.area)))
+         warnings_from(assess(flow, end - time / 2, run.scene().lesson)))
       fmt::print("  {}\n", warning);
     std::fflush(stdout);
     return holds;

@@ -69,7 +69,7 @@ class Session {
         flow_.time());
     Trust trust = Trust::poor;
     failures_.attempt([&] {
-      const std::vector<Finding> findings = assess(flow_, start, run_.scene().lesson.area);
+      const std::vector<Finding> findings = assess(flow_, start, run_.scene().lesson);
       std::ranges::move(warnings_from(findings), std::back_inserter(warnings_));
       if (has_ended) trust = overall(findings);
     });

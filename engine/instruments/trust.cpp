@@ -10,6 +10,7 @@
 #include "engine/physics/boundary_condition.hpp"
 #include "engine/physics/moment_schemes.hpp"
 #include "engine/setup/blockage.hpp"
+#include "engine/setup/rules.hpp"
 
 namespace wakelab {
 namespace {
@@ -48,8 +49,8 @@ void assess_grid(const FlowView& flow, const ForceError& error, std::vector<Find
              "Reynolds number."));
 }
 
-void assess_places(const FlowView& flow, std::span<const Obstacles> places,
-                   const std::optional<Rect>& area, std::vector<Finding>& findings) {
+void assess_places(const FlowView& flow, std::span<const Obstacles> places, const Lesson& lesson,
+                   std::vector<Finding>& findings) {
   for (size_t n = 0; n < flow.obstacles().groups().size(); ++n) {
     const BodyGroup& group = flow.obstacles().groups()[n];
     const auto is_outside = [&](const Obstacles& placed) {
@@ -64,14 +65,10 @@ void assess_places(const FlowView& flow, std::span<const Obstacles> places,
                       "It feels no force there. Move it inside."});
     break;
   }
-  for (const BodyGroup& group : flow.obstacles().groups()) {
-    const Rect own{group.bounds.low, group.bounds.high};
-    if (!area || flow.obstacles().first_of(group).hollow ||
-        (own & area->grown(flow.grid().spacing)) == own)
-      continue;
-    findings.push_back(
-        {Trust::poor, "A body leaves the drawing area", "Keep it inside the marked box."});
-    break;
+  if (flow.spec().bodies.empty()) return;
+  for (const Ruling& ruling : rule_on_bodies(lesson, flow.spec(), flow.obstacles())) {
+    if (!ruling.is_met)
+      findings.push_back({Trust::poor, ruling.text, "That breaks a rule of the lesson."});
   }
 }
 
@@ -179,8 +176,7 @@ void assess_limiters(const FlowView& flow, std::vector<Finding>& findings) {
 
 }  // namespace
 
-std::vector<Finding> assess(const FlowView& flow, double average_from,
-                            const std::optional<Rect>& area) {
+std::vector<Finding> assess(const FlowView& flow, double average_from, const Lesson& lesson) {
   const double mach = std::sqrt(flow.reduction().peak_speed_squared) / physics::sound_speed;
   std::vector<Finding> findings{
       graded(mach, 0.3, 0.5, fmt::format("Mach {:.2f} on the lattice", mach),
@@ -190,7 +186,7 @@ std::vector<Finding> assess(const FlowView& flow, double average_from,
   const ForceError error(flow, average_from, places, has_settled);
   assess_forces(error, findings);
   assess_grid(flow, error, findings);
-  assess_places(flow, places, area, findings);
+  assess_places(flow, places, lesson, findings);
   assess_sides(flow, places[0], findings);
   assess_sources(flow.spec(), findings);
   for (const Body& body : flow.spec().bodies) {

@@ -21,9 +21,8 @@ struct Finding {
   std::string advice;  // what it means and what would help; empty if there is no more to say
 };
 
-/// Averages are taken to start at `average_from`. A lesson may have an `area` for the bodies.
-std::vector<Finding> assess(const FlowView& flow, double average_from,
-                            const std::optional<Rect>& area = {});
+/// Averages are taken to start at `average_from`. A lesson may have rules for the bodies.
+std::vector<Finding> assess(const FlowView& flow, double average_from, const Lesson& lesson = {});
 
 Trust overall(const std::vector<Finding>& findings);
 

@@ -4,12 +4,15 @@
 #include "engine/setup/load.hpp"
 #include "engine/setup/operations.hpp"
 #include "engine/setup/pages.hpp"
+#include "engine/setup/rules.hpp"
 
 namespace wakelab {
 namespace {
 
-/// In a document, the viscosity and the pace stay put while the speed or the bodies change.
+/// In a document, the viscosity and the pace stay put while the speed or the bodies change, and
+/// homework remembers what its fixed keys were.
 SharedScene pinned(Scene scene) {
+  if (Edits& held = scene.lesson.rules.held; held.empty()) held = fixed_values(scene);
   pin_derived_values(scene, reference_of(scene, Obstacles(scene)));
   return std::make_shared<Scene>(std::move(scene));
 }
@@ -136,7 +139,7 @@ void Document::rewind(const TimedScene& earlier, const SharedScene& earlier_base
 }
 
 std::optional<LessonStep> Document::turn_page(int by) {
-  if (page() + by < 0 || page() + by > 2 * std::ssize(scene().lesson.steps)) return std::nullopt;
+  if (page() + by < 0 || page() + by > scene().lesson.last_page()) return std::nullopt;
   const SharedScene before = now_.scene;
   Scene turned = *before;
   turned.lesson.page += by;

@@ -51,7 +51,7 @@ void Reporter::refresh(Run& run, const FlowView* twin, Keep keep, double now) {
   findings_.run(now, 0.5, 30, [&] {
     const double start = live_average_from(flow);
     analysis_.findings = std::make_shared<std::vector<Finding>>(
-        assess(flow, flow.whole_periods_since(start), scene.lesson.area));
+        assess(flow, flow.whole_periods_since(start), scene.lesson));
     analysis_.settled =
         flow.time() - flow.monitors().unchanged_since() > longest_wait(scene, flow.reference()) ||
         is_settled(flow.monitors(), start, scene, flow.reference());

@@ -34,7 +34,7 @@ Opened::Opened(const std::string& source, const Settings& settings,
 
 Scene Opened::for_the_window() const {
   Scene fitted = scene;
-  if (is_as_built_in_ && !scene.lesson.area) {
+  if (is_as_built_in_ && !scene.lesson.is_homework()) {
     fitted.domain.fits_pace = true;
     fitted.domain.stated_cells = scene.domain.cells;
   }

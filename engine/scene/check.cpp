@@ -94,7 +94,8 @@ void check(const Fitted& fitted, const Limits& limits) {
 /// Any value of these types will do. A key of a type that has no `check` does not compile.
 template <class T>
   requires std::is_enum_v<T> || std::is_enum_v<typename T::key_type> || std::is_same_v<T, bool> ||
-           std::is_same_v<T, std::string> || std::is_same_v<T, FileName> || std::is_same_v<T, Edits>
+           std::is_same_v<T, std::string> || std::is_same_v<T, FileName> ||
+           std::is_same_v<T, Edits> || std::is_same_v<T, std::vector<std::string>>
 void check(const T& /*value*/, const Limits& /*limits*/) {}
 
 class LimitChecker {

@@ -94,11 +94,24 @@ struct LessonControl {
   bool operator==(const LessonControl&) const = default;
 };
 
+/// What homework must meet, besides lying in the lesson's area.
+struct Rules {
+  std::optional<double> least_height;  // of the bodies' shadow along the stream
+  std::optional<double> least_volume;  // in 2D, an area
+  bool passive = false;                // no body may move, blow or be hollow
+  std::vector<std::string> fixed;      // keys and tables that keep their values of the last page
+  Edits held;                          // those values, which a student's file carries
+
+  bool operator==(const Rules&) const = default;
+};
+
 struct Lesson {
   std::string text;
   double time = 0;           // until the flow has developed
   bool resumes = true;       // from that flow, once it has been seen
   std::optional<Rect> area;  // in which bodies are to be drawn
+  Rules rules;
+  std::string student;
   Claims claims;
   std::vector<LessonControl> controls;
   std::vector<LessonStep> steps;
@@ -106,6 +119,8 @@ struct Lesson {
   int page = 0;
 
   [[nodiscard]] bool exists() const { return !text.empty() || !steps.empty(); }
+  [[nodiscard]] bool is_homework() const { return area || rules != Rules{}; }
+  [[nodiscard]] int last_page() const { return 2 * static_cast<int>(steps.size()); }
   bool operator==(const Lesson&) const = default;
 };
 

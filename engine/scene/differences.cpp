@@ -64,8 +64,9 @@ void add_differences(const Value& before, const Value& after, const std::string&
     if (path.empty() && value.is_list_of_tables() &&
         add_part_differences(*old->as<Value::List>(), *value.as<Value::List>(), key, edits))
       continue;
-    // A side may be only its kind, and the keys of claims have dots of their own.
-    if (value.as<Value::Table>() && path != "sides" && key != "claims") {
+    // A side may be only its kind, and the keys of claims and of held values have dots of their
+    // own.
+    if (value.as<Value::Table>() && path != "sides" && key != "claims" && key != "held") {
       add_differences(*old, value, join_key(path, key), edits);
     } else {
       edits.push_back({join_key(path, key), value});

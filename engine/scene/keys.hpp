@@ -307,15 +307,27 @@ void list_keys(Keys& keys, LessonStep& step) {
 }
 
 template <class Keys>
+void list_keys(Keys& keys, Rules& rules) {
+  keys("least_height", rules.least_height, positive);
+  keys(keys.dimension() == 2 ? "least_area" : "least_volume", rules.least_volume,
+       Limits{.low = 1e-36});
+  keys("passive", rules.passive);
+  keys("fixed", rules.fixed);
+  keys("held", rules.held);
+}
+
+template <class Keys>
 void list_keys(Keys& keys, Lesson& lesson) {
   keys("text", lesson.text);
   keys("time", lesson.time, not_negative);
   keys("resumes", lesson.resumes);
   keys("area", lesson.area);
+  keys.table("rules", lesson.rules);
+  keys("student", lesson.student);
   keys("claims", lesson.claims);
   keys.tables("control", lesson.controls, 20);
   keys.tables("step", lesson.steps, 100);
-  keys("page", lesson.page, Limits{0, 2.0 * static_cast<double>(lesson.steps.size())});
+  keys("page", lesson.page, Limits{0, 1.0 * lesson.last_page()});
 }
 
 /// The domain comes first: it sets the dimension, and the defaults of the bodies.

@@ -107,6 +107,11 @@ struct ValueReader {
       read(value, values.emplace_back());
   }
 
+  static void read(const Value& node, std::vector<std::string>& keys) {
+    for (const Value& key : list_of(node, 0, 100, "a list of at most 100 keys in quotes"))
+      read(key, keys.emplace_back());
+  }
+
   static void read(const Value& node, FileName name) { read(node, name.path); }
 
   static void read(const Value& node, Fitted fitted) {

@@ -42,13 +42,12 @@ Scene without_step(const Scene& after, size_t index) {
 
 const LessonStep* step_turned(const Lesson& lesson, int by) {
   const int later = std::max(lesson.page, lesson.page + by);
-  return later % 2 == 0 && later > 0 && later <= 2 * std::ssize(lesson.steps)
-             ? &lesson.steps[later / 2 - 1]
-             : nullptr;
+  return later % 2 == 0 && later > 0 && later <= lesson.last_page() ? &lesson.steps[later / 2 - 1]
+                                                                    : nullptr;
 }
 
 Scene on_page(Scene scene, int page) {
-  page = std::clamp(page, 0, 2 * static_cast<int>(scene.lesson.steps.size()));
+  page = std::clamp(page, 0, scene.lesson.last_page());
   while (scene.lesson.page != page) {
     const int by = page > scene.lesson.page ? 1 : -1;
     if (const LessonStep* step = step_turned(scene.lesson, by))

@@ -28,16 +28,6 @@ void make_edits(Scene& scene, const Edits& edits) {
   }
 }
 
-/// With every key of these edits that has a value, stated or derived.
-Value table_for(Scene& scene, const Edits& edits) {
-  pin(scene);
-  Scene part = focus_of(scene, edits);
-  if (std::ranges::any_of(edits, [](const Edit& edit) { return edit.key.starts_with("fluid"); }))
-    part.fluid.reynolds = reference_of(scene, Obstacles(scene)).reynolds();
-  part.view.region = part.view.region.value_or(Rect{Vec2(0), Vec2(scene.domain.size)});
-  return value_of(part, Defaults::written);
-}
-
 /// What lies `share` of the way from `now` to `goal`, if anything does.
 std::optional<Value> blend(const Value* now, Value goal, double share) {
   if (now == nullptr || now->ramp == Ramp::at_once) return std::nullopt;
@@ -80,6 +70,15 @@ Scene edited(Scene scene, const Edits& edits) {
   make_edits(scene, edits);
   pin(scene);
   return scene;
+}
+
+Value table_for(Scene& scene, const Edits& edits) {
+  pin(scene);
+  Scene part = focus_of(scene, edits);
+  if (std::ranges::any_of(edits, [](const Edit& edit) { return edit.key.starts_with("fluid"); }))
+    part.fluid.reynolds = reference_of(scene, Obstacles(scene)).reynolds();
+  part.view.region = part.view.region.value_or(Rect{Vec2(0), Vec2(scene.domain.size)});
+  return value_of(part, Defaults::written);
 }
 
 std::optional<double> number_at(Scene scene, const std::string& key) {

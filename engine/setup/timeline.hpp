@@ -11,6 +11,10 @@ constexpr double before_the_start = -1;
 /// The fluid and the pace stay as they are unless an edit names them. Throws InputError.
 Scene edited(Scene scene, const Edits& edits);
 
+/// A table with every key of these edits that has a value, stated or derived. It fixes the scene's
+/// viscosity and pace.
+Value table_for(Scene& scene, const Edits& edits);
+
 /// The value of a key, if that is one number.
 std::optional<double> number_at(Scene scene, const std::string& key);
 

@@ -48,7 +48,7 @@ void read_off(Run& run, SweepPoint& point) {
   point.cells = run.scene().domain.cells;
   point.cells_per_length = reference.length / flow.blocks().back().grid.spacing;
   point.time = flow.time();
-  point.warnings = warnings_from(assess(flow, start, run.scene().lesson.area));
+  point.warnings = warnings_from(assess(flow, start, run.scene().lesson));
 }
 
 }  // namespace
