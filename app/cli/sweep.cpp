@@ -66,7 +66,7 @@ int sweep_command(const CommonOptions& common, const SweepOptions& options) {
         return !system::interrupted();
       });
     };
-    const auto point = measure({sweep.values()[n]});
+    const auto point = measure({{}, sweep.values()[n]});
     keep(point);
     if (options.refine && point && point->error.empty()) keep(measure(*point));
   }

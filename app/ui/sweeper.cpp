@@ -10,7 +10,7 @@ void Sweeper::start(const Scene& scene, const Device& device, const std::filesys
   device_ = device;
   path_ = path;
   points_.clear();
-  for (const std::string& value : sweep_->values()) waiting_.push_back({value});
+  for (const std::string& value : sweep_->values()) waiting_.push_back({{}, value});
   is_shown = true;
 }
 

@@ -2,9 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "engine/analysis/statistics.hpp"
-
-#include "engine/instruments/trust.hpp"
 #include "engine/scene/keys.hpp"
 #include "engine/scene/toml.hpp"
 
@@ -29,26 +26,6 @@ std::vector<std::string> split_at(char divider, std::string_view text) {
   for (std::string& part : parts) part.resize(part.find_last_not_of(' ') + 1);
   std::erase(parts, "");
   return parts;
-}
-
-void read_off(Run& run, SweepPoint& point) {
-  const FlowView& flow = run.flow();
-  run.simulation().check_health();
-  const Reference& reference = flow.reference();
-  const Series& total = flow.monitors().total();
-  const double half = usual_average_from(run);
-  point.strouhal = strouhal_number(total, half, reference);
-  const double start = flow.whole_periods_since(half);
-  point.reynolds = reference.reynolds();
-  point.reference_length = reference.length;
-  point.cd = statistics_of(total.signal(cd, start)).mean;
-  point.cd_uncertainty =
-      uncertainty_of(total.signal(cd, start), period_of(flow.monitors(), half, reference));
-  point.cl = statistics_of(total.signal(cl, start)).mean;
-  point.cells = run.scene().domain.cells;
-  point.cells_per_length = reference.length / flow.blocks().back().grid.spacing;
-  point.time = flow.time();
-  point.warnings = warnings_from(assess(flow, start, run.scene().lesson));
 }
 
 }  // namespace
@@ -101,13 +78,11 @@ std::optional<SweepPoint> Measurement::run(const Watcher& watcher) try {
     if (run_->advance_towards(*time, run_->flow().brief_batch())) settling_->look();
     if (!watcher(run_->flow().time())) return std::nullopt;
   }
-  SweepPoint point{given_.value, is_finer()};
-  point.settled = settling_->has_settled();
-  read_off(*run_, point);
+  SweepPoint point{read_off(*run_, settling_->has_settled()), given_.value, is_finer()};
   if (given_.cd != 0) point.cd_change = point.cd / given_.cd - 1;
   return point;
 } catch (const std::exception& error) {
-  return SweepPoint{given_.value, is_finer(), error.what()};
+  return SweepPoint{{}, given_.value, is_finer(), error.what()};
 }
 
 }  // namespace wakelab

@@ -4,25 +4,14 @@
 #include <functional>
 
 #include "engine/analysis/published_curves.hpp"
-#include "engine/run/settle.hpp"
+#include "engine/sweep/forces.hpp"
 
 namespace wakelab {
 
-struct SweepPoint {
+struct SweepPoint : Forces {
   std::string value;  // as it was typed
   bool is_finer = false;
-  std::string error = {};  // if it failed, and then the rest is unset
-  double reynolds = 0;
-  double reference_length = 0;
-  double cd = 0;
-  double cd_uncertainty = 0;
-  double cl = 0;
-  std::optional<double> strouhal = {};
-  int cells = 0;
-  double cells_per_length = 0;
-  bool settled = false;
-  double time = 0;
-  std::vector<std::string> warnings = {};
+  std::string error = {};                // if it failed, and then the rest is unset
   std::optional<double> cd_change = {};  // of a finer point, as a share of the first result
 };
 

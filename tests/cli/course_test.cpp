@@ -92,7 +92,7 @@ TEST(Sweep, writes_a_row_for_each_value_and_goes_on_past_one_that_fails) {
 
 TEST(Sweep, keeps_the_fluid_and_warns_of_a_body_outside) {
   const auto point = [](const char* key, const char* value) {
-    return *Measurement(Sweep(small_tunnel(), key, {value}), {value}, test_device())
+    return *Measurement(Sweep(small_tunnel(), key, {value}), {{}, value}, test_device())
                 .run([](double /*time*/) { return true; });
   };
   EXPECT_NEAR(point("inflow.speed", "0.5").reynolds, 10, 1e-9);

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "engine/run/settle.hpp"
+
+namespace wakelab {
+
+/// The mean forces on all the bodies of a run, and how far they can be trusted.
+struct Forces {
+  double reynolds = 0;
+  double reference_length = 0;
+  double cd = 0;
+  double cd_uncertainty = 0;
+  double cl = 0;
+  std::optional<double> strouhal = {};
+  int cells = 0;
+  double cells_per_length = 0;
+  bool settled = false;
+  double time = 0;
+  std::vector<std::string> warnings = {};
+};
+
+/// At the end of a run. Throws Diverged.
+Forces read_off(Run& run, bool has_settled);
+
+}  // namespace wakelab
