@@ -175,6 +175,22 @@ void add_rehearse_options(CLI::App& app, RehearseOptions& options) {
   add_size(app, options.size, "Size of the pictures");
 }
 
+CLI::App& add_mark_command(CLI::App& parent, CommonOptions& common, MarkOptions& options) {
+  auto& app =
+      *parent.add_subcommand("mark", "Check homework against a master, and run it in that tunnel");
+  add_scene_options(app, common);
+  app.get_option("SCENE")->description("The teacher's master: a lesson or a file")->required();
+  app.add_option("PATH", options.paths, "The files that were handed in, or folders of them")
+      ->type_name("")
+      ->required();
+  app.add_option("--csv", options.csv, "Write the rows here, and not to standard output")
+      ->type_name("FILE");
+  app.add_option("--pictures", options.pictures, "Save a picture of each entry that is run")
+      ->type_name("FOLDER");
+  add_size(app, options.size, "Size of the pictures");
+  return app;
+}
+
 void add_bench_options(CLI::App& app, BenchOptions& options) {
   add_size(app, options.picture, "Also time a picture of this size");
   add_number(app, "--time", "T", options.time, 0.0, 1e15,
@@ -187,6 +203,14 @@ void add_bench_options(CLI::App& app, BenchOptions& options) {
       "a grid such as 4096x4096 or 256x256x256", [](const std::string& text) {
         return extent_in(text, 3, min_cells_on_an_axis, max_cells_on_an_axis);
       });
+}
+
+CLI::App& add_validate_command(CLI::App& parent, CommonOptions& common, ValidateOptions& options) {
+  auto& app = *parent.add_subcommand("validate", "Compare with exact and published flows");
+  app.add_option("CASE", options.cases, "The cases to run (default: all)")->type_name("");
+  app.add_flag("--quick", options.quick, "Only the cheap cases, on coarser grids");
+  add_device_options(app, common);
+  return app;
 }
 
 /// A misspelt command is taken for a scene, and then what follows it is left over.
@@ -208,6 +232,7 @@ int run_command_line(std::span<const char* const> arguments) {
   BenchOptions bench;
   SweepOptions sweep;
   RehearseOptions rehearse;
+  MarkOptions mark;
   ValidateOptions validate;
 
   CLI::App app("Wakelab: a wind tunnel on your desk. With no command, it opens the window.",
@@ -228,15 +253,15 @@ int run_command_line(std::span<const char* const> arguments) {
       *app.add_subcommand("rehearse", "Go through a lesson, and check what it claims");
   add_scene_options(rehearse_app, common);
   add_rehearse_options(rehearse_app, rehearse);
+  auto& mark_app = add_mark_command(app, common, mark);
+
   auto& bench_app =
       *app.add_subcommand("bench", "Measure the speed of the solver, on empty boxes or on a scene");
   add_scene_options(bench_app, common);
   add_bench_options(bench_app, bench);
 
-  auto& validate_app = *app.add_subcommand("validate", "Compare with exact and published flows");
-  validate_app.add_option("CASE", validate.cases, "The cases to run (default: all)")->type_name("");
-  validate_app.add_flag("--quick", validate.quick, "Only the cheap cases, on coarser grids");
-  add_device_options(validate_app, common);
+  auto& validate_app = add_validate_command(app, common, validate);
+
   auto& scenes_app =
       *app.add_subcommand("scenes", "List the built-in scenes and lessons, or print one to edit");
   scenes_app.add_option("NAME", common.scene, "The scene to print")->type_name("");
@@ -262,6 +287,7 @@ int run_command_line(std::span<const char* const> arguments) {
   if (run_app.parsed()) return run_command(common, run);
   if (sweep_app.parsed()) return sweep_command(common, sweep);
   if (rehearse_app.parsed()) return rehearse_command(common, rehearse);
+  if (mark_app.parsed()) return mark_command(common, mark);
   if (bench_app.parsed()) return bench_command(common, bench);
   if (validate_app.parsed()) return validate_command(common, validate);
   if (scenes_app.parsed()) return scenes_command(common);

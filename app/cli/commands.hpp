@@ -72,6 +72,13 @@ struct RehearseOptions {
   std::optional<glm::ivec2> size;
 };
 
+struct MarkOptions {
+  std::vector<std::string> paths;
+  std::string csv;
+  std::string pictures;
+  std::optional<glm::ivec2> size;
+};
+
 int run_command_line(std::span<const char* const> arguments);
 
 int window_command(const CommonOptions& common, const WindowOptions& options);
@@ -80,6 +87,7 @@ int bench_command(const CommonOptions& common, const BenchOptions& options);
 int validate_command(const CommonOptions& common, const ValidateOptions& options);
 int sweep_command(const CommonOptions& common, const SweepOptions& options);
 int rehearse_command(const CommonOptions& common, const RehearseOptions& options);
+int mark_command(const CommonOptions& common, const MarkOptions& options);
 int scenes_command(const CommonOptions& common);
 int shape_command(const CommonOptions& common);
 int info_command(const CommonOptions& common);

@@ -145,6 +145,27 @@ void plan_files(const Opened& opened, const RehearseOptions& options) {
   make_folder(options.pictures);
 }
 
+std::vector<fs::path> plan_files(const Opened& master, const MarkOptions& options,
+                                 const Submissions& found) {
+  FilePlan plan = inputs_of(master);
+  for (const Entry& entry : found.entries) plan.reads(entry.file, "an entry");
+  plan_table(plan, options.csv);
+  if (!options.csv.empty()) check_writable(options.csv);
+  if (options.pictures.empty()) return {};
+  const std::string role = "--pictures " + options.pictures;
+  plan.writes_into(options.pictures, role);
+  TakenNames taken;
+  std::vector<fs::path> pictures;
+  for (const Entry& entry : found.entries) {
+    // An image that is there may be a student's shape, so none is replaced.
+    pictures.push_back(unused_path(fs::path(options.pictures) /
+                                   (taken.take(lower_case(plain_name(entry.student))) + ".png")));
+    plan.writes(pictures.back(), role);
+  }
+  make_folder(options.pictures);
+  return pictures;
+}
+
 void plan_files(const Opened& opened, const WindowOptions& options) {
   inputs_of(opened).writes(options.status_file, "--status " + options.status_file);
   if (!options.status_file.empty()) check_writable(options.status_file);

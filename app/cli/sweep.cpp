@@ -4,6 +4,7 @@
 #include "app/cli/failures.hpp"
 #include "app/cli/plans.hpp"
 #include "app/cli/progress.hpp"
+#include "app/cli/table.hpp"
 #include "app/cli/tune.hpp"
 #include "engine/base/files.hpp"
 #include "engine/tuning/resolution.hpp"
@@ -38,22 +39,15 @@ int sweep_command(const CommonOptions& common, const SweepOptions& options) {
   if (!sweep.note().empty()) say(sweep.note());
   system::catch_interrupts();
 
-  // The rows go to standard output unless there is a file that takes them.
-  std::string table = sweep.csv_header();
-  bool has_file = !options.csv.empty();
-  if (!has_file) std::fputs(table.c_str(), stdout);
   bool has_failed = false;
   Failures failures;
+  Table table(sweep.csv_header(), options.csv, failures);
   const auto keep = [&](const std::optional<SweepPoint>& point) {
     if (!point) return;
     has_failed = has_failed || !point->error.empty();
     if (!point->error.empty())
       say(fmt::format("wakelab: {}={}: {}", sweep.key(), point->value, point->error));
-    const std::string row = sweep.csv_row(*point);
-    table += row;
-    if (has_file && failures.attempt([&] { write_file(options.csv, table); })) return;
-    std::fputs((std::exchange(has_file, false) ? table : row).c_str(), stdout);
-    if (std::fflush(stdout) != 0) throw RunError("cannot write to standard output.");
+    table.add(sweep.csv_row(*point));
   };
 
   for (size_t n = 0; n < sweep.values().size() && !system::interrupted(); ++n) {
