@@ -139,14 +139,23 @@ void Document::rewind(const TimedScene& earlier, const SharedScene& earlier_base
 }
 
 std::optional<LessonStep> Document::turn_page(int by) {
-  if (page() + by < 0 || page() + by > scene().lesson.last_page()) return std::nullopt;
   const SharedScene before = now_.scene;
-  Scene turned = *before;
-  turned.lesson.page += by;
-  change_to(std::move(turned));
-  const LessonStep* step = step_turned(before->lesson, by);
+  const Lesson& lesson = before->lesson;
+  const auto show = [&](Scene turned, int page, bool hides_answer) {
+    turned.lesson.page = page;
+    turned.lesson.hides_answer = hides_answer;
+    change_to(std::move(turned));
+  };
+  if (lesson.beat() == (by > 0 ? Beat::watch : Beat::explain) && !lesson.step().answer.empty()) {
+    show(*before, page(), by < 0);
+    return std::nullopt;
+  }
+  if (page() + by < 0 || page() + by > lesson.last_page()) return std::nullopt;
+  const LessonStep* step = step_turned(lesson, by);
+  const bool hides_answer = step != nullptr && by > 0 && !step->answer.empty();
+  show(*before, page() + by, hides_answer);
   if (step == nullptr) return std::nullopt;
-  change_to(on_page(*before, page()));
+  show(on_page(*before, page()), page(), hides_answer);
   return *step;
 }
 
@@ -187,6 +196,7 @@ bool Document::is_modified() const try {
   Scene saved = History::seen_from(on_page(original(), page()), own);
   for (Scene* scene : {&own, &saved}) {
     for (LessonStep& step : scene->lesson.steps) step.undo.clear();
+    scene->lesson.hides_answer = false;
   }
 
   if (!file_.empty()) return saved != own;

@@ -41,9 +41,9 @@ class Document {
   void roll_back(double time);
   void rewind(const TimedScene& earlier, const SharedScene& earlier_base);
 
-  /// 0 is the lesson's text; then each step has two pages, its question and its answer.
   [[nodiscard]] int page() const { return scene().lesson.page; }
-  /// Returns the step that this tries or takes back. The page turns even if that then fails.
+  /// By one beat. Returns the step that this tries or takes back. The page turns even if that then
+  /// fails.
   std::optional<LessonStep> turn_page(int by);
 
   /// From a restart until `end_take`, every edit is kept as an event.

@@ -105,6 +105,15 @@ struct Rules {
   bool operator==(const Rules&) const = default;
 };
 
+/// The class predicts what a step will do, watches it, and then hears why.
+enum class Beat { opening, predict, watch, explain };
+
+constexpr auto names(Beat /*tag*/) {
+  using enum Beat;
+  return std::to_array<Named<Beat>>(
+      {{opening, "opening"}, {predict, "predict"}, {watch, "watch"}, {explain, "explain"}});
+}
+
 struct Lesson {
   std::string text;
   double time = 0;           // until the flow has developed
@@ -115,11 +124,20 @@ struct Lesson {
   Claims claims;
   std::vector<LessonControl> controls;
   std::vector<LessonStep> steps;
-  /// 0 is the text; then each step has two, its question and its answer.
+  /// 0 is the text; then each step has two, before it is tried and after.
   int page = 0;
+  bool hides_answer = false;  // on a page after a step
 
   [[nodiscard]] bool exists() const { return !text.empty() || !steps.empty(); }
   [[nodiscard]] bool is_homework() const { return area || rules != Rules{}; }
+  /// Not on the opening page.
+  [[nodiscard]] const LessonStep& step() const { return steps.at((page - 1) / 2); }
+  [[nodiscard]] Beat beat() const {
+    return page == 0       ? Beat::opening
+           : page % 2 == 1 ? Beat::predict
+           : hides_answer  ? Beat::watch
+                           : Beat::explain;
+  }
   [[nodiscard]] int last_page() const { return 2 * static_cast<int>(steps.size()); }
   bool operator==(const Lesson&) const = default;
 };

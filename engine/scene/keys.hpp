@@ -328,6 +328,7 @@ void list_keys(Keys& keys, Lesson& lesson) {
   keys.tables("control", lesson.controls, 20);
   keys.tables("step", lesson.steps, 100);
   keys("page", lesson.page, Limits{0, 1.0 * lesson.last_page()});
+  keys("hides_answer", lesson.hides_answer);
 }
 
 /// The domain comes first: it sets the dimension, and the defaults of the bodies.

@@ -53,6 +53,7 @@ Scene on_page(Scene scene, int page) {
     if (const LessonStep* step = step_turned(scene.lesson, by))
       scene = (by > 0 ? with_step : without_step)(scene, step - scene.lesson.steps.data());
     scene.lesson.page += by;
+    scene.lesson.hides_answer = false;
   }
   return scene;
 }

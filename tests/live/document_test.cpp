@@ -110,6 +110,23 @@ TEST(Pages, keep_a_drawing_with_the_step_that_cleared_the_tunnel_for_it) {
   EXPECT_EQ(later.scene().bodies, drawn.bodies);
 }
 
+TEST(Pages, keep_the_answer_for_a_beat_of_its_own) {
+  Desk desk(small_tunnel(
+      {"lesson={ step = [{ ask = 'Faster?', answer = 'Yes.', set = { 'inflow.speed' = 2 } }] }"}));
+  const auto turn = [&](int by) {
+    desk.send(command::TurnPage{by});
+    EXPECT_FALSE(desk.document().is_modified());
+    return std::pair(desk.scene().lesson.beat(), desk.scene().inflow.speed);
+  };
+  EXPECT_EQ(turn(1), std::pair(Beat::predict, 1.0));
+  EXPECT_EQ(turn(1), std::pair(Beat::watch, 2.0));
+  EXPECT_EQ(parse_scene(scene_text(desk.document().to_save()), "").lesson.beat(), Beat::watch);
+  EXPECT_EQ(turn(1), std::pair(Beat::explain, 2.0));
+  EXPECT_EQ(turn(1), std::pair(Beat::explain, 2.0));
+  EXPECT_EQ(turn(-1), std::pair(Beat::watch, 2.0));
+  EXPECT_EQ(turn(-1), std::pair(Beat::predict, 1.0));
+}
+
 TEST(Pages, turn_even_if_their_step_no_longer_fits) {
   Desk desk(small_tunnel({"lesson={ step = [{ set = { 'body.post.spin' = 3 } }] }"}));
   desk.edit({"body.post={}"});
