@@ -37,6 +37,7 @@ struct Controller::Applier {
     if (state) document.follow({opened.now().scene, state->timed.played_until});
     c.has_developed_ = state != nullptr;
     c.twin_.reset();
+    c.bookmarks_ = {};
     ++c.status_.openings;
     if (open.source.checkpoint && open.scene.domain != open.source.scene.domain)
       c.notice_ = {"The checkpoint is too large for this machine, and is resampled to " +
@@ -56,6 +57,7 @@ struct Controller::Applier {
   void operator()(command::Revert /*tag*/) const {
     c.jump(To::start);
     document.revert();
+    c.bookmarks_ = {};
   }
   void operator()(const command::Rewind& rewind) const {
     c.jump(To::past, rewind.to.state);
@@ -70,7 +72,14 @@ struct Controller::Applier {
 
     compare(step->compare && turn.by > 0 ? before : nullptr);
     c.status_.paused = false;
-    if (step->restart) (*this)(command::Restart{});
+    if (turn.by > 0 && c.is_live()) c.bookmarks_.keep(before->lesson.page, c.run());
+    if (const auto earlier = turn.by < 0 ? c.bookmarks_.take(document.page()) : nullptr) {
+      c.jump(To::past, earlier);
+      document.roll_back(earlier->timed.played_until);
+      c.past_.clear();
+    } else if (step->restart) {
+      (*this)(command::Restart{});
+    }
     if (turn.by < 0 && !step_turned(document.scene().lesson, 1)->drawn.empty())
       c.notice_ = {"Your drawing is kept with that step. Page Down brings it back."};
   } catch (const InputError& error) {

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "engine/live/bookmarks.hpp"
 #include "engine/live/commands.hpp"
 #include "engine/live/pacer.hpp"
 #include "engine/live/status.hpp"
@@ -104,6 +105,7 @@ class Controller {
   std::optional<Twin> twin_;
   Pacer pacer_;
   RewindBuffer past_;
+  Bookmarks bookmarks_;
   Reporter reporter_;
   double now_ = 0;
   bool has_developed_ = false;           // the lesson's flow has been kept, or is not to be

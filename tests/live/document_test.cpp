@@ -127,6 +127,22 @@ TEST(Pages, keep_the_answer_for_a_beat_of_its_own) {
   EXPECT_EQ(turn(-1), std::pair(Beat::predict, 1.0));
 }
 
+TEST(Pages, go_back_to_the_flow_as_it_was_even_across_a_restart_or_another_grid) {
+  for (const std::string step :
+       {"set = { 'inflow.speed' = 2 }", "set = { body = [] }, restart = true",
+        "set = { 'domain.size' = [3, 1] }"}) {
+    Desk desk(small_tunnel({"view.pace=1", "lesson={ step = [{ " + step + " }] }"}));
+    desk.play_until(0.3);
+    const double time = desk.status().time;
+    const std::vector<Vec3> before = desk.velocities();
+    desk.send(command::TurnPage{1}, command::TurnPage{1});
+    desk.play_until(0.6);
+    desk.send(command::TurnPage{-1}, command::Pause{true});
+    EXPECT_EQ(desk.status().time, time) << step;
+    EXPECT_TRUE(desk.velocities() == before) << step;
+  }
+}
+
 TEST(Pages, turn_even_if_their_step_no_longer_fits) {
   Desk desk(small_tunnel({"lesson={ step = [{ set = { 'body.post.spin' = 3 } }] }"}));
   desk.edit({"body.post={}"});
