@@ -48,6 +48,8 @@ struct Erasure {
   double width = 0.05;
   std::optional<double> span;
   double z = 0;  // the middle of the span
+  Vec3 axis{0, 0,
+            1};  // along which it cuts. Its points and z are those of a flat shape with that axis
   bool operator==(const Erasure&) const = default;
 };
 

@@ -270,6 +270,9 @@ void check_bodies(const Scene& scene) {
     const bool moves = keeps_moving(body, wholes.contains(body.name));
     if (glm::length(body.axis) < 1e-12)
       throw KeyError(key + ".axis", "it has no direction. Give one, such as [1, 0, 0].");
+    if (std::ranges::any_of(body.erased,
+                            [](const Erasure& cut) { return glm::length(cut.axis) < 1e-12; }))
+      throw KeyError(key + ".erased", "an axis has no direction. Give one, such as [1, 0, 0].");
     if (body.hollow && (moves || !body.part_of.empty() || wholes.contains(body.name)))
       throw KeyError(key + ".hollow",
                      "a hollow body stays in its place, and is joined only to other hollow ones. "

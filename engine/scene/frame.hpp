@@ -32,6 +32,11 @@ BodyFrame axial_frame(const Pose& pose);
 /// The one that its shape, its erasures and its jet are given in.
 BodyFrame own_frame(const Body& body);
 
+/// The one that an erasure's points are given in.
+inline BodyFrame frame_of(const Erasure& cut, const Body& body) {
+  return own_frame(body) * BodyFrame{Vec3(0), alignment_to(cut.axis)};
+}
+
 inline Line axis_of(const Pose& pose) { return {pose.at, glm::normalize(pose.axis)}; }
 
 /// The velocity of its jet, in the tunnel's frame.

@@ -127,6 +127,7 @@ void list_keys(Keys& keys, Erasure& erasure) {
   if (keys.dimension() == 3) {
     keys("span", erasure.span, positive);
     keys("z", erasure.z);
+    keys("axis", erasure.axis);
   }
 }
 

@@ -26,30 +26,28 @@ void BrushStroke::move_to(Scene& scene, const Vec3& point) {
   last_ = point;
 }
 
-void BrushStroke::paint(Scene& scene, const Vec3& to) {
-  const auto body = std::ranges::find(scene.bodies, painted_, &Body::name);
-  if (body != scene.bodies.end() && !painted_.empty()) {
-    if (body->points.size() < max_points) body->points.emplace_back(to);
-    return;
-  }
+Body BrushStroke::stroke_through(const Scene& scene, std::initializer_list<Vec3> points) const {
   Body stroke = new_body(scene, ShapeKind::stroke);
-  stroke.points = {Vec2(to)};
-  stroke.at.z = to.z;
+  stroke.axis = brush_.axis;
+  stroke.at = *points.begin() * brush_.axis + 0.0;  // never -0
+  for (const Vec3& point : points) stroke.points.emplace_back(own_frame(stroke).to_local(point));
   stroke.width = brush_.width;
   stroke.span = brush_.span;
   stroke.blowing = brush_.blowing;
-  painted_ = stroke.name;
-  scene.bodies.push_back(stroke);
+  return stroke;
+}
+
+void BrushStroke::paint(Scene& scene, const Vec3& to) {
+  const auto body = std::ranges::find(scene.bodies, painted_, &Body::name);
+  if (body == scene.bodies.end() || painted_.empty()) {
+    painted_ = scene.bodies.emplace_back(stroke_through(scene, {to})).name;
+  } else if (body->points.size() < max_points) {
+    body->points.emplace_back(own_frame(*body).to_local(to));
+  }
 }
 
 void BrushStroke::erase(Scene& scene, const Vec3& from, const Vec3& to) {
-  Body swept = new_body(scene, ShapeKind::stroke);
-  swept.points = {Vec2(from), Vec2(to)};
-  swept.at.z = to.z;
-  swept.width = brush_.width;
-  swept.span = brush_.span;
-  const Solid eraser(swept, scene.dimension());
-
+  const Solid eraser(stroke_through(scene, {from, to}), scene.dimension());
   for (Body& body : scene.bodies) {
     // Erasing the solid around the passages widens the first of them.
     const bool is_wall =
@@ -60,12 +58,13 @@ void BrushStroke::erase(Scene& scene, const Vec3& from, const Vec3& to) {
       if (touching_.contains(body.name)) touching_[body.name] = false;
       continue;
     }
-    const BodyFrame frame = own_frame(body);
+    Erasure cut{.points = {}, .width = brush_.width, .span = brush_.span};
+    cut.axis = rounded(brush_.axis * own_frame(body).turn, 1, 12) + 0.0;
+    const BodyFrame frame = frame_of(cut, body);
     if (!touching_[body.name] || body.erased.empty()) {
-      body.erased.push_back({{frame.to_local(from)},
-                             brush_.width,
-                             brush_.span,
-                             brush_.span ? frame.to_local(to).z : 0});
+      cut.points = {frame.to_local(from)};
+      cut.z = brush_.span ? frame.to_local(to).z : 0;
+      body.erased.push_back(cut);
     }
     body.erased.back().points.emplace_back(frame.to_local(to));
     touching_[body.name] = true;

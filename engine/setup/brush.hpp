@@ -11,6 +11,7 @@ struct Brush {
   std::optional<double> span;  // in 3D, the depth that it reaches; without it, the whole depth
   bool erases = false;
   double blowing = 0;  // of what it paints
+  Vec3 axis{0, 0, 1};  // of the tunnel, across the plane that it moves in
 };
 
 /// One stroke of the brush, from press to release. It joins its points with straight lines, so
@@ -25,6 +26,7 @@ class BrushStroke {
   void finish(Scene& scene) const;
 
  private:
+  [[nodiscard]] Body stroke_through(const Scene& scene, std::initializer_list<Vec3> points) const;
   void paint(Scene& scene, const Vec3& to);
   void erase(Scene& scene, const Vec3& from, const Vec3& to);
 

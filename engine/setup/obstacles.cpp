@@ -19,11 +19,11 @@ Bulk whole_bulk(const Box& box) {
 }
 
 double grain_of(const Grid& grid) { return grid.spacing / (grid.dimension() == 2 ? 16 : 2); }
-Box tail_bounds(const Body& body, const std::vector<Vec2>& path, size_t kept, double width) {
+Box tail_bounds(const BodyFrame& frame, const std::vector<Vec2>& path, size_t kept, double width) {
   Rect tail;
   for (size_t i = std::max<size_t>(kept, 1) - 1; i < path.size() && kept < path.size(); ++i)
     tail.include(path[i]);
-  return own_frame(body).around(
+  return frame.around(
       {Vec3(tail.low - width / 2, -infinity), Vec3(tail.high + width / 2, infinity)});
 }
 
@@ -33,13 +33,15 @@ std::optional<Box> brushed_part(const Body& before, const Body& after) {
   Box box;
   if (before.shape == ShapeKind::stroke && starts_with(after.points, before.points)) {
     grown.points = after.points;
-    box = tail_bounds(after, after.points, before.points.size(), after.width);
+    box = tail_bounds(own_frame(after), after.points, before.points.size(), after.width);
   }
   for (size_t i = 0; i < after.erased.size(); ++i) {
     const Erasure& cut = after.erased[i];
-    if (i == grown.erased.size()) grown.erased.push_back({{}, cut.width, cut.span, cut.z});
+    if (i == grown.erased.size())
+      grown.erased.push_back({{}, cut.width, cut.span, cut.z, cut.axis});
     if (!starts_with(cut.points, grown.erased[i].points)) return std::nullopt;
-    box = box | tail_bounds(after, cut.points, grown.erased[i].points.size(), cut.width);
+    box = box |
+          tail_bounds(frame_of(cut, after), cut.points, grown.erased[i].points.size(), cut.width);
     grown.erased[i].points = cut.points;
   }
   return grown.is_shaped_like(after) && grown.Pose::operator==(after) ? std::optional(box)

@@ -50,7 +50,7 @@ bool take_section(Body& body, double z) {
     body.diameter = std::sqrt(depth * depth - 4 * offset * offset);
   }
   std::erase_if(body.erased, [&](const Erasure& cut) {
-    return std::abs(offset - cut.z) >= cut.span.value_or(infinity) / 2;
+    return cut.axis != Pose{}.axis || std::abs(offset - cut.z) >= cut.span.value_or(infinity) / 2;
   });
   for (Erasure& cut : body.erased) cut = {cut.points, cut.width, std::nullopt, 0};
   body.at.z = body.size.z = body.oscillation.amplitude.z = body.jet.z = 0;
@@ -165,7 +165,9 @@ void recentre(Body& body) {
   body.at = own_frame(body).to_world({middle, 0});
   for (Vec2& point : body.points) point -= middle;
   for (Erasure& cut : body.erased) {
-    for (Vec2& point : cut.points) point -= middle;
+    const Vec3 shift = Vec3(middle, 0) * alignment_to(cut.axis);
+    for (Vec2& point : cut.points) point -= Vec2(shift);
+    cut.z -= shift.z;
   }
 }
 

@@ -25,6 +25,12 @@ class Drawing {
     }
   }
 
+  Drawing(const Body& body, const Erasure& cut) : Drawing(body) {
+    if (cut.axis == Pose{}.axis) return;
+    in_plane_ = {body.at};
+    turn_ = frame_of(cut, body).turn;
+  }
+
   [[nodiscard]] Path placed(Path points, const Vec2& scale = Vec2(1)) const {
     for (Vec2& point : points) point = in_plane_.to_world({point * scale, 0});
     return points;
@@ -125,8 +131,8 @@ Box Solid::surface_bounds() const {
 }
 
 void Solid::add_erasures(const Body& body) {
-  const Drawing drawing(body);
   for (const Erasure& cut : body.erased) {
+    const Drawing drawing(body, cut);
     auto shape = make_stroke(drawing.placed(cut.points), cut.width,
                              drawing.extrusion(cut.span.value_or(infinity), cut.z));
     const Box bounds = shape->bounds();
