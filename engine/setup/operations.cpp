@@ -159,37 +159,6 @@ void move_to_a_free_place(const Scene& scene, Body& body) {
   }
 }
 
-void recentre(Body& body) {
-  if (body.points.empty() || keeps_moving(body, false)) return;
-  const Vec2 middle = bounds_of({&body.points, 1}).centre();
-  body.at = own_frame(body).to_world({middle, 0});
-  for (Vec2& point : body.points) point -= middle;
-  for (Erasure& cut : body.erased) {
-    const Vec3 shift = Vec3(middle, 0) * alignment_to(cut.axis);
-    for (Vec2& point : cut.points) point -= Vec2(shift);
-    cut.z -= shift.z;
-  }
-}
-
-void transform(Body& body, const Vec3& pivot, double degrees, double factor) {
-  body.at = pivot + factor * (body.at - pivot);
-  if (degrees != 0) {
-    static_cast<Pose&>(body) =
-        carried(body, axial_frame({pivot, degrees}) * BodyFrame{pivot}.inverse());
-    body.angle = std::remainder(body.angle, 360);
-  }
-  for (double* size : {&body.diameter, &body.width, &body.chord, &body.length}) *size *= factor;
-  body.size *= factor;
-  if (body.span) *body.span *= factor;
-  for (Vec2& point : body.points) point *= factor;
-  for (Erasure& cut : body.erased) {
-    for (Vec2& point : cut.points) point *= factor;
-    cut.width *= factor;
-    cut.z *= factor;
-    if (cut.span) *cut.span *= factor;
-  }
-}
-
 void remove_bodies(Scene& scene, const std::function<bool(const Body&)>& is_removed) {
   std::erase_if(scene.bodies, is_removed);
   std::map<std::string, std::string> heirs;

@@ -29,17 +29,11 @@ void add_body(Scene& scene, ShapeKind shape);
 /// Moves a body on, if it is in the way of the scene's others.
 void move_to_a_free_place(const Scene& scene, Body& body);
 
-/// Makes the middle of a stroke or polygon its `at`, without moving it.
-void recentre(Body& body);
-
 /// Of the parts that lose their whole, the first takes its place.
 void remove_bodies(Scene& scene, const std::function<bool(const Body&)>& is_removed);
 
 /// Makes a body and its own parts parts of another. With no whole, it stands alone again.
 void join(Scene& scene, const std::string& part, const std::string& whole);
-
-/// Turns a body clockwise about z and scales it, about a point.
-void transform(Body& body, const Vec3& pivot, double degrees, double factor);
 
 /// Adds copies of these bodies a little to one side, and returns the name of the first.
 std::string duplicate_bodies(Scene& scene, const std::vector<std::string>& names);

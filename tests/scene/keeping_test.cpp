@@ -9,6 +9,7 @@
 #include "engine/scene/write.hpp"
 #include "engine/setup/brush.hpp"
 #include "engine/setup/operations.hpp"
+#include "engine/setup/shaping.hpp"
 #include "engine/setup/solid.hpp"
 #include "tests/support/chance.hpp"
 #include "tests/support/complaint.hpp"
@@ -42,7 +43,10 @@ void edit(Scene& scene, std::mt19937& random) {
       stroke.finish(scene);
       break;
     }
-    case 3: transform(body, point(), 90 * number(), 0.5 + number()); break;
+    case 3:
+      turn_about(body, {point(), {0, 0, 1}}, 90 * number());
+      scale_about(body, point(), 0.5 + number());
+      break;
     case 4: duplicate_bodies(scene, {body.name}); break;
     case 5: scene.title = scene.view.caption = body.name = any_of(texts); break;
     case 6: body.motion = {{Formula{number()}, Formula{0, "0.1*sin(t)"}}, Formula{0, "t"}}; break;

@@ -1,5 +1,6 @@
 #include "app/ui/panels.hpp"
 #include "engine/setup/operations.hpp"
+#include "engine/setup/shaping.hpp"
 
 namespace wakelab {
 namespace {

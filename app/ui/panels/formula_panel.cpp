@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "app/ui/panels.hpp"
-#include "engine/setup/operations.hpp"
+#include "engine/setup/shaping.hpp"
 
 namespace wakelab {
 

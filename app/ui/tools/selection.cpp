@@ -4,6 +4,7 @@
 
 #include "app/render/gui.hpp"
 #include "engine/setup/operations.hpp"
+#include "engine/setup/shaping.hpp"
 
 namespace wakelab {
 
@@ -59,10 +60,11 @@ std::optional<Drag> drag_handle(const Grip& grip) {
         before[0].angle - glm::degrees(std::atan2(cross(start, arm), glm::dot(start, arm)));
     const double factor = std::max(0.05, glm::dot(arm, start) / glm::dot(start, start));
     for (Body body : before) {
-      if (turns) transform(body, pivot, std::round(angle / step) * step - before[0].angle, 1);
+      if (turns)
+        turn_about(body, {pivot, {0, 0, 1}}, std::round(angle / step) * step - before[0].angle);
       if (!turns)
-        transform(
-            body, pivot, 0,
+        scale_about(
+            body, pivot,
             pointer.shift ? std::max(0.25, std::round(4 * factor) / 4) : rounded(factor, 1, 3));
       body.angle = rounded(body.angle, 1, 6);
       std::ranges::replace_if(

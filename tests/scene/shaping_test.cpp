@@ -1,0 +1,69 @@
+#include "engine/setup/shaping.hpp"
+
+#include <gmock/gmock.h>
+
+#include "engine/scene/write.hpp"
+#include "engine/setup/brush.hpp"
+#include "engine/setup/load.hpp"
+#include "engine/setup/operations.hpp"
+#include "tests/support/flows.hpp"
+
+namespace wakelab {
+namespace {
+
+Scene deep_tunnel(const std::string& bodies) {
+  return small_tunnel({"domain.size=[2, 1, 1]", "body=[" + bodies + "]"});
+}
+
+void expect_bounds(const Body& body, const Box& wanted) {
+  const Box found = Solid(body, 3).bounds() & Box{Vec3(0), {2, 1, 1}};
+  EXPECT_LT(glm::distance(found.low, wanted.low) + glm::distance(found.high, wanted.high), 1e-9);
+}
+
+TEST(Brush, paints_on_a_plane_across_any_axis) {
+  Scene scene = deep_tunnel("");
+  BrushStroke in_plan({.width = 0.1, .span = 0.4, .axis = {0, 1, 0}});
+  in_plan.move_to(scene, {0.5, 0.2, 0.3});
+  in_plan.move_to(scene, {1.0, 0.2, 0.6});
+  expect_bounds(scene.bodies.at(0), {{0.45, 0, 0.25}, {1.05, 0.4, 0.65}});
+}
+
+TEST(Brush, bores_a_hole_along_the_view_however_the_body_is_turned) {
+  Scene scene = deep_tunnel(
+      "{ shape = 'box', size = [0.2, 0.6], span = 0.6, at = [1, 0.5, 0.5], axis = [0, 1, 1], "
+      "angle = 10 }");
+  BrushStroke({.width = 0.1, .span = {}, .erases = true, .axis = {1, 0, 0}})
+      .move_to(scene, {0.2, 0.6, 0.5});
+  const Solid solid(parse_scene(scene_text(scene), "").bodies.at(0), 3);
+  EXPECT_FALSE(solid.first_entry({0, 0.64, 0.5}, {2, 0.64, 0.5}));
+  EXPECT_TRUE(solid.first_entry({0, 0.66, 0.5}, {2, 0.66, 0.5}));
+  EXPECT_TRUE(solid.first_entry({0, 0.6, 0.44}, {2, 0.6, 0.44}));
+}
+
+TEST(Handles, stretch_one_side_and_leave_the_other) {
+  const Box domain{Vec3(0), {2, 1, 1}};
+  Body house = deep_tunnel(
+                   "{ shape = 'box', size = [0.2, 0.4], span = 0.3, at = [1, 0.15, 0.5], "
+                   "axis = [0, 1, 0] }")
+                   .bodies[0];
+  stretch(house, 1, Vec3(0), 2, domain);
+  stretch(house, 2, Vec3(0.7), 0.5, domain);
+  expect_bounds(house, {{0.9, 0, 0.5}, {1.1, 0.6, 0.7}});
+  Body rod = deep_tunnel("{ diameter = 0.2, at = [1, 0.5, 0.1] }").bodies[0];
+  stretch(rod, 2, Vec3(0), 0.6, domain);
+  stretch(rod, 0, Vec3(0.9), 2, domain);
+  expect_bounds(rod, {{0.9, 0.3, 0}, {1.3, 0.7, 0.6}});
+}
+
+TEST(Handles, turn_a_body_about_any_axis) {
+  for (const std::string size : {"size = [0.2, 0.4, 0.6]", "size = [0.2, 0.4], span = 0.6"}) {
+    Body box = deep_tunnel("{ shape = 'box', at = [1, 0.5, 0.5], " + size + " }").bodies[0];
+    turn_about(box, {box.at, {1, 0, 0}}, 90);
+    expect_bounds(box, {{0.9, 0.2, 0.3}, {1.1, 0.8, 0.7}});
+    turn_about(box, {box.at, {0, 1, 0}}, 90);
+    expect_bounds(box, {{0.8, 0.2, 0.4}, {1.2, 0.8, 0.6}});
+  }
+}
+
+}  // namespace
+}  // namespace wakelab
