@@ -11,6 +11,12 @@ namespace wakelab {
 /// coarser if it would pass `max_cells`. From 3D to 2D, what the visible slice shows remains.
 void set_lattice(Scene& scene, Lattice lattice, int64_t max_cells);
 
+/// The cells keep their size, and the bodies their places. Probes and the like stay inside.
+void resize_domain(Scene& scene, const Vec3& size);
+
+/// The opposite side follows, if one of the two is or was periodic.
+void set_side(Scene& scene, int side, SideKind kind);
+
 /// Fixes the viscosity and the pace at their present values, so that a change of speed or of the
 /// bodies no longer changes them.
 void pin_derived_values(Scene& scene, const Reference& reference);
