@@ -53,6 +53,32 @@ void add_body(Scene& scene, ShapeKind shape) {
   scene.bodies.push_back(body);
 }
 
+std::string add_rotor(Scene& scene, double speed) {
+  const Vec3 size = scene.domain.size;
+  const double radius = rounded(std::min(size.y, size.z) / 4, size.y, 3);
+  Body hub = new_body(scene, ShapeKind::circle);
+  hub.name = unused_name("rotor", scene.bodies);
+  hub.axis = {1, 0, 0};
+  hub.diameter = 0.4 * radius;
+  hub.span = 0.6 * radius;
+  hub.spin = rounded(speed / radius, speed / radius, 2);
+  move_to_a_free_place(scene, hub);
+  scene.bodies.push_back(hub);
+  for (const double degrees : {0, 120, 240}) {
+    Body blade = new_body(scene, ShapeKind::ellipse);
+    blade.name = unused_name("blade", scene.bodies);
+    blade.part_of = hub.name;
+    blade.axis =
+        rounded(Vec3(0, std::cos(glm::radians(degrees)), std::sin(glm::radians(degrees))), 1, 5);
+    blade.size = radius * Vec3(0.6, 0.12, 0);
+    blade.span = 0.9 * radius;
+    blade.at = rounded(hub.at + 0.55 * radius * blade.axis, size.y, 6);
+    blade.angle = 55;
+    scene.bodies.push_back(blade);
+  }
+  return hub.name;
+}
+
 void move_to_a_free_place(const Scene& scene, Body& body) {
   std::vector<Box> taken;
   for (const Body& other : scene.bodies) {

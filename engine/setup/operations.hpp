@@ -32,6 +32,9 @@ void set_driving_speed(Scene& scene, double speed);
 /// Adds a body of the default size at the first free place.
 void add_body(Scene& scene, ShapeKind shape);
 
+/// Adds a hub that spins about x, with three blades as its parts. In 3D. Returns its name.
+std::string add_rotor(Scene& scene, double speed);
+
 /// Moves a body on, if it is in the way of the scene's others.
 void move_to_a_free_place(const Scene& scene, Body& body);
 

@@ -65,5 +65,25 @@ TEST(Handles, turn_a_body_about_any_axis) {
   }
 }
 
+TEST(Tunnel, stays_valid_when_it_shrinks_or_a_periodic_side_changes) {
+  Scene scene =
+      small_tunnel({"domain.cells=32", "probe=[{ at = [1.9, 0.9] }]", "view.region=[1.5, 0, 2, 1]",
+                    "refinement=[{ from = [1.5, 0], to = [2, 1] }]"});
+  resize_domain(scene, {1, 0.5, 0});
+  set_side(scene, 3, SideKind::periodic);
+  EXPECT_EQ(scene.sides[2].kind, SideKind::periodic);
+  set_side(scene, 2, SideKind::wall);
+  EXPECT_EQ(parse_scene(scene_text(scene), ""), scene);
+  EXPECT_EQ(scene.domain.cells, 16);
+}
+
+TEST(Rotor, is_one_body_that_sweeps_half_the_tunnel) {
+  Scene scene = deep_tunnel("");
+  add_rotor(scene, 1);
+  const Obstacles obstacles(parse_scene(scene_text(scene), ""));
+  ASSERT_EQ(obstacles.groups().size(), 1);
+  EXPECT_NEAR(reference_of(scene, obstacles).length, 0.5, 0.03);
+}
+
 }  // namespace
 }  // namespace wakelab
