@@ -1,6 +1,7 @@
 #include "engine/scene/frame.hpp"
 
 #include <glm/gtc/quaternion.hpp>
+#include "engine/scene/figure.hpp"
 
 namespace wakelab {
 
@@ -36,6 +37,19 @@ BodyFrame own_frame(const Body& body) {
   const BodyFrame axial = axial_frame(body);
   if (body.is_flat()) return axial;
   return {body.at, axial.turn * glm::transpose(alignment_to(body.axis))};
+}
+
+Box rough_bounds(const Body& body) {
+  const Vec3 half = (body.size + body.diameter + body.length) / 2.0;
+  Box own{-half, half};
+  if (body.chord > 0) own = {body.chord * Vec3(-0.25, -0.1, 0), body.chord * Vec3(0.75, 0.1, 0)};
+  if (body.figure && body.length > 0)
+    own = {body.length * body.figure->bounds.low, body.length * body.figure->bounds.high};
+  if (!body.points.empty()) own = {};
+  for (const Vec2& point : body.points) own.include({point, 0});
+  own = own.grown(body.width / 2);
+  if (body.is_flat()) own.low.z = -(own.high.z = body.span.value_or(infinity) / 2);
+  return own_frame(body).around(own);
 }
 
 Pose carried(const Body& body, const BodyFrame& motion) {

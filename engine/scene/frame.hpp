@@ -42,6 +42,9 @@ inline Line axis_of(const Pose& pose) { return {pose.at, glm::normalize(pose.axi
 /// The velocity of its jet, in the tunnel's frame.
 inline Vec3 jet_of(const Body& body) { return own_frame(body).turn * body.jet; }
 
+/// About the box around it, without building its shape. It may be endless.
+Box rough_bounds(const Body& body);
+
 /// The pose that it has if it is carried by this motion. Its axis changes only if it must.
 Pose carried(const Body& body, const BodyFrame& motion);
 

@@ -1,6 +1,29 @@
 #include "engine/scene/scene.hpp"
+#include "engine/scene/frame.hpp"
 
 namespace wakelab {
+
+std::vector<Box> Scene::body_boxes() const {
+  std::vector<Box> boxes;
+  for (const Body& body : bodies) {
+    const Box box = rough_bounds(body) & Box{Vec3(0), domain.size};
+    if (!body.hollow && !box.empty()) boxes.push_back(box);
+  }
+  return boxes;
+}
+
+double Scene::slice() const {
+  const double middle = domain.size.z / 2;
+  if (view.slice || dimension() == 2) return view.slice.value_or(middle);
+  const std::vector<Box> boxes = body_boxes();
+  const auto is_cut = [&](const Box& box) {
+    return std::abs(box.centre().z - middle) <= box.size().z / 4;
+  };
+  if (boxes.empty() || std::ranges::any_of(boxes, is_cut)) return middle;
+  const Box largest =
+      std::ranges::max(boxes, {}, [](const Box& box) { return glm::length(box.size()); });
+  return rounded(largest.centre().z, middle, 6);
+}
 
 bool Scene::offers(Layer layer) const {
   switch (layer) {

@@ -30,7 +30,10 @@ struct Scene : Case {
   SweepPlan sweep;
   Lesson lesson;
 
-  [[nodiscard]] double slice() const { return view.slice.value_or(domain.size.z / 2); }
+  /// The view's, or else the middle, or else through the largest body if the middle misses them.
+  [[nodiscard]] double slice() const;
+  /// Roughly, the part of the domain that each body takes, but for hollow ones.
+  [[nodiscard]] std::vector<Box> body_boxes() const;
 
   [[nodiscard]] bool is_orbited() const { return dimension() == 3 && view.mode == Mode::orbit; }
 

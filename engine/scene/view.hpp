@@ -198,7 +198,7 @@ struct View {
   // In 3D.
   Mode mode = Mode::orbit;
   Orbit camera;
-  std::optional<double> slice;  // z; without it, the middle
+  std::optional<double> slice;  // z; without it, through the bodies
   std::optional<double> slice_x;
   std::optional<double> slice_y;
   Haze volume = Haze::vorticity;

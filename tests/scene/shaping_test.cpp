@@ -77,6 +77,15 @@ TEST(Tunnel, stays_valid_when_it_shrinks_or_a_periodic_side_changes) {
   EXPECT_EQ(scene.domain.cells, 16);
 }
 
+TEST(Slice, passes_through_the_bodies_unless_it_is_placed) {
+  Scene scene = deep_tunnel("{ shape = 'sphere', diameter = 0.2, at = [1, 0.5, 0.8] }");
+  EXPECT_DOUBLE_EQ(scene.slice(), 0.8);
+  scene.bodies[0].at.z = 0.52;
+  EXPECT_DOUBLE_EQ(scene.slice(), 0.5);
+  scene.view.slice = 0.1;
+  EXPECT_DOUBLE_EQ(scene.slice(), 0.1);
+}
+
 TEST(Rotor, is_one_body_that_sweeps_half_the_tunnel) {
   Scene scene = deep_tunnel("");
   add_rotor(scene, 1);
