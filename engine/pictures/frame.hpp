@@ -1,6 +1,8 @@
 // What is in a display buffer. Offsets and sizes count its samples, which have 16 bytes.
 #pragma once
 
+#include <glm/mat4x4.hpp>
+#include <map>
 #include "engine/setup/block.hpp"
 #include "engine/setup/obstacles.hpp"
 
@@ -56,6 +58,7 @@ struct BodyForce {
 struct Frame {
   size_t samples = 0;                  // in all
   std::vector<Plane> planes;           // the one across z first, if it is shown
+  std::optional<Plane> near_walls;     // a whole box of samples, which follows the planes
   std::optional<double> averaged_for;  // seconds, if the planes and volumes are means
   std::vector<Strips> strips;
   std::optional<Raster> dye;
@@ -70,12 +73,22 @@ struct Frame {
   double peak_speed = 0;      // in the whole flow
   double pressure_rms = 0;    // likewise
   std::vector<Placement> bodies;
+  /// With `near_walls`: for each body that moves, what turns a place into its velocity there.
+  std::map<std::string, glm::dmat4> wall_velocities;
   std::vector<BodyForce> forces;
   Blocks blocks;
+
+  /// All that holds samples of the flow itself, in the order of the buffer.
+  [[nodiscard]] std::vector<Plane> sampled() const {
+    std::vector<Plane> all = planes;
+    if (near_walls) all.push_back(*near_walls);
+    return all;
+  }
 
   /// For a frame that has been drawn this far into the buffer.
   void shift(size_t by) {
     for (Plane& plane : planes) plane.offset += by;
+    if (near_walls) near_walls->offset += by;
     for (Strips& lines : strips) lines.offset += by;
     for (std::optional<Raster>* raster : {&dye, &speed, &vorticity, &q}) {
       if (!*raster) continue;

@@ -4,6 +4,7 @@
 #include "engine/pictures/dye.hpp"
 #include "engine/pictures/markers.hpp"
 #include "engine/pictures/means.hpp"
+#include "engine/pictures/near_walls.hpp"
 #include "engine/pictures/planes.hpp"
 #include "engine/pictures/snapshots.hpp"
 #include "engine/pictures/volumes.hpp"
@@ -125,7 +126,9 @@ Frame Pictures::plan(const FlowView& flow, const Scene& scene, const SliceView& 
   Frame frame;
   if (parts_ && parts_->means) frame.averaged_for = parts_->means->seconds();
   describe_flow(flow, frame);
-  plan_planes(flow, scene, view, frame.averaged_for ? &parts_->snapshots.grid() : nullptr, frame);
+  const jobs::SampleGrid* means = frame.averaged_for ? &parts_->snapshots.grid() : nullptr;
+  plan_planes(flow, scene, view, means, frame);
+  plan_near_walls(flow, scene, means, frame);
   if (!parts_) return frame;
   parts_->markers.plan(scene, frame);
   if (parts_->dye) parts_->dye->plan(frame);
@@ -137,7 +140,7 @@ bool Pictures::draw(const FlowView& flow, const Scene& scene, const Frame& frame
                     const DisplayTarget& target) {
   if (!target.memory.is_host() && target.memory != flow.device().memory()) return false;
   size_t drawn = 0;
-  for (const Plane& plane : frame.averaged_for ? std::vector<Plane>() : frame.planes) {
+  for (const Plane& plane : frame.averaged_for ? std::vector<Plane>() : frame.sampled()) {
     if (!flow.sample(plane.first, plane.stride, plane.size, target.from(plane.offset)))
       return false;
     drawn += plane.count();
@@ -151,7 +154,7 @@ bool Pictures::draw(const FlowView& flow, const Scene& scene, const Frame& frame
   physics::Sample* out = is_direct ? target.samples() : parts.out.data();
   const jobs::VelocityField field = parts.snapshots.look(flow);
   const physics::Sample* still = parts.means ? parts.means->samples() : field.after;
-  for (const Plane& plane : frame.planes) {
+  for (const Plane& plane : frame.sampled()) {
     if (parts.means) parts.means->draw(plane, out);
   }
   for (const Strips& strips : frame.strips)

@@ -247,6 +247,8 @@ void list_keys(Keys& keys, View& view) {
   keys("slice", view.slice, not_negative);
   keys("slice_x", view.slice_x, not_negative);
   keys("slice_y", view.slice_y, not_negative);
+  keys("surface", view.surface);
+  keys("bodies", view.bodies);
   keys("volume", view.volume);
   keys("opacity", view.opacity, Limits{1e-3, 1e3});
   keys("q_level", view.q_level, positive);

@@ -33,6 +33,7 @@ bool Scene::offers(Layer layer) const {
     case Layer::contours: return !is_orbited();
     case Layer::slice:
     case Layer::volume:
+    case Layer::surface_lines:
     case Layer::vortices: return is_orbited();
     default: return true;
   }

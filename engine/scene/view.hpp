@@ -47,13 +47,16 @@ enum class Layer {
   forces,
   slice,
   volume,
-  vortices
+  vortices,
+  surface_lines
 };
 enum class Overlay { legend, time, reynolds, caption, plots, cursor, levels };
 enum class Background { dark, light };
 enum class ReferenceFrame { tunnel, fluid };
 enum class Mode { flat, orbit };
 enum class Haze { vorticity, speed };
+enum class Coating { plain, pressure, shear };
+enum class Reveal { whole, cut, transparent };
 enum class Ink { orange, blue, green, pink };
 
 constexpr auto names(Field /*tag*/) {
@@ -94,7 +97,8 @@ constexpr auto names(Layer /*tag*/) {
                                       {forces, "forces"},
                                       {slice, "slice", "slices"},
                                       {volume, "volume"},
-                                      {vortices, "vortices", "q"}});
+                                      {vortices, "vortices", "q"},
+                                      {surface_lines, "surface_lines", "oil_flow"}});
 }
 
 constexpr auto names(Overlay /*tag*/) {
@@ -138,6 +142,18 @@ constexpr auto names(Mode /*tag*/) {
 
 constexpr auto names(Haze /*tag*/) {
   return std::to_array<Named<Haze>>({{Haze::vorticity, "vorticity"}, {Haze::speed, "speed"}});
+}
+
+constexpr auto names(Coating /*tag*/) {
+  using enum Coating;
+  return std::to_array<Named<Coating>>(
+      {{plain, "plain"}, {pressure, "pressure"}, {shear, "shear"}});
+}
+
+constexpr auto names(Reveal /*tag*/) {
+  using enum Reveal;
+  return std::to_array<Named<Reveal>>(
+      {{whole, "whole"}, {cut, "cut"}, {transparent, "transparent"}});
 }
 
 constexpr auto names(Ink /*tag*/) {
@@ -201,6 +217,8 @@ struct View {
   std::optional<double> slice;  // z; without it, through the bodies
   std::optional<double> slice_x;
   std::optional<double> slice_y;
+  Coating surface = Coating::plain;
+  Reveal bodies = Reveal::whole;
   Haze volume = Haze::vorticity;
   double opacity = 1;
   double q_level = 0.05;  // in units of (reference speed over reference length) squared

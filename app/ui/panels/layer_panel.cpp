@@ -39,6 +39,10 @@ std::pair<const char*, const char*> words_for(Layer layer) {
     case Layer::slice: return {"Slices", "The chosen field on planes through the flow."};
     case Layer::volume:
       return {"Volume", "A haze that is the denser, the more the flow there is disturbed."};
+    case Layer::surface_lines:
+      return {"Surface lines",
+              "Streamlines on the bodies, as oil would show them. They gather where the flow "
+              "separates."};
     case Layer::vortices: break;
   }
   return {"Vortices",
