@@ -85,9 +85,17 @@ void Pictures::follow(const FlowView& flow, const Scene& scene) {
   if (!limits_ || !need_snapshots(scene)) return clear();
   if (!queue_)
     queue_ = flow.device().backend->make_job_queue(flow.device(), "engine/pictures/jobs/list.hpp");
+  using enum Snapshots::Detail;
+  const auto detail = flow.device().is_gpu && scene.shows(Layer::vortices) ? every_cell : cheap;
+  if (parts_ && parts_->snapshots.fall_short_of(detail)) {
+    const PictureState kept = state();
+    clear();
+    follow(flow, scene);
+    return restore(kept, scene, flow.time());
+  }
   if (!parts_)
     parts_ = std::make_unique<Parts>(
-        Parts{{*queue_, flow, scene.dimension() == 3 ? limits_->volume : limits_->flat},
+        Parts{{*queue_, flow, scene.dimension() == 3 ? limits_->volume : limits_->flat, detail},
               Markers(*queue_)});
   jobs::VelocityField field = parts_->snapshots.look(flow);
   if (!parts_->has_history) field.seconds = 0;

@@ -2,15 +2,25 @@
 
 namespace wakelab {
 
-Snapshots::Snapshots(JobQueue& queue, const FlowView& flow, int longest) : queue_(queue) {
-  const Grid grid = flow.finest_grid();
+namespace {
 
-  // Two snapshots, the means and the volumes take under 100 bytes a sample.
-  // With refinement, they must not cost much more than the flow's own steps.
-  const auto most =
-      std::min<int64_t>({grid.dimension() == 3 && !queue.memory().is_host() ? 1 << 24 : 1 << 21,
-                         1024 + static_cast<int64_t>(free_memory(flow.device()) / 200),
-                         flow.grid().cells().count() << (queue.memory().is_host() ? 3 : 6)});
+/// Two snapshots, the means and the volumes take under 100 bytes a sample. Unless every cell is
+/// wanted, they must not cost much more than the flow's own steps.
+int64_t most_samples(const JobQueue& queue, const FlowView& flow, Snapshots::Detail detail) {
+  const bool on_host = queue.memory().is_host();
+  const auto room = 1024 + static_cast<int64_t>(free_memory(flow.device()) / 200);
+  if (detail == Snapshots::Detail::every_cell)
+    return std::min<int64_t>(on_host ? 1 << 24 : 1 << 28, 2 * room);
+  return std::min<int64_t>({flow.grid().dimension() == 3 && !on_host ? 1 << 24 : 1 << 21, room,
+                            flow.grid().cells().count() << (on_host ? 3 : 6)});
+}
+
+}  // namespace
+
+Snapshots::Snapshots(JobQueue& queue, const FlowView& flow, int longest, Detail detail)
+    : queue_(queue), detail_(detail) {
+  const Grid grid = flow.finest_grid();
+  const int64_t most = most_samples(queue, flow, detail);
   const auto size = [&] { return (grid.size - first_cell_ + stride_ - 1) / stride_; };
   while (CellBox{Cell(0), size()}.count() > most ||
          std::max({size().x, size().y, size().z}) > longest)

@@ -8,8 +8,14 @@ namespace wakelab {
 /// The whole flow at two times, on its own device, thinned if the grid is large.
 class Snapshots {
  public:
+  /// Vortex surfaces show the grid's spacing, which markers do not.
+  enum class Detail { cheap, every_cell };
+
   /// With at most `longest` samples along an axis.
-  Snapshots(JobQueue& queue, const FlowView& flow, int longest);
+  Snapshots(JobQueue& queue, const FlowView& flow, int longest, Detail detail);
+
+  /// Whether new ones could be finer.
+  [[nodiscard]] bool fall_short_of(Detail wanted) const { return wanted > detail_ && stride_ > 1; }
 
   /// The flow from the time that was last kept until now.
   jobs::VelocityField look(const FlowView& flow);
@@ -23,6 +29,7 @@ class Snapshots {
 
  private:
   JobQueue& queue_;
+  Detail detail_;
   int stride_ = 1;  // in the finest cells
   int controls_ = 1;
   Cell first_cell_{0};
