@@ -61,7 +61,7 @@ std::string value_text(double value, const ColourScale& scale) {
   // A narrow range far from zero, as density has, needs more digits.
   const double largest = std::max(std::abs(scale.range.x), std::abs(scale.range.y));
   return brief(
-      value,
+      std::abs(value) < 1e-4 * (scale.range.y - scale.range.x) ? 0 : value,
       3 + std::clamp(static_cast<int>(std::log10(largest / (scale.range.y - scale.range.x)) + 0.3),
                      0, 6));
 }

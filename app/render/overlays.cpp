@@ -121,7 +121,8 @@ void Page::arrow(const Vec2& from, const Vec2& to, ImU32 colour, float width) co
 }
 
 PlotAxes time_axes(const Report& report) {
-  return {"t", "s", report.source.kind == Source::Kind::energy, report.scale_from};
+  return {"t", "s", report.source.kind == Source::Kind::energy, report.scale_from,
+          10 * report.noise};
 }
 
 void draw_cursor(const Page& page, const Vec3& at) {

@@ -36,7 +36,7 @@ void draw_budget(ImDrawList& list, const Rect& area, const Budget& budget, doubl
     const ImU32 colour = term.is_total ? inks.curves[0] : inks.theory;
     draw_text(list, {area.low.x, y}, {0, 0.5}, colour, term.label);
     draw_text(list, {values, y}, {1, 0.5}, colour,
-              fmt::format("{:.{}f}", rounded(term.value, 1, decimals + 1) + 0.0, decimals));
+              fmt::format("{:.{}f}", rounded(term.shown(), 1, decimals + 1) + 0.0, decimals));
     if (area.high.x > values + em(1.5F))
       list.AddRectFilled(im({place(std::min(term.value, 0.0)), y - 0.3 * row}),
                          im({place(std::max(term.value, 0.0)) + 1, y + 0.3 * row}),
@@ -114,9 +114,9 @@ void draw_instrument(const Page& page, const Subject& subject, const Instrument&
 
 std::string text_of(const Term& term) {
   if (term.unit == "%")
-    return fmt::format("{} {:.{}f} %", term.label, 100 * term.value,
+    return fmt::format("{} {:.{}f} %", term.label, 100 * term.shown(),
                        std::abs(term.value) < 0.01 ? 2 : 1);
-  return fmt::format("{} {}{}{}", term.label, brief(term.value),
+  return fmt::format("{} {}{}{}", term.label, brief(term.shown()),
                      term.unit == "°" || term.unit.empty() ? "" : " ", term.unit);
 }
 
@@ -140,7 +140,8 @@ void draw_budgets(ImDrawList& list, const Rect& area, std::span<const Budget> bu
   std::map<std::string, double> largest;  // by unit, so that a budget of next to nothing looks so
   for (const Budget& budget : budgets) {
     for (const Term& term : budget.terms)
-      largest[budget.unit] = std::max({largest[budget.unit], std::abs(term.value), 1e-12});
+      largest[budget.unit] =
+          std::max({largest[budget.unit], std::abs(term.value), 100 * term.noise, 1e-12});
   }
   for (size_t n = 0; n < budgets.size(); ++n)
     draw_budget(list, column_of(area, n, budgets.size()), budgets[n], largest[budgets[n].unit],

@@ -1,8 +1,23 @@
 #include "engine/instruments/instruments.hpp"
 
+#include "engine/instruments/noise.hpp"
 #include "engine/io/csv.hpp"
 
 namespace wakelab {
+namespace {
+
+void note_noise(Reading& reading, const Reference& reference) {
+  for (Term& term : reading.terms) term.noise = noise_in(term.unit, reference);
+  for (Budget& budget : reading.budgets) {
+    for (Term& term : budget.terms) term.noise = noise_in(budget.unit, reference);
+  }
+  for (Chart& chart : reading.charts) {
+    if (!chart.curves.empty())
+      chart.least_room = std::max(chart.least_room, 10 * noise_in(chart.curves[0].unit, reference));
+  }
+}
+
+}  // namespace
 
 void Instruments::prepare(const FlowView& view, const Scene& scene) {
   Sampler flow(view, scene.slice());
@@ -35,6 +50,7 @@ std::vector<Reading> Instruments::read(const FlowView& view, const Scene& scene)
       case InstrumentKind::loop: read_loop(flow, instrument, reading); break;
       case InstrumentKind::streamline: read_streamline(flow, instrument, reading); break;
     }
+    note_noise(reading, view.reference());
   }
   return readings;
 }

@@ -11,6 +11,9 @@ struct Term {
   double value;
   std::string unit = {};  // "%" shows a share as a percentage
   bool is_total = false;
+  double noise = 0;  // below which it is shown as 0
+
+  [[nodiscard]] double shown() const { return std::abs(value) < noise ? 0 : value; }
 };
 
 /// Terms of one unit that are shown as bars.

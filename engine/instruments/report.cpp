@@ -1,6 +1,7 @@
 #include "engine/instruments/report.hpp"
 
 #include "engine/analysis/settling.hpp"
+#include "engine/instruments/noise.hpp"
 
 namespace wakelab {
 namespace {
@@ -88,6 +89,8 @@ Report report_on(const FlowView& flow, const View& view, std::vector<Reading> re
   const std::vector<PlotGroup> groups = report.source.groups();
   const auto named = std::ranges::find(groups, view.quantity, &PlotGroup::key);
   report.group = named == groups.end() ? groups.front() : *named;
+  report.noise =
+      noise_in(report.source.quantities()[report.group.channels[0]].unit, flow.reference());
   report.average_from = live_average_from(flow);
   report.passing_time = flow.reference().passing_time();
   for (size_t channel = 0; channel < series[chosen]->last().size(); ++channel) {

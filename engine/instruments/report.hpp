@@ -37,6 +37,7 @@ struct Report {
   double scale_from = 0;  // see PlotAxes
   std::optional<double> strouhal;
   double passing_time = 1;
+  double noise = 1e-9;  // in the unit of the group
 
   /// The group's quantities against time, or those of the twin.
   [[nodiscard]] std::vector<Curve> curves(bool of_twin = false) const;

@@ -57,7 +57,7 @@ void PlotPanel::prepare(const Report& report) {
   spectra_.clear();
   means_.clear();
   std::vector<Statistics> found;
-  double largest = 1e-9;
+  double largest = 1000 * report.noise;
   double strongest = -1;
   for (const Curve& curve : curves_) {
     const Signal& whole = curve.signal;
@@ -72,8 +72,7 @@ void PlotPanel::prepare(const Report& report) {
     const double highest = 2.5 * std::max(0.4, report.strouhal.value_or(0)) / report.passing_time;
     spectra_ = {{"Amplitude of " + curve.label, curve.unit, spectrum.between(0, highest)}};
   }
-  const int decimals =
-      largest < 1e-8 ? 0 : std::clamp(3 - static_cast<int>(std::floor(std::log10(largest))), 0, 6);
+  const int decimals = std::clamp(3 - static_cast<int>(std::floor(std::log10(largest))), 0, 12);
   faintest_ = 0.01 * largest;
   std::ranges::move(report.curves(true), std::back_inserter(curves_));
   for (size_t n = 0; n < found.size() && !curves_[n].signal.times.empty(); ++n) {
