@@ -66,7 +66,7 @@ void draw_reading(const Page& page, const Reading& reading) {
   const Rect inside{corner + Vec2(em(0.7F) - size.x, em(1.8F)),
                     corner + Vec2(-em(0.7F), size.y - em(0.3F))};
   std::string heading = reading.name;
-  for (const Term& term : reading.terms) {
+  for (const Term& term : reading.shown_terms()) {
     if (const std::string more = heading + "    " + text_of(term);
         size_of(more).x < inside.size().x)
       heading = more;

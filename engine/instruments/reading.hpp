@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include "engine/analysis/chart.hpp"
 #include "engine/scene/course.hpp"
 
@@ -29,6 +30,7 @@ struct Reading {
   InstrumentKind kind;
   double time = 0;
   std::vector<Term> terms = {};    // the most telling first
+  size_t first_shown = 0;          // the terms before it are only for files
   std::vector<Chart> charts = {};  // over the same axis
   std::vector<Budget> budgets = {};
   std::string note = {};  // why a theory or a result is missing
@@ -37,6 +39,10 @@ struct Reading {
   std::vector<Vec3> path = {};
   std::vector<Vec3> velocities = {};  // along a line
   std::vector<Vec3> marks = {};
+
+  [[nodiscard]] std::span<const Term> shown_terms() const {
+    return std::span(terms).subspan(first_shown);
+  }
 
   /// With those of the budgets.
   [[nodiscard]] std::vector<Term> all_terms() const {

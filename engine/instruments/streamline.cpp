@@ -58,13 +58,18 @@ void read_streamline(Sampler& flow, const Instrument& streamline, Reading& readi
                           {{0, total.times.back()}, {total.values[0], total.values[0]}},
                           Curve::Style::dashed});
   reading.charts = {chart};
-  // Shares are of the highest dynamic pressure on the way.
+  // The losses are shares of the highest dynamic pressure on the way. They can pass 100 %, and
+  // friction from faster fluid can give some back, so the screen has the pressures themselves.
+  const double at_point = interpolated(total, here).value_or(total.values.back());
   reading.terms = {
-      {"loss_to_point", "Loss up to here",
-       (total.values[0] - interpolated(total, here).value_or(total.values.back())) / peak, "%"},
+      {"loss_to_point", "Loss up to here", (total.values[0] - at_point) / peak, "%"},
       {"loss", "Loss in all", (total.values[0] - total.values.back()) / peak, "%"},
       {"static_min", "Least static", std::ranges::min(chart.curves[0].signal.values), "Pa"},
-      {"dynamic_max", "Most dynamic", peak, "Pa"}};
+      {"dynamic_max", "Most dynamic", peak, "Pa"},
+      {"total_start", "Total at first", total.values[0], "Pa"},
+      {"total_at_point", "At the ring", at_point, "Pa"},
+      {"total_end", "At the end", total.values.back(), "Pa"}};
+  reading.first_shown = 4;
   const auto strays = std::ranges::find_if(
       total.values, [&](double value) { return std::abs(value - total.values[0]) > 0.1 * peak; });
   if (strays != total.values.end()) reading.marks = {reading.path[strays - total.values.begin()]};

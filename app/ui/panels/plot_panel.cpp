@@ -113,9 +113,9 @@ void PlotPanel::draw(Workspace& workspace, Controls& controls) {
     choose(workspace, controls, *report);
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, em(0.15F)});
     ImGui::PushTextWrapPos(em(11.5F));
-    for (size_t n = 0; n < std::min<size_t>(reading->terms.size(), reading->note.empty() ? 5 : 2);
-         ++n)
-      ImGui::TextUnformatted(text_of(reading->terms[n]).c_str());
+    for (size_t n = 0;
+         n < std::min<size_t>(reading->shown_terms().size(), reading->note.empty() ? 5 : 2); ++n)
+      ImGui::TextUnformatted(text_of(reading->shown_terms()[n]).c_str());
     ImGui::TextDisabled("%s", reading->note.c_str());
     ImGui::PopTextWrapPos();
     ImGui::PopStyleVar();
