@@ -120,6 +120,18 @@ std::string text_of(const Term& term) {
                      term.unit == "°" || term.unit.empty() ? "" : " ", term.unit);
 }
 
+std::string text_of(const Change& change) {
+  const Term& after = change.after;
+  const double rise = after.shown() - change.before;
+  const bool has_share =
+      std::abs(change.before) > 0.2 * std::abs(rise) && change.before * after.shown() > 0;
+  return fmt::format("{} {} → {}{}{} ({})", after.label, brief(change.before), brief(after.shown()),
+                     after.unit.empty() ? "" : " ", after.unit,
+                     has_share
+                         ? fmt::format("{:+.1f} %", rounded(100 * rise / change.before, 1, 2) + 0.0)
+                         : fmt::format("{:+.2g}", rise));
+}
+
 std::string draw_charts(ImDrawList& list, const Rect& area, std::span<const Chart> charts,
                         const PlotInks& inks, const std::optional<Vec2>& pointer) {
   std::string values;

@@ -8,6 +8,9 @@ namespace wakelab {
 /// "Error 0.4 %"
 std::string text_of(const Term& term);
 
+/// "Cd 1.32 → 1.1 (-17 %)". From next to nothing, the change is a difference and not a share.
+std::string text_of(const Change& change);
+
 /// Side by side. Returns the values under the pointer, as `draw_plot` does.
 std::string draw_charts(ImDrawList& list, const Rect& area, std::span<const Chart> charts,
                         const PlotInks& inks, const std::optional<Vec2>& pointer = {});

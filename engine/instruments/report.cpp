@@ -1,6 +1,7 @@
 #include "engine/instruments/report.hpp"
 
 #include "engine/analysis/settling.hpp"
+#include "engine/analysis/statistics.hpp"
 #include "engine/instruments/noise.hpp"
 
 namespace wakelab {
@@ -54,6 +55,30 @@ std::vector<Curve> Report::curves(bool of_twin) const {
     }
     found.push_back(std::move(curve));
   }
+  return found;
+}
+
+std::vector<Change> Report::changes() const {
+  std::vector<Change> found;
+  if (const Reading* own = reading()) {
+    const auto other = std::ranges::find(twin_readings, own->name, &Reading::name);
+    if (other == twin_readings.end()) return found;
+    for (const Term& term : own->shown_terms()) {
+      if (const auto same = std::ranges::find(other->terms, term.key, &Term::key);
+          same != other->terms.end() && term.unit != "%")
+        found.push_back({term, same->shown()});
+    }
+    return found;
+  }
+  const std::vector<Curve> after = curves();
+  const auto mean_of = [&](const Curve& curve) {
+    const Signal& signal = curve.signal;
+    const double start = std::min(average_from, signal.times.empty() ? 0 : signal.times.back());
+    return Term{"",         curve.label, statistics_of(signal.between(start, infinity)).mean,
+                curve.unit, false,       10 * noise};
+  };
+  for (const Curve& before : curves(true))
+    found.push_back({mean_of(after[found.size()]), mean_of(before).shown()});
   return found;
 }
 

@@ -24,6 +24,12 @@ struct Source {
   bool operator==(const Source&) const = default;
 };
 
+/// One quantity of two flows that are compared.
+struct Change {
+  Term after;
+  double before;
+};
+
 /// A copy of what a running simulation has measured lately, for another thread to show.
 struct Report {
   std::vector<Source> sources;
@@ -31,6 +37,7 @@ struct Report {
   std::vector<Signal> signals;       // one for each of its quantities
   std::vector<Signal> twin_signals;  // the same, of the flow that it is compared with
   std::vector<Reading> readings;
+  std::vector<Reading> twin_readings;
   PlotGroup group;  // the one that the view names, or else the first
   int dimension = 2;
   double average_from = 0;
@@ -42,6 +49,9 @@ struct Report {
   /// The group's quantities against time, or those of the twin.
   [[nodiscard]] std::vector<Curve> curves(bool of_twin = false) const;
 
+  /// Of the group's means, over the same time in both flows, or of the instrument's terms. Empty
+  /// unless there is a twin.
+  [[nodiscard]] std::vector<Change> changes() const;
   /// Of the source; null unless that is an instrument.
   [[nodiscard]] const Reading* reading() const {
     const auto found = std::ranges::find(readings, source.name, &Reading::name);

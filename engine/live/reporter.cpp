@@ -39,6 +39,8 @@ void Reporter::refresh(Run& run, const FlowView* twin, Keep keep, double now) {
   const Scene& scene = run.scene();
   reading_.run(now, 0.05, 8, [&] {
     readings_ = read_instruments(run.simulation(), scene, keep);
+    twin_readings_.clear();
+    if (twin != nullptr) twin_readings_ = Instruments().read(*twin, scene);
     report_.is_stale = true;
   });
   report_.run(now, 0.06, 0, [&] {
@@ -46,6 +48,7 @@ void Reporter::refresh(Run& run, const FlowView* twin, Keep keep, double now) {
     if (Report other = twin != nullptr ? report_on(*twin, scene.view) : Report{};
         other.source == report.source)
       report.twin_signals = std::move(other.signals);
+    report.twin_readings = twin_readings_;
     analysis_.report = std::make_shared<Report>(std::move(report));
   });
   findings_.run(now, 0.5, 30, [&] {

@@ -38,6 +38,7 @@ class Reporter {
   Throttle findings_;
   Throttle reading_;
   std::vector<Reading> readings_;
+  std::vector<Reading> twin_readings_;
   Analysis analysis_;
 };
 

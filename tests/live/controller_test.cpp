@@ -170,6 +170,23 @@ TEST(Controller, restarts_a_scene_whose_first_motion_has_no_value_by_now) {
   EXPECT_EQ(desk.scene().view.caption, "Go");
 }
 
+TEST(Compare, gives_the_means_before_and_after_over_the_same_time) {
+  Desk desk(small_tunnel({"view.pace=1", "fluid.reynolds=10"}));
+  desk.play_until(3);
+  desk.send(command::Compare{true});
+  desk.edit({"body.post.spin=10"});
+  desk.play_until(6);
+  desk.tick(100);
+  const std::vector<Change> changes = desk.status().report->changes();
+  ASSERT_EQ(changes.size(), 2);
+  EXPECT_EQ(changes[1].after.label, "Cl");
+  EXPECT_EQ(changes[1].before, 0);
+  EXPECT_GT(changes[1].after.value, 1);
+  Simulation alone(small_tunnel({"fluid.reynolds=10"}), test_device());
+  alone.advance_towards(6);
+  EXPECT_NEAR(changes[0].before / alone.monitors().total().last()[cd], 1, 0.01);
+}
+
 TEST(Compare, leaves_out_a_lessons_step_that_is_made_while_the_flow_is_being_built) {
   Desk desk(
       small_tunnel({"lesson={ step = [{ set = { 'body.post.spin' = 3 }, compare = true }] }"}));
