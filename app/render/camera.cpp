@@ -23,16 +23,65 @@ glm::dmat3 axes_of(const Orbit& orbit) {
   return {right, glm::cross(back, right), back};
 }
 
+/// It does not depend on the angles, or the picture would breathe as it turns.
+double distance_to_show(const Box& box, const Vec2& picture) {
+  double distance = 0;
+  for (int n = 0; n < 8; ++n) {
+    const Vec3 seen = (corner_of(box, n) - box.centre()) * axes_of({});
+    distance = std::max(distance, seen.z + std::max(std::abs(seen.x) * picture.y / picture.x,
+                                                    std::abs(seen.y) / 1.12) /
+                                               spread);
+  }
+  return distance;
+}
+
+/// A slice that is shown, or else the floor, or else a plane through the first body.
+double usual_place(const Scene& scene, int axis) {
+  if (axis == 2) return scene.slice();
+  if (const auto& place = axis == 0 ? scene.view.slice_x : scene.view.slice_y;
+      place && scene.shows(Layer::slice))
+    return *place;
+  if (axis == 1 && scene.sides[2].kind == SideKind::wall && !scene.has_passage()) return 0;
+  const std::vector<Box> boxes = scene.body_boxes();
+  const Vec3 usual = boxes.empty() ? scene.domain.size * Vec3(0.3, 0.5, 0.5) : boxes[0].centre();
+  return rounded(usual[axis], scene.domain.size.y, 6);
+}
+
 }  // namespace
+
+Orbit framed_orbit(const Scene& scene) {
+  Orbit orbit = scene.view.camera;
+  if (orbit.zoom != 1 || orbit.target || !scene.events.empty() || scene.has_passage() ||
+      !scene.is_fed())
+    return orbit;
+  Box matters;
+  for (const Box& box : scene.body_boxes()) matters = matters | box;
+  if (matters.empty()) return orbit;
+  const Box domain{Vec3(0), scene.domain.size};
+  Vec3 sizes = matters.size();
+  sizes[longest_axis(sizes)] = 0;  // which may be a span
+  const double size = sizes[longest_axis(sizes)];
+  const Vec3 wake = 3.5 * size * scene.free_stream_direction();
+  matters = (matters | Box{matters.low + wake, matters.high + wake}).grown(0.7 * size) & domain;
+  const Vec2 screen(16, 9);
+  orbit.zoom =
+      std::clamp(distance_to_show(domain, screen) / distance_to_show(matters, screen), 1.0, 4.0);
+  orbit.target = matters.centre();
+  return orbit;
+}
 
 Camera::Camera(const Scene& scene, const Vec2& picture_size)
     : size(picture_size),
-      z(scene.slice()),
+      plane{2, scene.slice()},
       domain(grid_of(scene.domain).bounds()),
       is_orbit(scene.is_orbited()),
       area{Vec2(0), Vec2(domain.high)} {
   if (is_orbit) {
-    orbit(scene.view.camera);
+    const Orbit framed = framed_orbit(scene);
+    orbit(framed, framed.target.value_or(domain.centre()),
+          distance_to_show(domain, size) / framed.zoom);
+    if (const int axis = longest_axis(glm::abs(axes_of(framed)[2])); axis != 2)
+      plane = {axis, usual_place(scene, axis)};
     return;
   }
   const Rect region = scene.view.region.value_or(area);
@@ -42,18 +91,15 @@ Camera::Camera(const Scene& scene, const Vec2& picture_size)
   to_clip = glm::ortho(area.low.x, area.high.x, area.low.y, area.high.y, -depth, depth);
 }
 
-void Camera::orbit(const Orbit& orbit) {
-  // The distance must not depend on the angles, or the picture would breathe as it turns.
-  double distance = 0;
-  for (int n = 0; n < 8; ++n) {
-    const Vec3 seen = (corner_of(domain, n) - domain.centre()) * axes_of({});
-    distance = std::max(
-        distance,
-        seen.z + std::max(std::abs(seen.x) * size.y / size.x, std::abs(seen.y) / 1.12) / spread);
-  }
-  distance /= orbit.zoom;
-  const glm::dmat3 axes = axes_of(orbit);
-  const Vec3 target = orbit.target.value_or(domain.centre());
+Camera Camera::aimed_at(const Box& box, const Orbit& angles, const Vec2& picture_size) const {
+  Camera other = *this;
+  other.size = picture_size;
+  other.orbit(angles, box.centre(), 0.6 * glm::length(box.size()) / spread);
+  return other;
+}
+
+void Camera::orbit(const Orbit& angles, const Vec3& target, double distance) {
+  const glm::dmat3 axes = axes_of(angles);
   right = axes[0];
   up = axes[1];
   eye = target + distance * axes[2];
@@ -72,12 +118,15 @@ Vec3 Camera::ray(const Vec2& point) const {
 }
 
 Vec3 Camera::to_world(const Vec2& point) const {
-  if (!is_orbit) return {area.low + point * pixel, z};
+  if (!is_orbit) return {area.low + point * pixel, plane.place};
   const Vec3 way = ray(point);
   const double far = 4 * (glm::length(domain.size()) + domain.distance(eye));
-  const double t = (z - eye.z) * way.z > 0 ? std::min((z - eye.z) / way.z, far) : far;
-  const Rect near = area.grown(domain.size().y / 2);
-  return {glm::clamp(Vec2(eye + t * way), near.low, near.high), z};
+  const double height = plane.place - eye[plane.axis];
+  const double t = height * way[plane.axis] > 0 ? std::min(height / way[plane.axis], far) : far;
+  const Box near = domain.grown(domain.size().y / 2);
+  Vec3 found = glm::clamp(eye + t * way, near.low, near.high);
+  found[plane.axis] = plane.place;
+  return found;
 }
 
 Vec2 Camera::to_picture(const Vec3& world) const {

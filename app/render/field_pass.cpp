@@ -61,18 +61,22 @@ void FieldPass::draw(const Subject& subject, const Camera& camera) {
   }
 }
 
-std::optional<double> FieldPass::value_at(const Subject& subject, const Vec2& at) const {
-  if (subject.frame.planes.empty() || subject.scales.field.field == Field::none)
+std::optional<double> FieldPass::value_at(const Subject& subject, const Vec3& at) const {
+  const auto found = std::ranges::find_if(subject.frame.planes, [&](const Plane& one) {
+    return subject.scene.dimension() == 2 || one.box.low[one.axis] == at[one.axis];
+  });
+  if (found == subject.frame.planes.end() || subject.scales.field.field == Field::none)
     return std::nullopt;
-  const Plane& plane = subject.frame.planes.front();
-  const Vec2 share = (at - Vec2(plane.box.low)) / Vec2(plane.box.size());
+  const Plane& plane = *found;
+  const Vec3 way = (at - plane.box.low) / glm::max(plane.box.size(), 1e-300);
+  const Vec2 share(way[plane.axes().x], way[plane.axes().y]);
   const Vec2 size(samples_in(plane));
   if (Rect{Vec2(0), Vec2(1)}.distance(share) > 0 || std::min(size.x, size.y) < 2)
     return std::nullopt;
   const Vec2 place = glm::clamp(share * size - 0.5, Vec2(0), size - 1.0);
   const gl::Size low(glm::min(place, size - 2.0));
   std::array<glm::vec4, 4> corners{};
-  values_[2].target().bind();
+  values_[plane.axis].target().bind();
   glReadPixels(low.x, low.y, 2, 2, GL_RGBA, GL_FLOAT, corners.data());
   const Vec2 t = place - Vec2(low);
   return subject.scales.field.zero + glm::mix(glm::mix(corners[0].r, corners[1].r, t.x),

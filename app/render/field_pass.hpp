@@ -11,8 +11,8 @@ class FieldPass {
   void prepare(const Subject& subject);
   void draw(const Subject& subject, const Camera& camera);
 
-  /// On the plane across z, as last prepared. It changes the target.
-  [[nodiscard]] std::optional<double> value_at(const Subject& subject, const Vec2& at) const;
+  /// On a plane through that point, as last prepared. It changes the target.
+  [[nodiscard]] std::optional<double> value_at(const Subject& subject, const Vec3& at) const;
 
  private:
   void evaluate(const Subject& subject, const Plane& plane, gl::Canvas& values);

@@ -47,7 +47,7 @@ void LinePass::draw(const Subject& subject, const Camera& camera, const Strips& 
         .set("first_sample", static_cast<int>(strips.offset))
         .set("line_length", strips.length)
         .set("to_clip", camera.to_clip)
-        .set("slab", Vec2(camera.z, is_section ? 6 / camera.domain.high.z : 0))
+        .set("slab", Vec2(camera.plane.place, is_section ? 6 / camera.domain.high.z : 0))
         .set("ink", ink_of(strips.layer, subject))
         .set("least_cover", least_cover);
   };

@@ -162,10 +162,10 @@ void draw_budgets(ImDrawList& list, const Rect& area, std::span<const Budget> bu
 
 void draw_instruments(const Page& page, const Subject& subject, const Report* report) {
   if (const std::optional<Rect>& area = subject.scene.lesson.area) {
-    trace_box(page, {{area->low, page.camera.z}, {area->high, page.camera.z}},
+    trace_box(page, {{area->low, subject.scene.slice()}, {area->high, subject.scene.slice()}},
               im(page.look.accents[2], 0.9));
-    page.label(page.place({area->low.x, area->high.y, page.camera.z}) - Vec2(0, em(0.3F)), {0, 1},
-               "Draw in here", im(page.look.accents[2], 1));
+    page.label(page.place({area->low.x, area->high.y, subject.scene.slice()}) - Vec2(0, em(0.3F)),
+               {0, 1}, "Draw in here", im(page.look.accents[2], 1));
   }
   for (const Instrument& instrument : subject.scene.instruments) {
     const Reading* own = nullptr;
