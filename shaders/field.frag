@@ -1,3 +1,4 @@
+#include "distances.glsl"
 #include "palette.glsl"
 #include "smooth.glsl"
 
@@ -5,6 +6,8 @@ uniform sampler2D values;
 uniform float contour_step;  // or 0
 uniform float line_width;    // pixels
 uniform vec3 ink;
+uniform bool has_passage;  // outside which there is nothing to show
+in vec3 point;
 in vec2 place;
 out vec4 colour;
 
@@ -17,4 +20,5 @@ void main() {
   float cover = clamp(0.5 + 0.5 * line_width - abs(fract(level) - 0.5) / max(rise, 1e-6), 0.0, 1.0);
   bool is_shown = contour_step > 0.0 && value > palette_ends.x && value < palette_ends.y;
   if (is_shown) colour.rgb = mix(colour.rgb, ink, 0.6 * cover * (1.0 - smoothstep(0.25, 0.6, rise)));
+  if (has_passage && distance_at(point) < -0.05) discard;
 }

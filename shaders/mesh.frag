@@ -1,14 +1,15 @@
-#include "ray.glsl"
+#include "coating.glsl"
 
 uniform vec3 low;  // of the box that it is cut off at
 uniform vec3 high;
-uniform vec3 paint;
+
 in vec3 point;
+in vec3 normal;
 out vec4 colour;
 
 void main() {
   float size = distance(low, high);
-  vec3 normal = normalize(cross(dFdx(point) / size, dFdy(point) / size));
+  vec3 facing = cross(dFdx(point) / size, dFdy(point) / size);
   if (point != clamp(point, low, high)) discard;
-  colour = vec4(lit(paint, normal, normalize(point - eye)), 1.0);
+  colour = coated(point, normalize(dot(normal, facing) < 0.0 ? -normal : normal), normalize(point - eye), false);
 }

@@ -4,9 +4,11 @@ uniform mat4 to_clip;
 uniform vec3 corner;
 uniform vec3 first_edge;
 uniform vec3 second_edge;
+out vec3 point;
 out vec2 place;  // 0 to 1 along each edge
 
 void main() {
   place = vec2(gl_VertexID & 1, gl_VertexID >> 1);
-  gl_Position = to_clip * vec4(corner + place.x * first_edge + place.y * second_edge, 1.0);
+  point = corner + place.x * first_edge + place.y * second_edge;
+  gl_Position = to_clip * vec4(point, 1.0);
 }

@@ -100,6 +100,17 @@ Scales AutoRange::update(const Scene& scene, const Reference& reference, const F
     const Vec2 range = scale_of(Field::vorticity).range;
     scales.haze = {Field::vorticity, Colormap::ember, {0, std::max(-range.x, range.y)}};
   }
+  // On the dark map, a body would be black wherever the pressure is the stream's.
+  scales.surface = scale_of(Field::pressure);
+  if (scales.surface.map == Colormap::dusk) scales.surface.map = Colormap::paper;
+  if (view.surface == Coating::shear) {
+    // The friction coefficient of a laminar layer, and that of a creeping flow or a pipe.
+    const double reynolds = reference.reynolds();
+    const double friction =
+        scene.has_passage() ? 32 / reynolds : 4 / std::sqrt(reynolds) + 6 / reynolds;
+    scales.surface = {
+        Field::pressure, Colormap::ember, {0, round_up(friction * reference.dynamic_pressure())}};
+  }
   return scales;
 }
 

@@ -24,6 +24,7 @@ struct Scales {
   ColourScale field;
   ColourScale speed;  // of vortices, streamlines in 3D and arrows
   ColourScale haze;
+  ColourScale surface = {};  // of the bodies in 3D
   bool operator==(const Scales&) const = default;
 };
 

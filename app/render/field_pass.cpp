@@ -47,12 +47,15 @@ void FieldPass::evaluate(const Subject& subject, const Plane& plane, gl::Canvas&
   gl::Program::draw();
 }
 
-void FieldPass::draw(const Subject& subject, const Camera& camera) {
+void FieldPass::draw(const Subject& subject, const Camera& camera,
+                     const DistanceTexture* passages) {
   const ColourScale& scale = subject.scales.field;
   if (scale.field == Field::none) return;
   for (const Plane& plane : subject.frame.planes) {
     palette_.give(colouring_.use(), scale);
-    colouring_.set("values", values_[plane.axis].texture())
+    (passages != nullptr ? *passages : open_).give(colouring_);
+    colouring_.set("has_passage", passages != nullptr)
+        .set("values", values_[plane.axis].texture())
         .set("contour_step",
              subject.scene.shows(Layer::contours) ? (scale.range.y - scale.range.x) / 20 : 0.0)
         .set("line_width", camera.line())

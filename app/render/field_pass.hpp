@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/render/distance_texture.hpp"
 #include "app/render/subject.hpp"
 
 namespace wakelab {
@@ -9,7 +10,9 @@ class FieldPass {
  public:
   /// Works out the values, if they have changed. It changes the target.
   void prepare(const Subject& subject);
-  void draw(const Subject& subject, const Camera& camera);
+  /// Only inside the passages, if their solid is given.
+  void draw(const Subject& subject, const Camera& camera,
+            const DistanceTexture* passages = nullptr);
 
   /// On a plane through that point, as last prepared. It changes the target.
   [[nodiscard]] std::optional<double> value_at(const Subject& subject, const Vec3& at) const;
@@ -21,6 +24,7 @@ class FieldPass {
   gl::Program extending_{"quad.vert", "extend.frag"};
   gl::Program colouring_{"sheet.vert", "field.frag"};
   PaletteTexture palette_;
+  DistanceTexture open_;
   gl::Canvas raw_{gl::floats()};
   std::array<gl::Canvas, 3> values_{gl::Canvas(gl::floats()), gl::Canvas(gl::floats()),
                                     gl::Canvas(gl::floats())};  // by axis

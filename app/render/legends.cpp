@@ -52,6 +52,8 @@ std::vector<std::pair<std::string, ColourScale>> bars_of(const Subject& subject)
       "Speed", scales.speed);
   add(scene.shows(Layer::volume), scales.haze.field == Field::speed ? "Speed" : "Size of vorticity",
       scales.haze);
+  add(scene.is_orbited() && scene.view.surface != Coating::plain && subject.frame.near_walls,
+      scene.view.surface == Coating::shear ? "Wall shear" : "Wall pressure", scales.surface);
   return bars;
 }
 

@@ -13,7 +13,8 @@ class MeshPass {
     for (auto& entry : models_) entry.second.is_used = false;
   }
 
-  void draw(const Body& body, const Vec3& paint, const Camera& camera);
+  void draw(const Body& body, const Camera& camera, const Box& room,
+            const std::function<void(gl::Program&, const Body&)>& coat);
 
  private:
   struct Model {

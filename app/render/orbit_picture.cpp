@@ -2,7 +2,8 @@
 
 namespace wakelab {
 
-void OrbitPicture::draw_walls(const Look& look, const Camera& camera) {
+void OrbitPicture::draw_walls(const Subject& subject, const Camera& camera) {
+  const Look look = subject.look();
   for (int side = 0; side < 6; ++side) {
     const int axis = side / 2;
     Box wall = camera.domain;
@@ -10,9 +11,21 @@ void OrbitPicture::draw_walls(const Look& look, const Camera& camera) {
     if (glm::dot(camera.eye - wall.low, inward_normal(side)) <= 0) continue;
     const glm::ivec2 axes = Plane{axis}.axes();
     const Vec3 squares = glm::max(glm::round(8.0 * wall.size() / camera.domain.high.y), 1.0);
-    walls_.use()
-        .set("squares", Vec2(squares[axes.x], squares[axes.y]))
-        .set("paint", glm::mix(look.fluid, look.ink, std::array{0.012, 0.03, 0.0}[axis]))
+    const Side& own = subject.scene.sides[side];
+    const bool is_solid = own.kind == SideKind::wall && !subject.scene.has_passage();
+    // The grid of a wall that moves steadily goes with it.
+    const Vec3 velocity(own.velocity[0].constant, own.velocity[1].constant,
+                        own.velocity[2].constant);
+    const Vec3 travel = glm::fract(velocity * subject.frame.time * squares / camera.domain.size());
+    const double lightness =
+        is_solid ? std::array{0.09, 0.2, 0.06}[axis] : std::array{0.012, 0.03, 0.0}[axis];
+    surfaces_.give_shadows(walls_.use());
+    walls_.set("squares", Vec2(squares[axes.x], squares[axes.y]))
+        .set("travel", Vec2(travel[axes.x], travel[axes.y]))
+        .set("grid_strength", is_solid ? 0.13 : 0.06)
+        .set("normal", inward_normal(side))
+        .set("shade", is_solid && side == 2 ? 0.5 : 0.0)
+        .set("paint", glm::mix(look.fluid, look.ink, lightness))
         .set("ink", look.ink)
         .set("line_width", camera.line());
     draw_sheet(walls_, camera, wall, axes);
@@ -30,25 +43,29 @@ void OrbitPicture::draw_markers(const Subject& subject, const Camera& camera, bo
   glDepthMask(GL_TRUE);
 }
 
-void OrbitPicture::render(const Subject& subject, const Obstacles& placed, const Camera& camera) {
+void OrbitPicture::render(const Subject& subject, const Obstacles& placed, const Camera& view) {
+  const Camera camera = view.scaled(is_software_ || view.size.x * view.size.y > 4e6 ? 1 : 2);
+  const bool is_clear = subject.scene.view.bodies == Reveal::transparent;
   const std::vector<Strips>& strips = subject.frame.strips;
   field_.prepare(subject);
   volumes_.prepare(subject);
+  surfaces_.prepare(subject, placed, camera);
   const gl::Target target = canvas_.begin(gl::Size(camera.size));
   target.clear(glm::vec4(subject.look().surround, 1));
-  draw_walls(subject.look(), camera);
+  draw_walls(subject, camera);
   {
     const gl::Enabled testing(GL_DEPTH_TEST);
     // A rake often lies in a slice, and its lines must win.
     const gl::Enabled offset(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(2, 4000);
-    field_.draw(subject, camera);
+    field_.draw(subject, camera, surfaces_.passages());
     glPolygonOffset(0, 0);
-    solids_.draw(placed, subject.look(), camera);
+    if (!is_clear) surfaces_.draw(subject, camera);
     volumes_.draw_vortices(subject, camera);
     for (const Strips& lines : strips) {
       if (lines.layer == Layer::streamlines) lines_.draw(subject, camera, lines, 0.4);
     }
+    if (is_clear) surfaces_.draw(subject, camera);
   }
   if (!subject.scene.shows(Layer::volume) || !VolumePass::haze_of(subject))
     return draw_markers(subject, camera, false);

@@ -2,7 +2,7 @@
 
 #include "app/render/field_pass.hpp"
 #include "app/render/line_pass.hpp"
-#include "app/render/solid_pass.hpp"
+#include "app/render/surface_pass.hpp"
 #include "app/render/volume_pass.hpp"
 
 namespace wakelab {
@@ -12,23 +12,24 @@ class OrbitPicture {
  public:
   OrbitPicture(FieldPass& field, LinePass& lines) : field_(field), lines_(lines) {}
 
-  /// Off the screen, at the camera's size.
-  void render(const Subject& subject, const Obstacles& placed, const Camera& camera);
+  /// Off the screen. A graphics card draws up to four rays for each of the camera's pixels.
+  void render(const Subject& subject, const Obstacles& placed, const Camera& view);
 
   /// What was last rendered, scaled to the target.
   void draw(const gl::Target& target);
 
  private:
-  void draw_walls(const Look& look, const Camera& camera);
+  void draw_walls(const Subject& subject, const Camera& camera);
   void draw_markers(const Subject& subject, const Camera& camera, bool depth_only);
 
   FieldPass& field_;
   LinePass& lines_;
-  SolidPass solids_;
+  SurfacePass surfaces_;
   VolumePass volumes_;
   gl::Program walls_{"sheet.vert", "wall.frag"};
   gl::Program copying_{"quad.vert", "image.frag"};
   gl::Program softening_{"quad.vert", "soften.frag"};
+  bool is_software_ = gl::is_software();
   gl::Canvas canvas_{gl::colours, true};
   gl::Canvas far_{gl::bytes, true};
   gl::Canvas near_{gl::bytes, true};

@@ -1,18 +1,21 @@
 #include "app/render/solid_pass.hpp"
 
-#include <glm/ext/matrix_transform.hpp>
-#include <glm/trigonometric.hpp>
-
-#include "engine/geometry/distance_field.hpp"
-
 namespace wakelab {
+namespace {
+
+bool has_own_triangles(const Body& body) {
+  return body.shape == ShapeKind::mesh && body.erased.empty();
+}
+
+}  // namespace
 
 void SolidPass::sample(Model& model, double reach) {
   Body body = model.shape;
   // A prism needs only its section: the shader cuts its ends.
   const bool is_prism =
-      body.is_extruded() &&
-      std::ranges::none_of(body.erased, [](const Erasure& cut) { return cut.span.has_value(); });
+      body.is_extruded() && std::ranges::none_of(body.erased, [](const Erasure& cut) {
+        return cut.span || cut.axis != Pose{}.axis;
+      });
   if (is_prism) {
     body.span.reset();
     body.size.z = 0;
@@ -21,64 +24,71 @@ void SolidPass::sample(Model& model, double reach) {
   Box bounds = solid.bounds() & Box{Vec3(-reach), Vec3(reach)};
   if (bounds.empty()) bounds = {Vec3(0), Vec3(reach)};
   if (is_prism) bounds.low.z = bounds.high.z = 0;
-  const double unit = bounds.size()[longest_axis(bounds.size())] / (is_prism ? 80 : 32);
-  DistanceField field =
-      sample_distances([&](const Vec3& p) { return solid.distance(p * unit) / unit; },
-                       {bounds.low / unit, bounds.high / unit});
-  for (float& distance : field.samples) distance /= static_cast<float>(field.spacing);
-  model.distances.assign(field.size, gl::halves, field.samples.data());
-  model.spacing = field.spacing * unit;
-  model.corner = field.low * unit - model.spacing / 2;
+  model.distances.sample(solid, bounds,
+                         bounds.size()[longest_axis(bounds.size())] / (is_prism ? 80 : 32));
 }
 
-void SolidPass::draw(const Obstacles& placed, const Look& look, const Camera& camera) {
+void SolidPass::prepare(const Obstacles& placed, const Box& domain) {
   std::erase_if(models_, [&](const auto& entry) {
     return std::ranges::none_of(
         placed.all(), [&](const Obstacle& obstacle) { return obstacle.body.name == entry.first; });
   });
   meshes_.forget_unused();
-  const Vec3 paint = glm::mix(look.body, Vec3(0.8, 0.82, 0.86), 0.5);
   for (const Obstacle& obstacle : placed.all()) {
-    const Box bounds =
-        obstacle.body.hollow ? Solid(obstacle.body, 3).bounds() : obstacle.solid->bounds();
+    const Body& body = obstacle.body;
+    if (body.hollow || has_own_triangles(body)) continue;
+    Body shape;
+    static_cast<BodyShape&>(shape) = body;
+    // One that is endless is sampled as far as the domain reaches along it.
+    const Vec3 farthest = glm::max(glm::abs(body.at - domain.low), glm::abs(body.at - domain.high));
+    const double reach = body.points.empty() && !body.erased.empty() && body.axis == Pose{}.axis
+                             ? std::max(farthest.z, obstacle.solid->reach())
+                             : glm::length(farthest);
+    if (Model& model = models_[body.name]; std::exchange(model.shape, shape) != shape)
+      sample(model, body.erased.empty() ? infinity : 1.2 * reach);
+  }
+
+  const Obstacle* wall = placed.passage_wall();
+  const std::shared_ptr<const Solid> solid = wall != nullptr ? wall->solid : nullptr;
+  if (std::exchange(wall_, solid) == solid || !solid) return;
+  const Vec3 size = domain.size();
+  passages_.sample(
+      *solid, domain,
+      std::max(std::cbrt(size.x * size.y * size.z / 4e4), size[longest_axis(size)] / 250));
+}
+
+void SolidPass::draw(const Obstacles& placed, const Camera& camera, const Box& room,
+                     const Coater& coat) {
+  for (const Obstacle& obstacle : placed.all()) {
+    if (obstacle.body.hollow) continue;
+    const Box& bounds = obstacle.solid->bounds();
     for (const Vec3& shift : placed.images().shifts_of(bounds)) {
       const Box image{bounds.low + shift, bounds.high + shift};
-      if ((image & camera.domain).empty()) continue;
+      if ((image & room).empty()) continue;
       Body body = obstacle.body;
       body.at += shift;
-      draw(body, image, paint, camera);
+      if (has_own_triangles(body)) {
+        meshes_.draw(body, camera, room, coat);
+        continue;
+      }
+      const DistanceTexture& distances = models_.at(body.name).distances;
+      distances.give(program_.use(), own_frame(body), depth_of(body));
+      // A cut end stands a hair proud of a slice through it.
+      trace(body, image.grown(distances.spacing()) & room.grown(1e-3 * camera.domain.high.y),
+            camera, coat);
     }
   }
 }
 
-void SolidPass::draw(const Body& body, const Box& bounds, const Vec3& paint, const Camera& camera) {
-  if (body.shape == ShapeKind::mesh && body.erased.empty() && !body.hollow)
-    return meshes_.draw(body, paint, camera);
-  Body shape = body;
-  static_cast<Pose&>(shape) = {};
-  shape.spin = 0;
-  if (shape.hollow) shape.erased.clear();
-  Model& model = models_[body.name];
-  if (std::exchange(model.shape, shape) != shape)
-    sample(model, glm::length(body.at) + glm::length(camera.domain.size()));
+void SolidPass::draw_passages(const Obstacles& placed, const Camera& camera, const Coater& coat) {
+  if (!wall_) return;
+  passages_.give(program_.use());
+  trace(placed.passage_wall()->body, camera.domain.grown(passages_.spacing() / 2), camera, coat);
+}
 
-  // A cut end stands a hair proud of a slice along the domain's side.
-  const Box box = bounds.grown(model.spacing) & camera.domain.grown(1e-3 * camera.domain.high.y);
-
-  const glm::dmat4 one(1);
-  const glm::dmat4 to_field =
-      glm::scale(one, Vec3(1 / model.spacing)) * glm::translate(one, -model.corner) *
-      glm::dmat4(glm::transpose(own_frame(body).turn)) * glm::translate(one, -body.at);
-  program_.use()
-      .set("distances", model.distances)
-      .set("to_field", to_field)
-      .set("spacing", model.spacing)
-      .set("ends",
-           Vec2(-model.corner.z, std::min(depth_of(body) / 2, 1e6 * model.spacing)) / model.spacing)
-      .set("is_hollow", body.hollow)
-      .set("low", box.low)
-      .set("high", box.high)
-      .set("paint", paint);
+void SolidPass::trace(const Body& body, const Box& box, const Camera& camera, const Coater& coat) {
+  coat(program_, body);
+  program_.set("is_hollow", body.hollow).set("low", box.low).set("high", box.high);
   draw_rays(program_, camera, box);
 }
 

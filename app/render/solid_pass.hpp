@@ -1,30 +1,41 @@
 #pragma once
 
-#include <map>
-
+#include "app/render/distance_texture.hpp"
 #include "app/render/mesh_pass.hpp"
 
 namespace wakelab {
 
-/// Lit bodies in 3D. Each has a distance field in its own frame, so moving it costs nothing.
+/// Bodies in 3D. Each has a distance field in its own frame, so moving it costs nothing.
 class SolidPass {
  public:
-  void draw(const Obstacles& placed, const Look& look, const Camera& camera);
+  /// Gives a program what coating.glsl needs for a body.
+  using Coater = std::function<void(gl::Program&, const Body&)>;
+
+  /// Brings the fields up to date.
+  void prepare(const Obstacles& placed, const Box& domain);
+
+  /// The parts that are inside `room`, but for the hollow bodies.
+  void draw(const Obstacles& placed, const Camera& camera, const Box& room, const Coater& coat);
+  /// The far walls of those.
+  void draw_passages(const Obstacles& placed, const Camera& camera, const Coater& coat);
+
+  /// Null if there are none.
+  [[nodiscard]] const DistanceTexture* passages() const { return wall_ ? &passages_ : nullptr; }
 
  private:
   struct Model {
     Body shape;  // at the origin, and not turned
-    gl::Texture distances{GL_TEXTURE_3D};
-    Vec3 corner{0};
-    double spacing = 1;
+    DistanceTexture distances;
   };
 
-  void draw(const Body& body, const Box& bounds, const Vec3& paint, const Camera& camera);
   static void sample(Model& model, double reach);
+  void trace(const Body& body, const Box& box, const Camera& camera, const Coater& coat);
 
   gl::Program program_{"quad.vert", "solid.frag"};
   MeshPass meshes_;
   std::map<std::string, Model> models_;
+  std::shared_ptr<const Solid> wall_;  // around the passages
+  DistanceTexture passages_;
 };
 
 }  // namespace wakelab

@@ -40,6 +40,8 @@ class PaletteTexture {
     program.set("palette", texture_).set("palette_ends", scale.palette_ends());
   }
 
+  [[nodiscard]] const gl::Texture& texture() const { return texture_; }
+
  private:
   gl::Texture texture_;
   Colormap map_ = Colormap::automatic;

@@ -133,8 +133,7 @@ void Obstacles::form_groups(const Case& spec) {
   std::vector<bool> grouped(obstacles_.size());
   std::unordered_map<int, size_t> by_id;
   std::unordered_map<std::string_view, std::vector<size_t>> parts;
-  const auto wall =
-      std::ranges::find_if(obstacles_, [](const Obstacle& one) { return one.body.hollow; });
+  const Obstacle* wall = passage_wall();
   for (size_t n = 0; n < obstacles_.size(); ++n) {
     const Body& body = obstacles_[n].body;
     const std::string& whole = body.hollow ? wall->body.name : body.part_of;

@@ -44,6 +44,12 @@ class Obstacles {
   [[nodiscard]] const std::vector<Obstacle>& all() const { return obstacles_; }
   [[nodiscard]] const std::vector<BodyGroup>& groups() const { return groups_; }
 
+  /// The first hollow body; null if there is none.
+  [[nodiscard]] const Obstacle* passage_wall() const {
+    const auto first =
+        std::ranges::find_if(obstacles_, [](const Obstacle& one) { return one.body.hollow; });
+    return first == obstacles_.end() ? nullptr : &*first;
+  }
   [[nodiscard]] const PeriodicImages& images() const { return images_; }
 
   /// Boxes outside of which nothing differs from `before`. Extending a stroke gives a box around

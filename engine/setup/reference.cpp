@@ -91,7 +91,7 @@ void measure_frontal_size(const Case& spec, const Obstacles& obstacles,
   }
 
   if (entrance && spec.has_passage()) {
-    reference.body = std::ranges::find_if(spec.bodies, &Body::hollow)->name;
+    reference.body = obstacles.passage_wall()->body.name;
     // The sampling of the section is good to this many digits.
     reference.length = rounded(entrance->hydraulic_diameter(), entrance->hydraulic_diameter(), 3);
     reference.area = entrance->area();
