@@ -33,4 +33,14 @@ class Film {
 /// A size of the shape of the scene's picture, as large as fits in 1280 x 720, and even each way.
 gl::Size default_film_size(const Scene& scene);
 
+/// Where its parts go, from the top left. Those that it lacks are empty. The plots have a strip of
+/// their own, so that they hide none of the flow.
+struct FilmAreas {
+  FilmAreas(const Scene& scene, const gl::Size& size, bool has_twin);
+
+  Rect flow;
+  Rect twin;
+  Rect plots;
+};
+
 }  // namespace wakelab

@@ -4,15 +4,18 @@
 
 namespace wakelab {
 
-void draw_forces(const Page& page, const Subject& subject) {
+void draw_forces(Page& page, const Subject& subject) {
   const Vec3 along = subject.scene.drag_direction();
   const std::array ways{along, Vec3(-along.y, along.x, 0)};
-  // The longest arrow may be two fifths of the picture's height. A wing's coefficients are smaller
-  // than a bluff body's, and those of a creeping flow far larger.
+  // The longest arrow may be two fifths of the picture's height. A slender body's coefficients are
+  // smaller than a bluff body's, and those of a creeping flow far larger.
   const double unit = 0.2 * page.area.size().y * page.camera.pixel;
-  const bool has_wing =
-      std::ranges::count(subject.scene.bodies, ShapeKind::airfoil, &Body::shape) > 0;
-  double largest = has_wing ? 0.8 : 2;
+  const bool is_slender = std::ranges::any_of(
+      subject.scene.body_boxes(), [](const Box& box) { return box.size().x > 2.5 * box.size().y; });
+  double largest =
+      is_slender || std::ranges::count(subject.scene.bodies, ShapeKind::airfoil, &Body::shape) > 0
+          ? 0.8
+          : 2;
   for (const BodyForce& force : subject.frame.forces)
     largest = std::max(largest, glm::length(force.coefficients));
   for (const BodyForce& force : subject.frame.forces) {

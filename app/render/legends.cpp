@@ -68,19 +68,20 @@ std::string value_text(double value, const ColourScale& scale) {
                      0, 6));
 }
 
-Vec2 draw_legends(const Page& page, const Subject& subject) {
+void draw_legends(Page& page, const Subject& subject) {
   const auto bars = bars_of(subject);
   std::vector<Layer> lines = line_layers(subject.scene);
   if (lines.size() < 2) lines.clear();
   if (subject.scene.is_orbited())
     std::erase(lines, Layer::streamlines);  // which have the colours of speed
-  if (bars.empty() && lines.empty()) return Vec2(0);
+  if (bars.empty() && lines.empty()) return;
   const Vec2 size(
       em(bars.empty() ? 9.4F : 14.4F),
       em(0.6F + 3.4F * static_cast<float>(bars.size()) + 1.3F * static_cast<float>(lines.size())));
-  const Vec2 corner = page.area.high - double{em(0.7F)};
-  page.plate({corner - size, corner});
-  Vec2 at = corner - size + Vec2(em(0.7F), em(0.45F));
+  const std::optional<Rect> room = page.room_off_the_wake(subject.scene, size);
+  if (!room) return;
+  page.plate(*room);
+  Vec2 at = room->low + Vec2(em(0.7F), em(0.45F));
   for (const Layer layer : lines) {
     std::string name(name_of(layer));
     name[0] = static_cast<char>(std::toupper(name[0]));
@@ -93,7 +94,6 @@ Vec2 draw_legends(const Page& page, const Subject& subject) {
     draw_bar(page, at, title, scale);
     at.y += em(3.4F);
   }
-  return size;
 }
 
 }  // namespace wakelab

@@ -94,6 +94,25 @@ ImU32 colour_of(std::span<const Curve> curves, size_t n, const PlotInks& inks) {
                    : inks.curves[(curves[n].ink < 0 ? n : curves[n].ink) % inks.curves.size()];
 }
 
+/// From `left`, or from further out if it is long. Names for which there is still no room are left
+/// out.
+void draw_key(ImDrawList& list, const Rect& area, double left, std::span<const Curve> curves,
+              const PlotInks& inks) {
+  std::vector<std::string> labels;
+  double width = -em(0.8F);
+  for (const Curve& curve : curves) {
+    const bool shares_unit = !labels.empty() && curve.unit == curves[0].unit;
+    width += size_of(labels.emplace_back(with_unit(curve.label, shares_unit ? "" : curve.unit))).x +
+             em(0.8F);
+  }
+  Vec2 at(std::max(area.low.x, std::min(left, area.high.x - width)), area.low.y);
+  for (size_t c = 0; c < labels.size() && (c == 0 || at.x + size_of(labels[c]).x < area.high.x + 1);
+       ++c) {
+    draw_text(list, at, Vec2(0), colour_of(curves, c, inks), labels[c]);
+    at.x += size_of(labels[c]).x + em(0.8F);
+  }
+}
+
 std::string show_values(ImDrawList& list, const Frame2d& frame, std::span<const Curve> curves,
                         const PlotAxes& axes, const PlotInks& inks, double at) {
   const double x =
@@ -165,13 +184,7 @@ std::string draw_plot(ImDrawList& list, const Rect& area, std::span<const Curve>
   if (frame.area.size().x < em(2) || frame.area.size().y < em(1)) return {};
   draw_axes(list, frame, axes, inks.text, inks.grid);
 
-  Vec2 key(frame.area.low.x, area.low.y);
-  for (size_t c = 0; c < curves.size(); ++c) {
-    const bool shares_unit = c > 0 && curves[c].unit == curves[0].unit;
-    const std::string label = with_unit(curves[c].label, shares_unit ? "" : curves[c].unit);
-    draw_text(list, key, Vec2(0), colour_of(curves, c, inks), label);
-    key.x += ImGui::CalcTextSize(label.c_str()).x + em(1);
-  }
+  draw_key(list, area, frame.area.low.x, curves, inks);
   list.PushClipRect(im(frame.area.low), im(frame.area.high), true);
   for (const double x : axes.marks)
     draw_dashes(list, frame, {{x, x}, {frame.data.low.y, frame.data.high.y}}, inks.text);

@@ -82,7 +82,7 @@ void draw_profile(const Page& page, const Subject& subject, const Reading& readi
   trace(page, tips, colour);
 }
 
-void draw_instrument(const Page& page, const Subject& subject, const Instrument& instrument,
+void draw_instrument(Page& page, const Subject& subject, const Instrument& instrument,
                      const Reading* reading) {
   const bool is_plotted = subject.scene.view.plot == instrument.name;
   const ImU32 colour = is_plotted ? page.ink() : page.ink(0.55);
@@ -160,7 +160,7 @@ void draw_budgets(ImDrawList& list, const Rect& area, std::span<const Budget> bu
                 inks);
 }
 
-void draw_instruments(const Page& page, const Subject& subject, const Report* report) {
+void draw_instruments(Page& page, const Subject& subject, const Report* report) {
   if (const std::optional<Rect>& area = subject.scene.lesson.area) {
     trace_box(page, {{area->low, subject.scene.slice()}, {area->high, subject.scene.slice()}},
               im(page.look.accents[2], 0.9));

@@ -19,6 +19,6 @@ void draw_budgets(ImDrawList& list, const Rect& area, std::span<const Budget> bu
                   const PlotInks& inks);
 
 /// And a lesson's drawing area. `report` may be null.
-void draw_instruments(const Page& page, const Subject& subject, const Report* report);
+void draw_instruments(Page& page, const Subject& subject, const Report* report);
 
 }  // namespace wakelab

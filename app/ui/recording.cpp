@@ -105,12 +105,8 @@ void Recording::take_screenshot() { wants_screenshot_ = !screenshot_.valid(); }
 SliceView Recording::view_with(const Camera& camera) const {
   if (state_ != State::framing && state_ != State::running && !wants_screenshot_)
     return camera.view();
-  const Rect whole{Vec2(0), size()};
-  const SliceView film =
-      Camera(
-          workspace_.scene,
-          (workspace_.status().is_comparing ? halves_of(whole, workspace_.scene)[1] : whole).size())
-          .view();
+  const FilmAreas areas(workspace_.scene, size(), workspace_.status().is_comparing);
+  const SliceView film = Camera(workspace_.scene, areas.flow.size()).view();
   return {film.area | camera.view().area, std::min(film.pixel, camera.view().pixel)};
 }
 

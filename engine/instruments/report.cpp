@@ -58,6 +58,19 @@ std::vector<Curve> Report::curves(bool of_twin) const {
   return found;
 }
 
+std::vector<Term> Report::means(bool of_twin) const {
+  std::vector<Term> found;
+  for (const Curve& curve : curves(of_twin)) {
+    const Signal& signal = curve.signal;
+    const double start = std::min(average_from, signal.times.empty() ? 0 : signal.times.back());
+    const Statistics recent = statistics_of(signal.between(start, infinity));
+    // What is left of a swing about zero is no mean.
+    found.push_back(
+        {"", curve.label, recent.mean, curve.unit, false, 10 * noise + 0.03 * recent.rms});
+  }
+  return found;
+}
+
 std::vector<Change> Report::changes() const {
   std::vector<Change> found;
   if (const Reading* own = reading()) {
@@ -70,15 +83,8 @@ std::vector<Change> Report::changes() const {
     }
     return found;
   }
-  const std::vector<Curve> after = curves();
-  const auto mean_of = [&](const Curve& curve) {
-    const Signal& signal = curve.signal;
-    const double start = std::min(average_from, signal.times.empty() ? 0 : signal.times.back());
-    return Term{"",         curve.label, statistics_of(signal.between(start, infinity)).mean,
-                curve.unit, false,       10 * noise};
-  };
-  for (const Curve& before : curves(true))
-    found.push_back({mean_of(after[found.size()]), mean_of(before).shown()});
+  const std::vector<Term> after = means();
+  for (const Term& before : means(true)) found.push_back({after[found.size()], before.shown()});
   return found;
 }
 

@@ -49,6 +49,7 @@ struct Report {
   /// The group's quantities against time, or those of the twin.
   [[nodiscard]] std::vector<Curve> curves(bool of_twin = false) const;
 
+  [[nodiscard]] std::vector<Term> means(bool of_twin = false) const;
   /// Of the group's means, over the same time in both flows, or of the instrument's terms. Empty
   /// unless there is a twin.
   [[nodiscard]] std::vector<Change> changes() const;

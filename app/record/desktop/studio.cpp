@@ -8,7 +8,8 @@ std::optional<Image> Studio::expose() {
   std::tie(scene.view.camera, scene.view.region, scene.view.caption) =
       std::tie(now.camera, now.region, now.caption);
   if (loops_) scene.view.overlays.erase(Overlay::time);
-  const Frame frame = run_.plan_frame(Camera(scene, film_.size()).view());
+  const Frame frame =
+      run_.plan_frame(Camera(scene, FilmAreas(scene, film_.size(), false).flow.size()).view());
   const bool drawn = run_.draw(frame, samples_.map(run_.flow().device(), frame.samples));
   samples_.unmap();
   if (!drawn) throw RunError("the solver cannot reach the graphics card's memory.");

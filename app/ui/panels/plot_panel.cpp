@@ -5,7 +5,7 @@
 #include <cmath>
 #include <utility>
 
-#include "app/render/readings.hpp"
+#include "app/render/report_plot.hpp"
 #include "app/ui/theme.hpp"
 #include "engine/analysis/statistics.hpp"
 
