@@ -6,6 +6,7 @@
 
 #include "app/render/line_pass.hpp"
 #include "app/render/readings.hpp"
+#include "app/render/sides.hpp"
 
 namespace wakelab {
 namespace {
@@ -88,6 +89,7 @@ void draw_overlays(Page& page, const Subject& subject, const Report* report) {
   }
   page.list.ChannelsSetCurrent(0);
   if (view.overlays.contains(Overlay::levels)) draw_levels(page, subject);
+  if (view.overlays.contains(Overlay::sides)) draw_sides(page, subject.scene, subject.frame.time);
   draw_jets(page, subject);
   draw_instruments(page, subject, report);
   if (subject.scene.shows(Layer::forces)) draw_forces(page, subject);

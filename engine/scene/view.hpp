@@ -50,7 +50,7 @@ enum class Layer {
   vortices,
   surface_lines
 };
-enum class Overlay { legend, time, reynolds, caption, plots, cursor, levels };
+enum class Overlay { legend, time, reynolds, caption, plots, cursor, levels, sides };
 enum class Background { dark, light };
 enum class ReferenceFrame { tunnel, fluid };
 enum class Mode { flat, orbit };
@@ -109,7 +109,8 @@ constexpr auto names(Overlay /*tag*/) {
                                         {caption, "caption", "text"},
                                         {plots, "plots", "plot"},
                                         {cursor, "cursor"},
-                                        {levels, "levels"}});
+                                        {levels, "levels"},
+                                        {sides, "sides"}});
 }
 
 constexpr auto names(Plotted /*tag*/) {

@@ -40,7 +40,8 @@ void overlay_rows(Interface& ui) {
        {"Text", "The caption below."},
        {"Plot", "The drag and lift, or the probe, that the plots show."},
        {"Cursor", "Your pointer, in a recording."},
-       {"Levels", "The outlines of the finer and coarser grids."}}};
+       {"Levels", "The outlines of the finer and coarser grids."},
+       {"Sides", "Walls and inlets, which the window always shows."}}};
   View& view = ui.workspace.scene.view;
   for (size_t n = 0; n < words.size(); ++n) {
     const Overlay overlay = all<Overlay>[n].value;
