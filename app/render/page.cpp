@@ -69,6 +69,18 @@ std::optional<Rect> free_place(const Rect& wanted, std::span<const Rect> taken, 
   return best;
 }
 
+void for_each_edge(const Box& box, const std::function<void(const Vec3&, const Vec3&)>& visit) {
+  CellBox{Cell(0), Cell(1) + Cell(glm::greaterThan(box.size(), Vec3(0)))}.for_each(
+      [&](const Cell& corner) {
+        const Vec3 from = glm::mix(box.low, box.high, Vec3(corner));
+        for (int axis = 0; axis < 3; ++axis) {
+          Vec3 to = from;
+          to[axis] = box.high[axis];
+          if (corner[axis] == 0 && to != from) visit(from, to);
+        }
+      });
+}
+
 void Page::label(const Vec2& at, const Vec2& anchor, const std::string& text, ImU32 colour) {
   std::string widest = text;
   std::ranges::replace_if(

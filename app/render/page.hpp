@@ -11,6 +11,9 @@ namespace wakelab {
 std::optional<Rect> free_place(const Rect& wanted, std::span<const Rect> taken, const Rect& area,
                                double reach);
 
+/// Each edge once, also if the box is flat.
+void for_each_edge(const Box& box, const std::function<void(const Vec3&, const Vec3&)>& visit);
+
 /// A picture's place in a Dear ImGui context, whose y runs downwards.
 class Page {
  public:

@@ -55,17 +55,7 @@ void trace(const Page& page, const std::vector<Vec3>& points, ImU32 colour) {
 }
 
 void trace_box(const Page& page, const Box& box, ImU32 colour) {
-  CellBox{Cell(0), Cell(2)}.for_each([&](const Cell& corner) {
-    for (int axis = 0; axis < 3; ++axis) {
-      const bool repeats =
-          glm::any(glm::equal(glm::mix(Vec3(1), box.size(), Vec3(corner)), Vec3(0)));
-      if (corner[axis] == 1 || box.size()[axis] == 0 || repeats) continue;
-      trace(page,
-            {glm::mix(box.low, box.high, Vec3(corner)),
-             glm::mix(box.low, box.high, Vec3(corner) + inward_normal(2 * axis))},
-            colour);
-    }
-  });
+  for_each_edge(box, [&](const Vec3& from, const Vec3& to) { trace(page, {from, to}, colour); });
 }
 
 void draw_profile(const Page& page, const Subject& subject, const Reading& reading, ImU32 colour) {

@@ -58,6 +58,7 @@ Vec3 middle_of_side(const Camera& camera, int side) {
 void draw_sides(const Page& page, const Scene& scene, double time) {
   const Camera& camera = page.camera;
   const double length = em(1.3F) * camera.pixel;
+  page.list.PushClipRect(im(page.area.low), im(page.area.high));
   for (int side = 0; side < (camera.is_orbit ? 6 : 4); ++side) {
     const Side& own = scene.sides[side];
     if (!camera.is_orbit) draw_edge(page, side, own.kind);
@@ -71,6 +72,7 @@ void draw_sides(const Page& page, const Scene& scene, double time) {
                  im(page.look.accents[is_inlet ? 1 : 0], 0.85), em(0.11F));
     }
   }
+  page.list.PopClipRect();
 }
 
 }  // namespace wakelab

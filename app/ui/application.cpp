@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/render/sides.hpp"
 #include "app/ui/gui_input.hpp"
 #include "app/ui/panels.hpp"
 #include "app/ui/theme.hpp"
@@ -88,7 +89,7 @@ class WindowedApplication final : public Application {
     window_.set_full_screen(ui_.is_presenting);
     double scale = options_.scale.value_or(window_.monitor_scale()) * preferences_.scale;
     if (ui_.is_presenting)
-      scale = std::max(scale, std::min(window_.size().x / 760.0, window_.size().y / 560.0));
+      scale = std::max(scale, std::min(window_.size().x / 900.0, window_.size().y / 600.0));
     theme::apply(preferences_.light, static_cast<float>(scale));
     gui_.resize_text(theme::text_height * static_cast<float>(scale),
                      static_cast<float>(window_.pixels_per_unit()));
@@ -184,10 +185,20 @@ class WindowedApplication final : public Application {
     gl::Target{0, gl::Size(0), window_.pixels()}.clear({panel.x, panel.y, panel.z, 1});
     stage_.picture().draw(subject, target);
     if (twin) twin_stage_.picture().draw(*twin, target_for(ui_.twin_area));
-    if (twin) draw_overlays(*twin, ui_.twin_area, nullptr);
-    draw_overlays(subject, area, workspace_.status().report.get());
-    canvas_.draw_marks(ui_.readout);
-    first_hint(ui_);
+    if (twin) {
+      Page page(twin_scene, ui_.twin_area);
+      draw_sides(page, twin_scene, twin->frame.time);
+      draw_overlays(page, *twin, nullptr);
+      page.finish();
+    }
+    Page page(scene, area);
+    for (const Rect& cover : canvas_.covers()) page.reserve(cover);
+    if (!scene.view.overlays.contains(Overlay::sides)) draw_sides(page, scene, subject.frame.time);
+    draw_overlays(page, subject, workspace_.status().report.get());
+    draw_ruling(ui_, page);
+    first_hint(ui_, page);
+    canvas_.draw_marks(page, ui_.readout);
+    page.finish();
     Gui::end_frame();
     window_.show_frame();
   }

@@ -10,6 +10,12 @@ Json corners_of(const Rect& rect) { return {rect.low.x, rect.low.y, rect.high.x,
 void add_course(const Interface& ui, Json& json) {
   const Status& status = ui.workspace.status();
   json["page"] = ui.workspace.page();
+  json["beat"] = name_of(ui.workspace.scene.lesson.beat());
+  json["rules"] = Json::object();
+  for (const Ruling& ruling : ui.lesson.rulings) json["rules"][ruling.text] = ruling.is_met;
+  json["changes"] = Json::object();
+  for (const Change& change : status.report ? status.report->changes() : std::vector<Change>())
+    json["changes"][change.after.label] = {change.before, change.after.value};
   json["comparing"] = !ui.twin_area.empty();
   if (ui.display.twin())
     json["twin"] = {{"time", ui.display.twin()->frame.time},
@@ -94,6 +100,16 @@ std::string describe(const Interface& ui) {
   for (const Placement& body : ui.display.frame().bodies)
     json["places"][body.name] = json_of(body.at, 2);
   for (const auto& [name, place] : ui.controls.places()) json["controls"][name] = corners_of(place);
+  json["plane"] = {{"axis", ui.canvas.camera().plane.axis},
+                   {"place", ui.canvas.camera().plane.place}};
+  if (const auto selection = selection_of(workspace, ui.canvas.settings.selected_body)) {
+    const Camera camera = ui.canvas.camera();
+    for (const Handle& handle : handles_of(*selection, camera)) {
+      const Vec2 at = camera.to_picture(handle.at);
+      const Vec2 place(canvas.low.x + at.x, canvas.high.y - at.y);
+      json["controls"][handle.name()] = corners_of(Rect{place, place}.grown(4));
+    }
+  }
   return text_of(json);
 }
 

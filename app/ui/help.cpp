@@ -46,19 +46,16 @@ void help(Interface& ui) {
   ImGui::EndPopup();
 }
 
-void first_hint(Interface& ui) {
+void first_hint(Interface& ui, Page& page) {
   if (ui.wants_help) ui.preferences.has_seen_hint = true;
   if (ui.preferences.has_seen_hint || ui.is_presenting || ui.workspace.scene.lesson.exists())
     return;
-  const Page page(ui.workspace.scene, ui.canvas.area());
   const bool paints = ui.canvas.tool == Tool::paint;
-  ImGui::PushFont(Gui::bold_font());
   page.label({page.area.centre().x, page.area.low.y + em(4)}, {0.5, 0},
              std::string(paints ? icon::brush : icon::hand) +
                  (paints ? "  Drag in the flow to paint an obstacle." : "  Drag in the flow.") +
                  " F1 lists the keys.",
              im(page.look.accents[1], 1));
-  ImGui::PopFont();
 }
 
 }  // namespace wakelab

@@ -1,5 +1,6 @@
 #include "app/ui/workspace.hpp"
 
+#include "app/render/camera.hpp"
 #include "app/render/display_buffer.hpp"
 #include "engine/scene/check.hpp"
 #include "engine/setup/operations.hpp"
@@ -35,6 +36,14 @@ void Workspace::commit() try {
   check_scene(scene);
   load_figures(scene, {});
   const SharedScene before = committed_;
+  // A camera that frames the bodies must hold still while they are worked on.
+  if (Orbit& orbit = scene.view.camera; scene.dimension() == 3 && scene.bodies != before->bodies &&
+                                        scene.domain.size == before->domain.size &&
+                                        orbit == before->view.camera &&
+                                        framed_orbit(scene) != framed_orbit(*before)) {
+    orbit = framed_orbit(*before);
+    orbit.target = orbit.target.value_or(scene.domain.size / 2.0);
+  }
   const Reference reference = reference_;
   adopt(std::make_shared<Scene>(scene));
   // A tunnel that has only been cleared waits for its next body.

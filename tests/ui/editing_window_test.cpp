@@ -168,22 +168,5 @@ TEST(Window, keeps_its_reynolds_number_when_a_larger_body_is_painted) {
   EXPECT_FALSE(user.state()["modified"]);
 }
 
-TEST(Window, paints_nothing_where_the_slice_is_seen_edge_on) {
-  User user({"sphere", "--set", "domain.cells=16", "--set", "view.mode=orbit", "--paused", "--size",
-             "800x600"});
-  const auto stroke = [&] {
-    for (const Words& events : {user.move_to_pixel({250, 280}), Words{"mousedown", "1"},
-                                user.move_to_pixel({330, 330}), Words{"mouseup", "1"}})
-      user.send(events);
-  };
-  user.send({"key", "b", "2"});
-  stroke();
-  EXPECT_EQ(user.scene().bodies.size(), 1);
-  EXPECT_THAT(user.state()["notice"].get<std::string>(), testing::HasSubstr("edge-on"));
-  user.press("1");
-  stroke();
-  EXPECT_EQ(user.scene().bodies.size(), 2);
-}
-
 }  // namespace
 }  // namespace wakelab

@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "app/record/encoder.hpp"
+#include "app/render/camera.hpp"
 #include "engine/setup/load.hpp"
 #include "tests/ui/user.hpp"
 
@@ -38,11 +39,13 @@ TEST(Window, drags_a_rake_dyes_stirs_and_reads_values_with_one_button) {
 
 TEST(Window, turns_and_zooms_a_3d_view) {
   User user({"sphere", "--set", "domain.cells=16", "--size", "1024x768"});
-  user.drag(1, {{0.6, 0.38}, {0.5, 0.38}});
+  user.drag(1, {{0.5, 0.34}, {0.4, 0.34}});
   EXPECT_GT(user.state()["view"]["camera"][0], Orbit{}.azimuth + 10);
   user.click("Top");
   user.click("Zoom in");
-  EXPECT_EQ(user.scene().view.camera, (Orbit{0, 90, std::pow(1.2, 2)}));
+  const Orbit framed = framed_orbit(load_scene("sphere"));
+  EXPECT_EQ(user.scene().view.camera,
+            (Orbit{0, 90, framed.zoom * std::pow(1.2, 2), framed.target}));
   user.click("Vortices");
   user.click("Slice");
   EXPECT_FALSE(user.scene().is_orbited());

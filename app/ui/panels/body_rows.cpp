@@ -69,12 +69,12 @@ void size_rows(Controls& controls, Body& body, const Scene& scene) {
                   "Or five, as in 23012.");
   if (body.chord > 0)
     controls.number("Chord (m)", body.chord, size, "From the leading edge to the trailing edge.");
-  if (double span = body.span.value_or(scene.domain.size.z);
-      scene.dimension() == 3 && body.is_extruded() && body.size.z == 0 &&
-      controls.number(
-          "Span (m)", span, {0, scene.domain.size.z, false},
-          "Its length across the tunnel. A wing that ends sheds a vortex from its tip."))
-    body.span = span > 0 && span < scene.domain.size.z ? std::optional(span) : std::nullopt;
+  const double longest = scene.domain.size[longest_axis(glm::abs(body.axis))];
+  if (double span = body.span.value_or(longest);
+      scene.dimension() == 3 && body.is_flat() &&
+      controls.number("Span (m)", span, {0, longest, false},
+                      "Its length along its axis. A wing that ends sheds a vortex from its tip."))
+    body.span = span > 0 && span < longest ? std::optional(span) : std::nullopt;
 }
 
 void axis_row(Controls& controls, Body& body) {
@@ -97,7 +97,14 @@ void whole_row(Interface& ui, const Body& body) {
   const int chosen = ui.controls.choice(
       "Joined to", wholes, body.part_of.empty() ? wholes[0] : body.part_of,
       "It moves with that body, and counts in its forces, as a spoiler does on a car.");
-  if (chosen >= 0) join(scene, body.name, chosen == 0 ? "" : wholes[chosen]);
+  if (chosen < 0) return;
+  join(scene, body.name, chosen == 0 ? "" : wholes[chosen]);
+  // The coefficients with and without a part can be compared only if they are on one size.
+  if (const Reference& reference = ui.workspace.reference();
+      chosen > 0 && reference.body == wholes[chosen]) {
+    scene.reference.length = reference.length;
+    if (scene.dimension() == 3) scene.reference.area = reference.area;
+  }
 }
 
 void motion_rows(Controls& controls, Body& body, const Scene& scene, const Reference& reference) {
@@ -105,11 +112,11 @@ void motion_rows(Controls& controls, Body& body, const Scene& scene, const Refer
   controls.number("Spin (rad/s)", body.spin, {-6 * usual, 6 * usual, false},
                   "Positive is clockwise, which lifts the body upward.");
   const bool was_still = !body.oscillation.is_on();
-  if (controls.number("Heave (m)", body.oscillation.amplitude.y,
-                      {0, scene.domain.size.y / 8, false},
-                      "How far the body swings up and down.") &&
-      was_still)
-    body.oscillation.frequency = 0.2 * usual;
+  controls.number("Heave (m)", body.oscillation.amplitude.y, {0, scene.domain.size.y / 8, false},
+                  "How far the body swings up and down.");
+  controls.number("Pitch (°)", body.oscillation.angle, {0, 45, false},
+                  "How far it swings about its axis.");
+  if (was_still && body.oscillation.is_on()) body.oscillation.frequency = 0.2 * usual;
   if (!was_still)
     controls.number("Frequency (Hz)", body.oscillation.frequency, {usual / 50, usual},
                     "Near the frequency of shedding, the wake locks on to it.");
@@ -130,6 +137,7 @@ void place_rows(Interface& ui, Vec3& at) {
 
 void body_rows(Interface& ui, Body& body) {
   const Scene& scene = ui.workspace.scene;
+  whole_row(ui, body);
   // A stroke's `at` is only an offset, so the rows work on a copy whose `at` is its middle.
   Body centred = body;
   recentre(centred);
@@ -155,7 +163,6 @@ void body_rows(Interface& ui, Body& body) {
     body = edited;
     carry_parts(bodies, before);
   }
-  whole_row(ui, body);
 }
 
 }  // namespace wakelab

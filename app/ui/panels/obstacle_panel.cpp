@@ -9,15 +9,21 @@ void add_buttons(Interface& ui) {
   const bool is_3d = scene.dimension() == 3;
   const std::array shapes{is_3d ? ShapeKind::sphere : ShapeKind::circle, ShapeKind::box,
                           ShapeKind::airfoil};
-  const std::array<std::string, 5> labels{is_3d ? "Sphere" : "Circle", "Box", "Airfoil", "Import",
-                                          "Clear"};
+  std::vector<std::string> labels{is_3d ? "Sphere" : "Circle", "Box", "Airfoil", "Import", "Clear"};
+  if (is_3d) labels.insert(labels.begin() + 3, "Rotor");
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
   const int pressed = ui.controls.buttons(labels,
                                           "Adds a body to the running flow, or one from an "
                                           "airfoil, image or mesh file. Clear removes them all.");
   ImGui::PopStyleVar();
-  if (pressed == 3) ui.documents.ask_to_import();
-  if (pressed == 4) scene.bodies.clear();
+  const std::string choice = pressed < 0 ? "" : labels[pressed];
+  if (choice == "Import") ui.documents.ask_to_import();
+  if (choice == "Clear") scene.bodies.clear();
+  if (choice == "Rotor") {
+    ui.canvas.settings.select_body(scene.view.plot =
+                                       add_rotor(scene, ui.workspace.reference().speed));
+    scene.view.quantity = Plotted::power;
+  }
   if (pressed < 0 || pressed >= std::ssize(shapes)) return;
   add_body(scene, shapes[pressed]);
   ui.canvas.settings.select_body(scene.bodies.back().name);
@@ -28,16 +34,29 @@ void brush_rows(Interface& ui) {
   ToolSettings& settings = ui.canvas.settings;
   const double height = scene.domain.size.y;
   if (double width = settings.brush_width(scene);
-      ui.controls.number("Brush (m)", width, {height / 400, height / 3},
+      ui.controls.number("Brush (m)", width, {height / 400, height},
                          "The width of the brush. Ctrl and the wheel change it too."))
     settings.set_brush_width(scene, width);
   const std::array<std::string, 3> surfaces{"Wall", "Blow", "Suck"};
   ui.controls.segments("New surfaces", settings.surface, surfaces,
                        "What is painted or drawn next is a plain wall, or blows or sucks through "
                        "its whole surface. Suction can keep a flow attached.");
-  if (scene.dimension() == 3)
-    ui.controls.checkbox("Paint through the whole depth", settings.paints_through,
-                         "Otherwise a stroke is as deep as the brush is wide, around the slice.");
+  if (scene.dimension() == 2) return;
+  const WorkPlane plane = ui.canvas.camera().plane;
+  const double length = scene.domain.size[plane.axis];
+  if (double depth = settings.depth(scene, plane.axis).value_or(length); ui.controls.number(
+          "Drawn depth", depth, {0, length, false},
+          "In metres, how far the next stroke or shape reaches across the plane that "
+          "you draw on. At the most, it goes right through."))
+    settings.depth_shares[plane.axis] = std::max(depth / length, 1e-3);
+  if (double place = plane.place;
+      ui.controls.number("Plane (m)", place, {0, length, false},
+                         "Moves the plane that you draw on. Turn the view to draw on one across "
+                         "another axis.")) {
+    place = std::clamp(place, 0.0, length);
+    if (plane.axis == 2) ui.workspace.scene.view.slice = place;
+    if (plane.axis < 2) settings.plane_shares[plane.axis] = place / length;
+  }
 }
 
 /// The bodies, then the probes. With nothing selected, the first body is shown.

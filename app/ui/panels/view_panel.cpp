@@ -57,12 +57,12 @@ void orbit_rows(Interface& ui) {
   ui.controls.segments("Look at", view.mode, modes,
                        "One plane, square on, or the whole flow in perspective.");
   if (scene.is_orbited()) {
-    const std::array<std::string, 4> presets{"Side", "Top", "Behind", "Angle"};
-    if (const int preset = ui.controls.buttons(presets,
-                                               "Looks along z, y or x, or from an angle (1 to 4). "
-                                               "Dragging with the Move tool turns the view.");
-        preset >= 0)
-      look_from(scene, preset);
+    const std::array<std::string, 3> coatings{"Plain", "Pressure", "Shear"};
+    ui.controls.segments("Surfaces", view.surface, coatings,
+                         "Colours the bodies by the pressure on them, or by the fluid's friction.");
+    const std::array<std::string, 3> reveals{"Whole", "Cut", "Glass"};
+    ui.controls.segments("Bodies", view.bodies, reveals,
+                         "Cuts away what is in front of the slice, or lets the flow show through.");
   }
   if (double slice = scene.slice();
       ui.controls.number("Slice z (m)", slice, {0, scene.domain.size.z, false},

@@ -8,10 +8,19 @@ namespace {
 Drag brush(const Grip& grip, bool erases) {
   Scene& scene = grip.workspace.scene;
   Body model;
-  dress(model, grip.workspace, grip.settings);
+  const WorkPlane& plane = grip.pointer.camera.plane;
+  dress(model, plane, grip.workspace, grip.settings);
+  // Unless it is given a depth, the eraser cuts through all that is behind it.
+  if (erases && !grip.settings.depth_shares[plane.axis]) model.span.reset();
   const auto stroke = std::make_shared<BrushStroke>(
-      Brush{grip.settings.brush_width(scene), model.span, erases, model.blowing});
-  return {[&scene, stroke](const Pointer& pointer) { stroke->move_to(scene, pointer.world()); },
+      Brush{grip.settings.brush_width(scene), model.span, erases, model.blowing, model.axis});
+  return {[&scene, stroke, middle = model.at, start = grip.pointer.point](const Pointer& pointer) {
+            // A dab is often meant to be central, as the hole in a plate is.
+            Vec3 at = pointer.camera.is_orbit && pointer.point == start ? pointer.snapped()
+                                                                        : pointer.world();
+            at[pointer.camera.plane.axis] = middle[pointer.camera.plane.axis];
+            stroke->move_to(scene, at);
+          },
           [&scene, stroke] { stroke->finish(scene); }};
 }
 
@@ -22,6 +31,12 @@ Drag paint(const Grip& grip) { return brush(grip, false); }
 Drag erase(const Grip& grip) {
   Scene& scene = grip.workspace.scene;
   const Pointer& pointer = grip.pointer;
+  // In 3D, an instrument may only lie in front of the body that is meant, or behind it.
+  const auto is_there = [&](const Obstacle& obstacle) {
+    return !obstacle.body.hollow && obstacle.solid->distance(pointer.world()) < 0;
+  };
+  if (pointer.camera.is_orbit && std::ranges::any_of(grip.workspace.obstacles().all(), is_there))
+    return brush(grip, true);
   const size_t removed =
       std::erase_if(scene.probes, [&](const Probe& probe) { return pointer.is_on(probe.at); }) +
       std::erase_if(scene.instruments, [&](const Instrument& one) { return is_on(one, pointer); }) +

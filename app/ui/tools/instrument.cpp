@@ -3,28 +3,31 @@
 namespace wakelab {
 namespace {
 
-/// `ends` marks the x and y of `from`, then those of `to`, that follow the pointer.
+/// `ends` marks the plane's two coordinates of `from`, then those of `to`, that follow the pointer.
 Drag hold_instrument(const Grip& grip, const Instrument& held, const glm::bvec4& ends) {
   grip.settings.select(&ToolSettings::selected_instrument, held.name);
   grip.workspace.scene.view.plot = held.name;
   return {[&scene = grip.workspace.scene, held, ends,
-           start = grip.pointer.inside()](const Pointer& pointer) {
+           start = grip.pointer.through(ends[0] ? held.from : held.to).inside()](
+              const Pointer& pointer) {
     const Box& domain = pointer.camera.domain;
-    Vec2 shift = pointer.inside() - start;
+    const glm::ivec2 axes = pointer.camera.plane.axes();
+    Vec3 shift = pointer.through(start).inside() - start;
     for (int n = 0; n < 4; ++n) {
-      const double place = (n < 2 ? held.from : held.to)[n % 2];
-      if (ends[n]) shift[n % 2] = std::clamp(shift[n % 2], -place, domain.high[n % 2] - place);
+      const int axis = axes[n % 2];
+      const double place = (n < 2 ? held.from : held.to)[axis];
+      if (ends[n]) shift[axis] = std::clamp(shift[axis], -place, domain.high[axis] - place);
     }
     Instrument moved = held;
     for (int n = 0; n < 4; ++n) {
-      double& place = (n < 2 ? moved.from : moved.to)[n % 2];
-      if (ends[n]) place = rounded(place + shift[n % 2], domain.high.y, 6);
+      double& place = (n < 2 ? moved.from : moved.to)[axes[n % 2]];
+      if (ends[n]) place = rounded(place + shift[axes[n % 2]], domain.high.y, 6);
     }
     // A profile is nearly always meant to be upright or level.
-    const Vec2 way = glm::abs(moved.to - moved.from);
-    if (const int axis = way.x < way.y ? 0 : 1;
-        held.is_straight() && (pointer.shift || way[axis] < 0.07 * way[1 - axis]))
-      (ends[0] ? moved.from : moved.to)[axis] = (ends[0] ? moved.to : moved.from)[axis];
+    const Vec3 way = glm::abs(moved.to - moved.from);
+    if (const int n = way[axes.x] < way[axes.y] ? 0 : 1;
+        held.is_straight() && (pointer.shift || way[axes[n]] < 0.07 * way[axes[1 - n]]))
+      (ends[0] ? moved.from : moved.to)[axes[n]] = (ends[0] ? moved.to : moved.from)[axes[n]];
     std::ranges::replace_if(
         scene.instruments, [&](const Instrument& other) { return other.name == held.name; }, moved);
   }};
@@ -40,8 +43,9 @@ std::optional<glm::bvec4> grip_on(const Instrument& instrument, const Pointer& p
   if (pointer.is_on(b)) return glm::bvec4(false, false, true, true);
   if (instrument.is_straight())
     return pointer.is_on(a, b) ? std::optional(glm::bvec4(true)) : std::nullopt;
-  const Vec3 c(a.x, b.y, a.z);
-  const Vec3 d(b.x, a.y, b.z);
+  Vec3 c = a;
+  Vec3 d = b;
+  std::swap(c[pointer.camera.plane.axes().y], d[pointer.camera.plane.axes().y]);
   if (pointer.is_on(c)) return glm::bvec4(true, false, false, true);
   if (pointer.is_on(d)) return glm::bvec4(false, true, true, false);
   return pointer.is_on(a, c) || pointer.is_on(c, b) || pointer.is_on(b, d) || pointer.is_on(d, a)
@@ -66,7 +70,7 @@ bool is_on(const Instrument& instrument, const Pointer& pointer) {
 Drag place_instrument(const Grip& grip) {
   if (auto drag = drag_instrument(grip)) return *drag;
   Scene& scene = grip.workspace.scene;
-  const Vec3 at = grip.pointer.inside();
+  const Vec3 at = glm::clamp(grip.pointer.snapped(), Vec3(0), scene.domain.size);
   const Instrument usual = new_instrument(scene, grip.settings.instrument);
   Instrument made = usual;
   if (made.kind == InstrumentKind::surface) {
@@ -82,24 +86,25 @@ Drag place_instrument(const Grip& grip) {
     scene.view.plot = scene.instruments.emplace_back(made).name;
     return {};
   }
-  const bool has_depth = made.kind == InstrumentKind::volume;
-  made.from = {at.x, at.y, has_depth ? usual.from.z : at.z};
-  if (made.has_two_ends()) made.to = {at.x, at.y, has_depth ? usual.to.z : at.z};
+  const Vec3 across = grip.pointer.camera.plane.normal();
+  const Vec3 deep = made.kind == InstrumentKind::volume ? across : Vec3(0);
+  made.from = glm::mix(at, usual.from, deep);
+  if (made.has_two_ends()) made.to = glm::mix(at, usual.to, deep);
   const bool drags_end = made.has_two_ends();
   Drag drag = hold_instrument(grip, scene.instruments.emplace_back(made),
                               {!drags_end, !drags_end, drags_end, drags_end});
   // A click gives one of the usual size.
-  drag.finish = [&scene, usual, at, least = 4 * grip.pointer.camera.pixel] {
+  drag.finish = [&scene, usual, across, least = 4 * grip.pointer.camera.pixel] {
     for (Instrument& drawn : scene.instruments) {
       if (drawn.name != usual.name || !drawn.has_two_ends() ||
-          glm::length(Vec2(drawn.to - drawn.from)) > least)
+          glm::length((drawn.to - drawn.from) * (1.0 - across)) > least)
         continue;
       const Vec3 half = drawn.kind == InstrumentKind::duct ? Vec3(scene.domain.size.x / 8, 0, 0)
                         : drawn.kind == InstrumentKind::line
                             ? Vec3(0, scene.domain.size.y, 0)
-                            : Vec3(Vec2(scene.domain.size.y / 4), 0);
-      drawn.from = glm::max(Vec3(at.x, at.y, drawn.from.z) - half, 0.0);
-      drawn.to = glm::min(Vec3(at.x, at.y, drawn.to.z) + half, scene.domain.size);
+                            : (1.0 - across) * scene.domain.size.y / 4.0;
+      drawn.from = glm::max(drawn.from - half, 0.0);
+      drawn.to = glm::min(drawn.to + half, scene.domain.size);
     }
   };
   return drag;

@@ -1,5 +1,4 @@
-#include "app/render/gui.hpp"
-#include "app/ui/tools/selection.hpp"
+#include "app/ui/tools/handles.hpp"
 
 namespace wakelab {
 namespace {
@@ -7,7 +6,7 @@ namespace {
 /// The point of a body that is under the pointer, if one is.
 std::optional<Vec3> hit(const Solid& solid, const Pointer& pointer) {
   const Camera& camera = pointer.camera;
-  const double near = em(0.5F) * camera.pixel;
+  const double near = pointer.ems(0.5F);
   if (!camera.is_orbit)
     return solid.distance(pointer.world()) < near ? std::optional(pointer.world()) : std::nullopt;
   Vec3 at = camera.eye;
@@ -19,16 +18,25 @@ std::optional<Vec3> hit(const Solid& solid, const Pointer& pointer) {
   return std::nullopt;
 }
 
+/// The solid around a passage is everywhere, so that is held by its outline in a flat picture.
+std::optional<Vec3> hit_wall(const Body& hollow, const Grip& grip) {
+  const Vec3 at = grip.pointer.world();
+  const double gap = Solid(hollow, grip.workspace.scene.dimension()).distance(at);
+  return !grip.pointer.camera.is_orbit && std::abs(gap) < grip.pointer.ems(0.5F) ? std::optional(at)
+                                                                                 : std::nullopt;
+}
+
 std::optional<Drag> drag_body(const Grip& grip) {
   const Obstacles& obstacles = grip.workspace.obstacles();
   const Obstacle* held = nullptr;
   Vec3 grabbed(0);
   double nearest = infinity;
   for (const Obstacle& obstacle : obstacles.all()) {
-    // The solid around a passage is everywhere, so that is moved from the panel.
-    const auto at = obstacle.body.hollow ? std::nullopt : hit(*obstacle.solid, grip.pointer);
+    const std::optional<Vec3> at =
+        obstacle.body.hollow ? hit_wall(obstacle.body, grip) : hit(*obstacle.solid, grip.pointer);
     if (!at) continue;
-    const double distance = grip.pointer.camera.is_orbit
+    const double distance = obstacle.body.hollow ? 1e300
+                            : grip.pointer.camera.is_orbit
                                 ? glm::distance(*at, grip.pointer.camera.eye)
                                 : obstacle.solid->distance(*at);
     if (distance <= nearest)
@@ -36,22 +44,12 @@ std::optional<Drag> drag_body(const Grip& grip) {
   }
   if (held == nullptr) return std::nullopt;
   grip.settings.select_body(held->body.name);
-  std::map<std::string, Vec3> places;
-  for (const size_t member : obstacles.groups()[held->group].members)
-    places[obstacles.all()[member].body.name] = obstacles.all()[member].body.at;
-  Pointer start = grip.pointer;
-  start.camera.z = grabbed.z;
-  return Drag{[&scene = grip.workspace.scene, places, start = start.inside()](Pointer pointer) {
-    pointer.camera.z = start.z;
-    Vec3 shift(Vec2(pointer.inside() - start), 0);
-    if (pointer.shift) shift[std::abs(shift.x) > std::abs(shift.y) ? 1 : 0] = 0;
-    for (Body& body : scene.bodies) {
-      for (int axis = 0; axis < 2 && places.contains(body.name); ++axis) {
-        const double before = places.at(body.name)[axis];
-        body.at[axis] =
-            shift[axis] == 0 ? before : rounded(before + shift[axis], scene.domain.size.y, 12);
-      }
-    }
+  const Selection selection = selection_of(grip.workspace, held->body.name).value();
+  return Drag{[&scene = grip.workspace.scene, selection,
+               start = grip.pointer.through(grabbed).inside()](const Pointer& pointer) {
+    Vec3 shift = pointer.through(start).inside() - start;
+    if (pointer.shift) shift *= inward_normal(2 * longest_axis(glm::abs(shift)));
+    selection.shift(scene, shift, pointer.ems(0.3F));
   }};
 }
 
@@ -68,14 +66,15 @@ Drag turn(const Grip& grip) {
 }  // namespace
 
 Drag move_anything(const Grip& grip) {
-  // Things move in the slice, so seen edge-on they would shoot away.
-  if (grip.pointer.camera.faces_slice(grip.pointer.point)) {
-    for (const auto take : {drag_handle, drag_probe, drag_instrument, drag_rake, drag_body}) {
-      if (auto drag = take(grip)) return *drag;
-    }
+  for (const auto take : {drag_handle, drag_probe, drag_instrument, drag_rake, drag_body}) {
+    if (auto drag = take(grip)) return *drag;
   }
-  grip.settings.select_body("");
-  return grip.pointer.camera.is_orbit && !grip.pointer.shift ? turn(grip) : pan(grip);
+  // The view can be turned to get at another handle, so only a click lets go of the body.
+  const Drag view = grip.pointer.camera.is_orbit && !grip.pointer.shift ? turn(grip) : pan(grip);
+  return {view.move, [&scene = grip.workspace.scene, &settings = grip.settings,
+                      before = grip.workspace.scene.view] {
+            if (scene.view == before) settings.select_body("");
+          }};
 }
 
 /// The middle of the view stays over the domain, so the flow cannot be lost.
@@ -86,6 +85,7 @@ Drag pan(const Grip& grip) {
     const Vec2 shift = (std::exchange(last, pointer.point) - pointer.point) * camera.pixel;
     if (shift == Vec2(0)) return;
     if (camera.is_orbit) {
+      scene.view.camera = framed_orbit(scene);
       std::optional<Vec3>& target = scene.view.camera.target;
       target = glm::clamp(
           target.value_or(camera.domain.centre()) + shift.x * camera.right + shift.y * camera.up,
@@ -100,6 +100,7 @@ Drag pan(const Grip& grip) {
 void zoom(Scene& scene, const Pointer& about, double notches) {
   const double factor = std::pow(1.2, notches);
   if (about.camera.is_orbit) {
+    scene.view.camera = framed_orbit(scene);
     scene.view.camera.zoom = std::clamp(scene.view.camera.zoom * factor, 0.3, 30.0);
     return;
   }

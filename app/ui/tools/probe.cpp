@@ -6,9 +6,9 @@ namespace {
 Drag hold(const Grip& grip, const Probe& held) {
   grip.settings.select(&ToolSettings::selected_probe, held.name);
   grip.workspace.scene.view.plot = held.name;
-  return {[&scene = grip.workspace.scene, name = held.name](const Pointer& pointer) {
+  return {[&scene = grip.workspace.scene, held](const Pointer& pointer) {
     for (Probe& probe : scene.probes) {
-      if (probe.name == name) probe.at = pointer.inside();
+      if (probe.name == held.name) probe.at = pointer.through(held.at).inside();
     }
   }};
 }
@@ -25,7 +25,8 @@ std::optional<Drag> drag_probe(const Grip& grip) {
 Drag place_probe(const Grip& grip) {
   if (auto drag = drag_probe(grip)) return *drag;
   std::vector<Probe>& probes = grip.workspace.scene.probes;
-  return hold(grip, probes.emplace_back(Probe{unused_name("probe", probes), {}}));
+  return hold(grip,
+              probes.emplace_back(Probe{unused_name("probe", probes), grip.pointer.inside()}));
 }
 
 }  // namespace wakelab

@@ -4,16 +4,14 @@
 namespace wakelab {
 namespace {
 
-/// Moves either end or both, each in its own plane of z.
+/// Moves either end or both, each in its own plane.
 Drag hold(const Grip& grip, const Rake& held, bool moves_from, bool moves_to) {
   grip.settings.select(&ToolSettings::selected_rake, held.name);
-  Pointer start = grip.pointer;
-  start.camera.z = moves_from ? held.from.z : held.to.z;
-  return {[&scene = grip.workspace.scene, held, moves_from, moves_to, z = start.camera.z,
-           start = start.inside()](Pointer pointer) {
-    pointer.camera.z = z;
+  const Vec3 end_held = moves_from ? held.from : held.to;
+  return {[&scene = grip.workspace.scene, held, moves_from, moves_to,
+           start = grip.pointer.through(end_held).inside()](const Pointer& pointer) {
     const Box& domain = pointer.camera.domain;
-    Vec3 shift = pointer.inside() - start;
+    Vec3 shift = pointer.through(start).inside() - start;
     for (const auto& [moves, end] : {std::pair(moves_from, held.from), {moves_to, held.to}}) {
       if (moves) shift = glm::clamp(end + shift, domain.low, domain.high) - end;
     }

@@ -5,6 +5,39 @@
 
 namespace wakelab {
 
+std::optional<double> ToolSettings::depth(const Scene& scene, int axis) const {
+  if (scene.dimension() == 2) return std::nullopt;
+  // Seen from behind, a plate is meant; from above, a building; and from the side, a model that
+  // the air can pass, unless the tunnel has walls there or repeats.
+  const bool is_open = scene.sides[4].is_open() && scene.sides[5].is_open();
+  const Vec3 size = scene.domain.size;
+  const Vec3 usual(size.y / 12 / size.x, 0.35, is_open ? 0.35 : 1);
+  const double share = depth_shares[axis].value_or(usual[axis]);
+  return share < 1 ? std::optional(rounded(share * size[axis], share * size[axis], 3))
+                   : std::nullopt;
+}
+
+Vec3 Pointer::world() const {
+  Vec3 at = rounded(camera.to_world(point), camera.pixel, 2);
+  at[camera.plane.axis] = camera.plane.place;
+  return at;
+}
+
+Vec3 Pointer::snapped() const {
+  Vec3 at = world();
+  for (const int axis : {camera.plane.axes().x, camera.plane.axes().y}) {
+    std::vector<double> stops{0, camera.domain.high[axis]};
+    if (camera.is_orbit && axis > 0) stops.push_back(camera.domain.centre()[axis]);
+    if (guide && axis < 2) stops.insert(stops.end(), {guide->low[axis], guide->high[axis]});
+    for (const double stop : stops) {
+      if (std::abs(at[axis] - stop) < ems(0.4F)) at[axis] = stop;
+    }
+  }
+  return at;
+}
+
+double Pointer::ems(float count) const { return em(count) * camera.pixel; }
+
 bool Pointer::is_on(const Vec3& place) const {
   return glm::distance(camera.to_picture(place), point) < em(0.7F);
 }
@@ -20,7 +53,8 @@ bool Pointer::is_on(const Vec3& from, const Vec3& to) const {
 std::span<const ToolEntry> tools() {
   static constexpr auto list = std::to_array<ToolEntry>(
       {{Tool::move, "Move", icon::hand, "V",
-        "Selects and drags a body, probe or rake, and turns or scales a body by its handles. On "
+        "Selects and drags a body, probe or rake, and moves, turns or stretches a body by its "
+        "handles. On "
         "the fluid it pans, or in 3D turns the view.",
         move_anything, 0, true, true},
        {Tool::paint, "Paint", icon::brush, "B", "Paints solid walls, to which the fluid sticks.",

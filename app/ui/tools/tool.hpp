@@ -29,7 +29,10 @@ enum class Surface { wall, blowing, suction };
 
 struct ToolSettings {
   double brush_share = 0.035;  // of the room
-  bool paints_through = true;  // in 3D, across the whole depth
+  /// In 3D, for the plane across each axis, once they have been chosen. The depth is a share of the
+  /// domain, and at 1 a shape has no end.
+  std::array<std::optional<double>, 3> depth_shares;
+  std::array<std::optional<double>, 2> plane_shares;
   Ink ink = Ink::green;
   bool dye_lasts = false;
   std::string selected_body;
@@ -39,11 +42,15 @@ struct ToolSettings {
   Surface surface = Surface::wall;
   InstrumentKind instrument = InstrumentKind::line;
   Path corners;  // of a polygon that is being drawn
+  WorkPlane corners_plane;
 
   /// One thing is selected at a time, so that Delete removes nothing else.
   void select(std::string ToolSettings::*kind, std::string name) {
     selected_body = selected_probe = selected_rake = selected_instrument = "";
     this->*kind = std::move(name);
+  }
+  [[nodiscard]] bool has_selection() const {
+    return !(selected_body + selected_probe + selected_rake + selected_instrument).empty();
   }
   void select_body(std::string name) { select(&ToolSettings::selected_body, std::move(name)); }
 
@@ -58,16 +65,27 @@ struct ToolSettings {
   void set_brush_width(const Scene& scene, double metres) {
     brush_share = std::clamp(metres / room(scene), 1e-4, 1.0);
   }
+
+  /// Of what is drawn across this axis; nothing if it goes right through.
+  [[nodiscard]] std::optional<double> depth(const Scene& scene, int axis) const;
 };
 
 struct Pointer {
   Vec2 point;  // in the picture, from its bottom left
   Camera camera;
   bool shift = false;
+  std::optional<Rect> guide = {};  // a lesson's drawing area
 
-  [[nodiscard]] Vec3 world() const {
-    return {rounded(Vec2(camera.to_world(point)), camera.pixel, 2), camera.z};
+  [[nodiscard]] Vec3 world() const;
+  /// Drawn to a side, to the middle of the tunnel or to the guide, if it is close to one.
+  [[nodiscard]] Vec3 snapped() const;
+  [[nodiscard]] Vec2 on_plane() const { return camera.plane.to_local(snapped()); }
+  /// With its plane through a place.
+  [[nodiscard]] Pointer through(const Vec3& place) const {
+    return {point, camera.through(place), shift, guide};
   }
+  /// That many heights of the text, in metres.
+  [[nodiscard]] double ems(float count) const;
 
   /// Kept inside the domain.
   [[nodiscard]] Vec3 inside() const {
@@ -115,8 +133,9 @@ bool is_on(const Instrument& instrument, const Pointer& pointer);
 /// Makes a body of the corners, if there are enough.
 void close_polygon(Workspace& workspace, ToolSettings& settings);
 
-/// Gives a new body the settings' surface and depth.
-void dress(Body& body, const Workspace& workspace, const ToolSettings& settings);
+/// Lays a new body on the plane, with the settings' surface and depth, and inside the tunnel.
+void dress(Body& body, const WorkPlane& plane, const Workspace& workspace,
+           const ToolSettings& settings);
 
 /// Whether any layer starts at the rakes.
 bool uses_rakes(const Scene& scene);
