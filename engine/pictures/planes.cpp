@@ -46,7 +46,7 @@ void plan_planes(const FlowView& flow, const Scene& scene, const SliceView& view
   if (scene.is_orbited() && !scene.shows(Layer::slice)) return;
   const std::array places{scene.view.slice_x, scene.view.slice_y, std::optional(scene.slice())};
   for (int axis = 2; axis >= (scene.is_orbited() ? 0 : 2); --axis) {
-    if (!places[axis]) continue;
+    if (!places[axis] || (axis == 2 && scene.is_orbited() && !scene.view.slice_z)) continue;
     Plane plane = means != nullptr ? plane_of_means(*means, axis, *places[axis])
                                    : plane_of_cells(flow.finest_grid(), axis, *places[axis], view);
     plane.box.low[axis] = plane.box.high[axis] = *places[axis];

@@ -247,6 +247,7 @@ void list_keys(Keys& keys, View& view) {
   keys("slice", view.slice, not_negative);
   keys("slice_x", view.slice_x, not_negative);
   keys("slice_y", view.slice_y, not_negative);
+  keys("slice_z", view.slice_z);
   keys("surface", view.surface);
   keys("bodies", view.bodies);
   keys("volume", view.volume);

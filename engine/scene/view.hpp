@@ -214,13 +214,14 @@ struct View {
 
   // In 3D.
   Mode mode = Mode::orbit;
+  bool slice_z = true;  // whether the plane across z is drawn
+  Coating surface = Coating::plain;
+  Reveal bodies = Reveal::whole;
+  Haze volume = Haze::vorticity;
   Orbit camera;
   std::optional<double> slice;  // z; without it, through the bodies
   std::optional<double> slice_x;
   std::optional<double> slice_y;
-  Coating surface = Coating::plain;
-  Reveal bodies = Reveal::whole;
-  Haze volume = Haze::vorticity;
   double opacity = 1;
   double q_level = 0.05;  // in units of (reference speed over reference length) squared
 

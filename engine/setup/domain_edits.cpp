@@ -77,7 +77,8 @@ void flatten(Scene& scene) {
   for (Refinement& box : scene.refinements) box.from.z = box.to.z = 0;
   scene.view.slice = scene.view.slice_x = scene.view.slice_y = std::nullopt;
   const View usual;
-  std::tie(scene.view.surface, scene.view.bodies) = std::tie(usual.surface, usual.bodies);
+  std::tie(scene.view.slice_z, scene.view.surface, scene.view.bodies) =
+      std::tie(usual.slice_z, usual.surface, usual.bodies);
   std::tie(scene.view.mode, scene.view.camera, scene.view.volume, scene.view.opacity,
            scene.view.q_level) =
       std::tie(usual.mode, usual.camera, usual.volume, usual.opacity, usual.q_level);

@@ -88,6 +88,9 @@ void space_rows(Interface& ui) {
                          "A further plane, which the View section moves.", false))
       place = place ? std::nullopt : std::optional(scene.domain.size[axis] / 2);
   }
+  if (scene.shows(Layer::slice) && ui.controls.chip("Slice across z", view.slice_z,
+                                                    "The plane along the stream, upright.", false))
+    view.slice_z = !view.slice_z;
   if (scene.shows(Layer::volume)) {
     ui.controls.choice("Volume of", view.volume,
                        "Vorticity shows boundary layers and wakes. Speed shows where it differs "
