@@ -1,6 +1,9 @@
 #include <numbers>
 
+#include <random>
+#include <ranges>
 #include "app/record/studio.hpp"
+#include "app/render/page.hpp"
 #include "tests/support/flows.hpp"
 
 namespace wakelab {
@@ -172,11 +175,13 @@ TEST(Orbit, a_vortex_that_the_domain_cuts_has_a_plain_end) {
 TEST(Orbit, bodies_slices_lines_and_haze_hide_each_other_by_depth) {
   // The eye looks along -z at the middle, where a sphere reaches from z = 0.35 to 0.65.
   const auto middle = [](const Settings& settings) {
-    const Settings sphere{
-        "domain.size=[1, 1, 1]",      "body=[{shape='sphere', at=[0.5, 0.5, 0.5], diameter=0.3}]",
-        "view.overlays=none",         "view.camera={azimuth=0, elevation=0}",
-        "initial.velocity=[1, 0, 0]", "view.field=speed",
-        "view.range=[0, 2]"};
+    const Settings sphere{"domain.size=[1, 1, 1]",
+                          "body=[{shape='sphere', at=[0.5, 0.5, 0.5], diameter=0.3}]",
+                          "view.overlays=none",
+                          "view.camera={azimuth=0, elevation=0, target=[0.5, 0.5, 0.5]}",
+                          "initial.velocity=[1, 0, 0]",
+                          "view.field=speed",
+                          "view.range=[0, 2]"};
     return colour_at(picture_of(small_tunnel(sphere + settings)), Vec2(picture_size / 2.0));
   };
   const Vec3 body = middle({"view.layers=none"});
@@ -195,6 +200,115 @@ TEST(Orbit, bodies_slices_lines_and_haze_hide_each_other_by_depth) {
   const Vec3 clear = hazy("z < 0");
   EXPECT_LT(glm::distance(hazy("z < 0.3"), clear), 2);
   EXPECT_GT(glm::distance(hazy("z > 0.7"), clear), 40);
+}
+
+TEST(Orbit, a_pipes_wall_has_the_colour_of_poiseuilles_shear_and_lines_along_it) {
+  // The shear is 8 mu U / D, or 0.8 Pa.
+  const Settings pipe{"domain.size=[1.5, 1, 1]",
+                      "domain.cells=24",
+                      "fluid.viscosity=0.1",
+                      "inflow.profile=developed",
+                      "body=[{diameter=1, axis=[1, 0, 0], hollow=true}]",
+                      "view.overlays=none",
+                      "view.layers=none",
+                      "view.surface=shear",
+                      "view.camera={azimuth=0, elevation=0}"};
+  const Scene scene = small_tunnel(pipe);
+  const Reference reference = reference_of(scene, Obstacles(scene));
+  const double top = AutoRange(reference).update(scene, reference, {}).surface.range.y;
+  const Vec3 found = colour_at(picture_of(scene, 3), Vec2(picture_size / 2.0));
+  // The light changes only how bright it is.
+  const int nearest = std::ranges::min(std::views::iota(0, 256), {}, [&](int n) {
+    return glm::distance(glm::normalize(entry(Colormap::ember, n)), glm::normalize(found));
+  });
+  EXPECT_NEAR(nearest / 255.0 * top, 0.8, 0.04);
+
+  const Image oiled = picture_of(small_tunnel(pipe + Settings{"view.layers=surface_lines"}), 3);
+  Vec2 contrast(0);
+  CellBox{{150, 170, 0}, {250, 230, 1}}.for_each([&](const Cell& at) {
+    for (const int axis : {0, 1})
+      contrast[axis] += glm::distance(colour_at(oiled, Vec3(at)),
+                                      colour_at(oiled, Vec3(at) + inward_normal(2 * axis)));
+  });
+  EXPECT_GT(contrast.y, 5 * contrast.x + 1000);
+}
+
+TEST(Orbit, a_sphere_has_high_pressure_in_front_and_suction_at_its_sides) {
+  const Image image = picture_of(
+      small_tunnel({"domain.size=[2, 1, 1]", "domain.cells=32",
+                    "body=[{shape='sphere', at=[0.7, 0.5, 0.5], diameter=0.3}]",
+                    "view.overlays=none", "view.layers=none", "view.surface=pressure",
+                    "view.camera={azimuth=-90, elevation=0, zoom=12, target=[0.7, 0.5, 0.5]}"}),
+      3);
+  const Vec3 nose = colour_at(image, Vec2(picture_size / 2.0));
+  EXPECT_GT(nose.r, 2 * nose.b);
+  const Image side = picture_of(
+      small_tunnel({"domain.size=[2, 1, 1]", "domain.cells=32",
+                    "body=[{shape='sphere', at=[0.7, 0.5, 0.5], diameter=0.3}]",
+                    "view.overlays=none", "view.layers=none", "view.surface=pressure",
+                    "view.camera={azimuth=0, elevation=0, zoom=3, target=[0.7, 0.5, 0.5]}"}),
+      3);
+  const Vec3 flank = colour_at(side, Vec2(picture_size / 2.0));
+  EXPECT_GT(flank.b, 1.2 * flank.r);
+}
+
+TEST(Orbit, a_body_is_cut_away_or_seen_through_and_casts_a_shadow_on_the_floor) {
+  const Settings tunnel{
+      "domain.size=[1, 1, 1]",      "view.overlays=none",
+      "initial.velocity=[1, 0, 0]", "view.field=speed",
+      "view.range=[0, 2]",          "view.slice=0.3",
+      "sides.bottom=wall",          "body=[{shape='sphere', at=[0.5, 0.5, 0.6], diameter=0.3}]"};
+  const auto middle = [&](const Settings& settings) {
+    return colour_at(picture_of(small_tunnel(tunnel + settings)), Vec2(picture_size / 2.0));
+  };
+  const std::string front = "view.camera={azimuth=0, elevation=0, target=[0.5, 0.5, 0.5]}";
+  const Vec3 slice = entry(Colormap::aurora, 128);
+  const Vec3 whole = middle({front});
+  EXPECT_LT(glm::distance(middle({front, "view.bodies=cut"}), slice), 7);
+  EXPECT_LT(glm::distance(middle({front, "view.bodies=transparent"}), glm::mix(slice, whole, 0.38)),
+            7);
+  const Settings floor{"view.layers=none",
+                       "view.camera={azimuth=0, elevation=20, target=[0.7, 0, 0.37]}"};
+  EXPECT_LT(middle(floor).r, 0.7 * middle(floor + Settings{"body=[]"}).r);
+}
+
+TEST(Camera, frames_a_small_body_and_its_wake_unless_the_scene_aims_it) {
+  Scene scene = small_tunnel(
+      {"domain.size=[2, 1, 1]", "body=[{shape='sphere', at=[0.3, 0.2, 0.8], diameter=0.1}]"});
+  const Vec2 size(1280, 720);
+  const Rect body = Camera(scene, size).covered_by(scene.body_boxes()[0]);
+  EXPECT_GT(body.size().y, 0.2 * size.y);
+  EXPECT_EQ(Rect(Vec2(0), size).grown(-10) & body, body);
+  scene.view.camera.zoom = 1.1;
+  EXPECT_EQ(framed_orbit(scene), scene.view.camera);
+}
+
+TEST(Labels, never_cover_each_other_or_leave_the_picture) {
+  const Rect area{Vec2(0), {400, 300}};
+  std::mt19937 chance(1);
+  std::uniform_real_distribution<double> place(-20, 120);
+  std::vector<Rect> taken;
+  for (int n = 0; n < 60; ++n) {
+    const Vec2 at(place(chance), place(chance));
+    const auto room = free_place({at, at + Vec2(70, 20)}, taken, area, 100);
+    if (!room) continue;
+    EXPECT_EQ(*room & area, *room);
+    for (const Rect& other : taken) EXPECT_TRUE((other & room->grown(-1e-3)).empty());
+    taken.push_back(*room);
+  }
+  EXPECT_GT(taken.size(), 15);
+}
+
+TEST(Picture, neither_the_legend_nor_the_plots_cover_a_wake) {
+  const Settings low{"domain.size=[1, 1]", "domain.cells=32", "body.post.at=[0.3, 0.1]",
+                     "body.post.diameter=0.1", "view.field=speed"};
+  const Image bare = picture_of(small_tunnel(low + Settings{"view.overlays=none"}), 0.5);
+  const Image keyed = picture_of(small_tunnel(low + Settings{"view.overlays=legend"}), 0.5);
+  EXPECT_NE(bare.bytes, keyed.bytes);
+  EXPECT_TRUE(std::equal(bare.bytes.begin() + std::ssize(bare.bytes) / 2, bare.bytes.end(),
+                         keyed.bytes.begin() + std::ssize(keyed.bytes) / 2));
+  const FilmAreas areas(small_tunnel({"view.overlays=plots"}), {1280, 720}, true);
+  EXPECT_LE(std::max(areas.flow.high.y, areas.twin.high.y), areas.plots.low.y);
 }
 
 TEST(Palette, changes_evenly_in_lightness) {

@@ -1,5 +1,7 @@
 #include "app/render/plot.hpp"
 
+#include "app/render/report_plot.hpp"
+#include "engine/instruments/instruments.hpp"
 #include "engine/instruments/report.hpp"
 #include "tests/support/flows.hpp"
 
@@ -27,6 +29,18 @@ TEST(Plot, shows_the_quantity_that_the_view_names_or_else_the_first) {
   EXPECT_THAT(labels({"view.quantity=force"}), testing::ElementsAre("Fx N/m", "Fy N/m"));
   EXPECT_THAT(labels({"view.quantity=pressure"}), testing::ElementsAre("Cd ", "Cl "));
   EXPECT_THAT(labels({"view.quantity=pressure", "view.plot=tap"}), testing::ElementsAre("p Pa"));
+}
+
+TEST(Plot, shows_noise_as_zero_and_a_small_flows_own_values_as_they_are) {
+  const Scene scene =
+      small_tunnel({"inflow.speed=1e-6", "fluid.reynolds=10", "view.quantity=force",
+                    "instrument=[{ kind = 'loop', from = [0.3, 0.25], to = [0.9, 0.75] }]"});
+  Simulation flow(scene, test_device());
+  flow.advance(5000);
+  EXPECT_EQ(text_of(Instruments().read(flow, scene)[0].terms[0]), "Circulation 0 m²/s");
+  const std::vector<std::string> lines = headlines_of(report_on(flow, scene.view));
+  EXPECT_TRUE(lines.at(0).ends_with("e-13 N/m")) << lines[0];
+  EXPECT_EQ(lines.at(1), "Fy 0 N/m");
 }
 
 TEST(Plot, of_a_flow_without_bodies_is_its_kinetic_energy) {
