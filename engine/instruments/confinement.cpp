@@ -60,6 +60,10 @@ bool Confinement::is_hidden(int side, const BodyGroup& group, const Obstacles& p
   to[side / 2] = (side % 2 == 0 ? grid.bounds().low : grid.bounds().high)[side / 2];
   return std::ranges::any_of(duct_walls_, [&](size_t index) {
     const BodyGroup& wall = placed.groups()[index];
+    if (placed.first_of(wall).hollow &&
+        (side % 2 == 0 ? grid.bounds().low - wall.bounds.low
+                       : wall.bounds.high - grid.bounds().high)[side / 2] < grid.spacing)
+      return true;
     if (&wall != &group)
       return std::ranges::any_of(placed.solids_of(wall), [&](const Solid* solid) {
         return solid->first_entry(from, to).has_value();

@@ -95,7 +95,7 @@ void assess_sides(const FlowView& flow, const Obstacles& placed, std::vector<Fin
   const double blockage = blockage_of(spec, placed);
   if (blockage == 0) return;
   const std::string fact = fmt::format("{:.3g} % blockage", 100 * blockage);
-  if (stands_for_open_flow) {
+  if (stands_for_open_flow && !spec.has_passage()) {
     findings.push_back(graded(blockage, open_flow_blockage, 0.5, fact,
                               "The tunnel raises the forces above those in open flow. To match "
                               "tables, make it 20 or more times as wide as the body."));

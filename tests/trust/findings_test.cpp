@@ -73,6 +73,16 @@ TEST(Trust, the_walls_of_a_duct_are_no_blockage) {
   EXPECT_THAT(venturi.warnings, Contains(HasSubstr("side is")));
 }
 
+TEST(Trust, a_body_in_a_pipe_is_not_judged_against_open_flow) {
+  const Judged judged({"domain.size=[3, 1, 1]", "fluid.reynolds=10",
+                       "body=[{diameter=1, axis=[1, 0, 0], hollow=true}, {shape='sphere', "
+                       "diameter=0.4, at=[1.5, 0.5, 0.5]}]"},
+                      0.5);
+  EXPECT_THAT(judged.warnings, testing::Contains(testing::HasSubstr("those in this channel")));
+  EXPECT_THAT(judged.warnings,
+              testing::Not(testing::Contains(testing::HasSubstr("tunnel larger"))));
+}
+
 TEST(Trust, a_near_inlet_or_outlet_counts_however_wide_the_tunnel) {
   const Settings wide{"domain={size=[8, 8], cells=320}"};
   EXPECT_THAT(Judged(wide + Settings{"body.post.at=[0.9, 4]"}, 2).warnings,
