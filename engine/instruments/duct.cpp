@@ -174,8 +174,10 @@ void read_duct(Sampler& flow, const Instrument& duct, Reading& reading) {
                        ? "The profile is still changing along it, which laminar theory leaves out."
                        : "Laminar theory holds only up to a Reynolds number of about 2000.";
   } else {
-    reading.terms.insert(reading.terms.begin(),
-                         {"error", "Error in f", friction / theory - 1, "%"});
+    reading.terms.push_back({"error", "Error in f", friction / theory - 1, "%"});
+    std::ranges::stable_partition(reading.terms, [](const Term& term) {
+      return term.key.starts_with("friction") || term.key == "error" || term.key == "pressure_drop";
+    });
     const Signal own = reading.charts[0].curves[0].signal;
     if (own.values.empty()) return;
     const double drop = theory * length / diameter * head;
