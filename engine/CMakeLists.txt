@@ -29,7 +29,7 @@ add_layer(live ON run tuning)
 
 # The sources of kernels are also the key of their cache.
 file(GLOB embedded CONFIGURE_DEPENDS
-  ${PROJECT_SOURCE_DIR}/shaders/* ${PROJECT_SOURCE_DIR}/assets/*/*.toml ${PROJECT_SOURCE_DIR}/assets/lessons/*.jpg)
+  ${PROJECT_SOURCE_DIR}/shaders/* ${PROJECT_SOURCE_DIR}/assets/*/*.toml ${PROJECT_SOURCE_DIR}/assets/*/*.jpg)
 embed_files(${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp
   ${kernel_sources} ${embedded} ${INTER_FOLDER}/Inter-Regular.otf ${INTER_FOLDER}/Inter-SemiBold.otf ${ICON_FONT})
 target_sources(base PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp)

@@ -9,7 +9,7 @@ int scenes_command(const CommonOptions& common) {
     fmt::print("{}", built_in_scene_text(common.scene));
     return exit_done;
   }
-  for (const auto& list : {built_in_scenes(), built_in_lessons()}) {
+  for (const auto& list : {built_in_scenes(), built_in_lessons(), built_in_starts()}) {
     for (const std::string& name : list)
       fmt::print("{:<17} {}\n", name, load_built_in_scene(name).title);
   }

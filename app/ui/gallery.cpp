@@ -9,7 +9,7 @@ namespace wakelab {
 
 void Gallery::fill() {
   cards_.clear();
-  for (const std::string& name : all_lessons()) {
+  for (const std::string& name : list_()) {
     Card& card = cards_.emplace_back();
     card.name = name;
     card.title = std::filesystem::path(name).filename().string();
@@ -51,19 +51,20 @@ bool Gallery::draw(Controls& controls, const Card& card, float width) {
   draw_text(list, {corner.x, end.y + em(0.25F)}, Vec2(0), ImGui::GetColorU32(ImGuiCol_Text),
             card.title);
   list.PopClipRect();
-  controls.mark(card.title, card.text.c_str(), true);
+  controls.mark(card.title, card.text.empty() ? nullptr : card.text.c_str(), true);
   return pressed;
 }
 
 std::optional<std::string> Gallery::draw(Controls& controls) {
   if (std::exchange(is_filled_, is_open) != is_open && is_open) fill();
-  if (!Controls::dialog("Lessons", is_open, {em(72), em(38)})) return std::nullopt;
+  if (!Controls::dialog(title_, is_open, {em(72), em(cards_.size() > 12 ? 38 : 27)}))
+    return std::nullopt;
   ImGui::PushFont(Gui::bold_font());
-  ImGui::TextUnformatted("Lessons");
+  ImGui::TextUnformatted(title_);
   ImGui::PopFont();
   ImGui::BeginChild("Cards", {0, -ImGui::GetFrameHeightWithSpacing()});
   const float room = ImGui::GetContentRegionAvail().x + em(0.7F);
-  const int columns = std::max(1, static_cast<int>(room / em(11)));
+  const int columns = std::max(1, static_cast<int>(room / em(cards_.size() > 12 ? 11 : 13)));
   std::optional<std::string> chosen;
   for (int n = 0; n < std::ssize(cards_); ++n) {
     if (n % columns != 0) ImGui::SameLine(0, em(0.7F));
@@ -72,10 +73,8 @@ std::optional<std::string> Gallery::draw(Controls& controls) {
   }
   ImGui::EndChild();
   is_open = !controls.button("Close", nullptr, em(6)) && !chosen;
-  if (system::has_folders()) {
-    ImGui::SameLine(0, em());
-    ImGui::TextDisabled("Your own lessons go in %s", own_lessons_folder().string().c_str());
-  }
+  ImGui::SameLine(0, em());
+  ImGui::TextDisabled("%s", footnote_.c_str());
   ImGui::EndPopup();
   return chosen;
 }

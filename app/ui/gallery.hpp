@@ -7,9 +7,13 @@
 
 namespace wakelab {
 
-/// The lessons as pictures to choose from.
+/// Scenes as pictures to choose from.
 class Gallery {
  public:
+  /// `list` gives their names or paths, and `footnote` is for beside the button that closes it.
+  Gallery(const char* title, std::vector<std::string> (*list)(), std::string footnote)
+      : title_(title), list_(list), footnote_(std::move(footnote)) {}
+
   /// Returns the name or path of one that has been chosen.
   std::optional<std::string> draw(Controls& controls);
 
@@ -26,6 +30,9 @@ class Gallery {
   void fill();
   static bool draw(Controls& controls, const Card& card, float width);
 
+  const char* title_;
+  std::vector<std::string> (*list_)();
+  std::string footnote_;
   std::deque<Card> cards_;
   bool is_filled_ = false;
 };

@@ -19,8 +19,8 @@ void resize_brush(Interface& ui, double factor) {
 void back_out(Interface& ui) {
   if (ui.recording.state() == Recording::State::asking) return ui.recording.stop();
   if (std::exchange(ui.wants_help, false) || std::exchange(ui.gallery.is_open, false) ||
-      std::exchange(ui.typed_site, {}) || ui.documents.cancel() ||
-      !std::exchange(ui.canvas.settings.corners, {}).empty())
+      std::exchange(ui.starts.is_open, false) || std::exchange(ui.typed_site, {}) ||
+      ui.documents.cancel() || !std::exchange(ui.canvas.settings.corners, {}).empty())
     return;
   ui.canvas.settings.select_body("");
   ui.is_presenting = false;
@@ -65,6 +65,7 @@ std::span<const Shortcut> shortcuts() {
        [](Interface& ui) { duplicate_selection(ui.workspace, ui.canvas.settings); }},
       {"Ctrl+Z", "Undo", [](Interface& ui) { ui.workspace.submit(command::Undo{}); }},
       {"Ctrl+Y", "Redo", [](Interface& ui) { ui.workspace.submit(command::Redo{}); }},
+      {"Ctrl+N", "New scene", [](Interface& ui) { ui.starts.is_open = true; }},
       {"Ctrl+O", "Open", [](Interface& ui) { ui.documents.ask_to_open(); }},
       {"Ctrl+I", "Import a shape", [](Interface& ui) { ui.documents.ask_to_import(); }},
       {"Ctrl+S", "Save", [](Interface& ui) { ui.documents.save(); }},

@@ -45,6 +45,8 @@ std::vector<std::string> built_in_scenes() {
 
 std::vector<std::string> built_in_lessons() { return names_under("assets/lessons/"); }
 
+std::vector<std::string> built_in_starts() { return names_under("assets/starts/"); }
+
 std::string_view built_in_scene_text(const std::string& name) {
   if (const std::string_view text = asset(name, ".toml"); !text.empty()) return text;
   const auto nearest = nearest_word(name, names_under("assets/"));

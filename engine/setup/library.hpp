@@ -12,6 +12,9 @@ namespace wakelab {
 std::vector<std::string> built_in_scenes();
 /// In the order of the course.
 std::vector<std::string> built_in_lessons();
+/// Empty tunnels, for a new scene to start from.
+std::vector<std::string> built_in_starts();
+
 bool is_built_in(const std::string& name);
 
 /// Of a scene or a lesson. Throws InputError.

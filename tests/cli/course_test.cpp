@@ -34,6 +34,17 @@ TEST_P(EachLesson, shows_what_it_claims) {
     EXPECT_THAT(line, ContainsRegex("^The opening|^  holds|have not settled"));
 }
 
+TEST(Starts, are_empty_tunnels_with_pictures_that_run) {
+  for (const std::string& name : built_in_starts()) {
+    const Scene scene = load_built_in_scene(name);
+    EXPECT_TRUE(std::ranges::all_of(scene.bodies, &Body::hollow) && !thumbnail_of(name).empty())
+        << name;
+    Simulation flow(scene, test_device());
+    flow.advance(32);
+    EXPECT_NO_THROW(flow.check_health()) << name;
+  }
+}
+
 std::vector<std::string> lessons_that_are(bool slow) {
   std::vector<std::string> lessons = built_in_lessons();
   std::erase_if(lessons, [&](const std::string& name) {

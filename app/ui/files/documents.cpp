@@ -24,7 +24,7 @@ std::string news_of(const Body& body, const Scene& scene) {
     return fmt::format("The file has {} sections. The Obstacles panel chooses among them.",
                        sections);
   if (body.shape == ShapeKind::mesh && scene.dimension() == 2)
-    return "In 2D, a mesh is cut through its middle. A 3D lattice, under Solver, takes it whole.";
+    return "In 2D, a mesh is cut through its middle. A 3D tunnel takes it whole.";
   const std::string repairs = repairs_to(body);
   return repairs.empty() ? "" : repairs + ". The Obstacles panel can open them.";
 }
@@ -37,7 +37,7 @@ Documents::Documents(Workspace& workspace, Canvas& canvas, Preferences& preferen
 }
 
 void Documents::settle_in() {
-  canvas_.settings.select_body("");
+  canvas_.settings = {};
   if (workspace_.scene.is_orbited() || workspace_.scene.lesson.exists()) canvas_.tool = Tool::move;
   if (workspace_.scene.lesson.area) canvas_.tool = Tool::paint;
   if (workspace_.document().file().empty() && preferences_.light)

@@ -39,6 +39,7 @@ void file_menu(Interface& ui) {
   ImGui::SetNextWindowSize({em(21), 0});
   if (!ImGui::BeginPopup("Files")) return;
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {em(0.5F), em(0.5F)});
+  if (controls.item("New scene…", "Ctrl+N")) ui.starts.is_open = true;
   if (controls.item("Open…", "Ctrl+O")) documents.ask_to_open();
   if (controls.item("Import a shape…", "Ctrl+I")) documents.ask_to_import();
   ImGui::Separator();
