@@ -32,15 +32,16 @@ bool slide(float& share) {
   const bool changed = ImGui::SliderFloat(
       "##slider", &share, 0, 1, "", ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat);
   const Rect place = last_item();
-  const Vec2 half(0, std::round(em(0.12F)));
-  const Vec2 left(place.low.x + em(0.5F), std::round(place.centre().y));
-  const Vec2 right(place.high.x - em(0.5F), left.y);
+  const Vec2 half(0, std::round(0.085 * place.size().y));
+  const auto radius = static_cast<float>(0.28 * place.size().y);
+  const Vec2 left(place.low.x + 1.3 * radius, std::round(place.centre().y));
+  const Vec2 right(place.high.x - 1.3 * radius, left.y);
   const Vec2 knob = glm::mix(left, right, std::clamp<double>(share, 0, 1));
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.AddRectFilled(im(left - half), im(right + half), ImGui::GetColorU32(ImGuiCol_Border), em());
   list.AddRectFilled(im(left - half), im(knob + half), theme::accent(), em());
   list.AddCircleFilled(im(knob),
-                       em(ImGui::IsItemHovered() || ImGui::IsItemActive() ? 0.46F : 0.38F),
+                       radius * (ImGui::IsItemHovered() || ImGui::IsItemActive() ? 1.2F : 1),
                        theme::accent(), 20);
   return changed;
 }
@@ -162,6 +163,25 @@ bool Controls::button(const char* label, const char* help, float width, bool lit
   return pressed;
 }
 
+bool Controls::floating_button(const std::string& name, const std::string& label,
+                               const Vec2& corner, const char* help, bool lit) {
+  const ImVec2 size = im(floating_size(label));
+  ImGui::SetNextWindowPos(im(corner));
+  ImGui::SetNextWindowSize(size);
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
+  ImGui::Begin(name.c_str(), nullptr,
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
+                   ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoFocusOnAppearing);
+  ImGui::PopStyleVar();
+  ImGui::PushStyleColor(ImGuiCol_Button,
+                        ImGui::GetColorU32(lit ? ImGuiCol_ButtonActive : ImGuiCol_Button, 0.9F));
+  const bool pressed = ImGui::Button((label + "###button").c_str(), size);
+  ImGui::PopStyleColor();
+  mark(name, help);
+  ImGui::End();
+  return pressed;
+}
+
 int Controls::buttons(std::span<const std::string> labels, const char* help, int lit) {
   const auto count = static_cast<float>(labels.size());
   const float width =
@@ -184,8 +204,21 @@ bool Controls::number(const char* label, double& value, const Slider& slider, co
   };
   auto share = static_cast<float>((to_slider(shown) - to_slider(slider.low)) /
                                   (to_slider(slider.high) - to_slider(slider.low)));
-  ImGui::SetNextItemWidth(-em(4.5F));
+  const auto typed = [&] {
+    return number_box(std::string(label) + " value", shown, -FLT_MIN, help);
+  };
+  bool was_typed = false;
+  if (slider.is_large) {
+    ImGui::SetCursorPosX(
+        std::max(ImGui::GetCursorPosX(), ImGui::GetWindowContentRegionMax().x - em(4.2F)));
+    was_typed = typed();
+    ImGui::SetCursorPosY(ImGui::GetCursorPosY() - em(0.3F));
+  }
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding,
+                      {0, slider.is_large ? em(0.45F) : ImGui::GetStyle().FramePadding.y});
+  ImGui::SetNextItemWidth(slider.is_large ? -FLT_MIN : -em(4.5F));
   bool changed = slide(share);
+  ImGui::PopStyleVar();
   if (changed) {
     const double exact = std::lerp(to_slider(slider.low), to_slider(slider.high), double{share});
     shown = typed_number(fmt::format("{:.{}g}", slider.logarithmic ? std::exp(exact) : exact,
@@ -199,8 +232,11 @@ bool Controls::number(const char* label, double& value, const Slider& slider, co
   }
   mark(label, help);
 
-  ImGui::SameLine();
-  changed = number_box(std::string(label) + " value", shown, -FLT_MIN, help) || changed;
+  if (!slider.is_large) {
+    ImGui::SameLine();
+    was_typed = typed();
+  }
+  changed = changed || was_typed;
   ImGui::PopID();
   if (changed) value = shown;
   return changed;

@@ -21,6 +21,7 @@ class Controls {
     double high;
     bool logarithmic = true;
     bool on_release = false;  // for a change that is too costly to make while dragging
+    bool is_large = false;    // on a line of its own, below its label and its box
   };
 
   void begin_frame() {
@@ -52,6 +53,12 @@ class Controls {
   /// `width` 0 fits the label.
   bool button(const char* label, const char* help, float width = 0, bool lit = false);
 
+  /// A button that lies over the picture. `name` is for scripts.
+  bool floating_button(const std::string& name, const std::string& label, const Vec2& corner,
+                       const char* help, bool lit = false);
+  static Vec2 floating_size(const std::string& label) {
+    return glm::ceil(size_of(label) + Vec2(em(1.2F), em(0.5F)));
+  }
   /// A row of buttons that fills the panel. Returns the one that was pressed, or -1.
   int buttons(std::span<const std::string> labels, const char* help, int lit = -1);
 

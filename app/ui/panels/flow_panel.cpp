@@ -3,6 +3,32 @@
 
 namespace wakelab {
 
+namespace {
+
+void fluid_rows(Interface& ui) {
+  // Kinematic viscosity and density at 20 degrees Celsius.
+  const std::array<Vec2, 3> fluids{{{1.5e-5, 1.2}, {1e-6, 1000}, {1e-4, 900}}};
+  const std::array<std::string, 4> labels{"Air", "Water", "Oil", "Own"};
+  FluidProperties& fluid = ui.workspace.scene.fluid;
+  const Vec2 now(ui.workspace.reference().viscosity, fluid.density);
+  auto chosen = static_cast<int>(std::ranges::find(fluids, now) - fluids.begin());
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
+  if (ui.controls.segments("Fluid", chosen, labels,
+                           "Sets the viscosity and the density, and so the Reynolds number. Own "
+                           "goes back to the scene's, which the sliders below change.")) {
+    const FluidProperties& own = ui.workspace.document().original().fluid;
+    const Vec2 wanted =
+        chosen < 3 ? fluids[chosen] : Vec2(own.viscosity.value_or(now.x), own.density);
+    std::tie(fluid.viscosity, fluid.density) = std::pair(wanted.x, wanted.y);
+  }
+  ImGui::PopStyleVar();
+  ui.controls.number(
+      "Density", fluid.density, {0.1, 20'000},
+      "In kg/m³. It scales the pressures and the forces, and leaves the flow as it is.");
+}
+
+}  // namespace
+
 void reynolds_slider(Interface& ui) {
   const Reference& reference = ui.workspace.reference();
   double reynolds = reference.reynolds();
@@ -24,6 +50,7 @@ void flow_panel(Interface& ui) {
                            "The speed of the inflow, or of the moving wall."))
       set_driving_speed(scene, *speed);
   }
+  fluid_rows(ui);
   double viscosity = reference.viscosity;
   const double usual = ui.workspace.opening_speed() * reference.length;
   if (ui.controls.number("Viscosity (m²/s)", viscosity, {usual / 1e7, usual / 0.1},

@@ -29,6 +29,17 @@ void formula_panel(Interface& ui) {
   }
   controls.formula("Initial p", scene.initial.pressure, "xyzt", help);
 
+  for (int index = 0; index < 2 * scene.dimension(); ++index) {
+    Side& side = scene.sides[index];
+    const std::string label = fmt::format("At the {}", side_names[index]);
+    if (side.kind == SideKind::pressure)
+      controls.formula(label.c_str(), side.pressure, "t",
+                       "Its pressure in pascals, in t, such as 2*sin(t).");
+    if (side.kind == SideKind::wall)
+      controls.formula(label.c_str(), side.velocity[index < 2 ? 1 : 0], "t",
+                       "The speed at which that wall slides, in t, such as 0.1*sin(2*pi*t).");
+  }
+
   Body* body = shown_body(ui);
   if (body == nullptr) return;
   Controls::note("The motion of " + body->name);

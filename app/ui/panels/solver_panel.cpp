@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "app/ui/panels.hpp"
-#include "engine/setup/operations.hpp"
 #include "engine/tuning/resolution.hpp"
 
 namespace wakelab {
@@ -57,8 +56,7 @@ void solver_panel(Interface& ui) {
   if (controls.choice(
           "Lattice", lattice,
           "D2Q9 is 2D. D3Q19 and D3Q27 are 3D; the flow and the shapes are extruded.")) {
-    // A 3D grid as fine as the 2D one would hardly move.
-    set_lattice(scene, lattice, on_gpu ? 8'000'000 : int64_t{150'000} * workspace.device().threads);
+    change_lattice(workspace, lattice);
   }
   controls.choice("Collision", scene.solver.collision,
                   "Cumulant and regularised stay stable at any Reynolds number. BGK is the "
@@ -71,6 +69,10 @@ void solver_panel(Interface& ui) {
                   "Smagorinsky's model stands in for eddies smaller than a cell. On auto, it is "
                   "used only when there are such.");
 
+  controls.number(
+      "Time step", scene.solver.lattice_speed, {0.01, 0.2, true, true},
+      "The cells that the stream moves in a step. A longer one is faster, and makes the "
+      "fluid more compressible.");
   std::vector<std::string> labels{"Automatic"};
   for (const Device& device : workspace.devices()) labels.push_back(device.label);
   if (const int chosen = controls.choice(

@@ -29,8 +29,20 @@ void trust_panel(Interface& ui) {
   }
   ImGui::PopStyleVar();
   const Reference& reference = ui.workspace.reference();
-  Controls::note(fmt::format("Reference length {} m, speed {} m/s", brief(reference.length),
-                             brief(reference.speed)));
+  Controls::note(
+      fmt::format("The coefficients are on a length of {} m, and on:", brief(reference.length)));
+  ReferenceChoice& chosen = ui.workspace.scene.reference;
+  const double usual = ui.workspace.opening_speed();
+  if (double speed = reference.speed; ui.controls.number(
+          "A speed (m/s)", speed, {usual / 10, usual * 10},
+          "The speed in the Reynolds number and the coefficients. It also sets the time step."))
+    chosen.speed = speed;
+  const Vec3& size = ui.workspace.scene.domain.size;
+  if (double area = reference.area;
+      size.z > 0 &&
+      ui.controls.number("An area (m²)", area, {size.y * size.z / 1000, size.y * size.z},
+                         "The area in the coefficients. At first it is the body's frontal area."))
+    chosen.area = area;
 }
 
 }  // namespace wakelab
