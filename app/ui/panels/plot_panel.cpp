@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include <ranges>
 #include "app/render/report_plot.hpp"
 #include "app/ui/theme.hpp"
 #include "engine/analysis/statistics.hpp"
@@ -12,11 +13,15 @@
 namespace wakelab {
 namespace {
 
-PlotInks panel_inks() {
-  return {ImGui::GetColorU32(ImGuiCol_TextDisabled),
-          ImGui::GetColorU32(ImGuiCol_Separator),
-          ImGui::GetColorU32(ImGuiCol_Text),
-          {theme::caution(), theme::accent(), theme::good()}};
+/// To the right of the group of text that has just ended.
+void end_column() { ImGui::SameLine(std::max(em(12), ImGui::GetItemRectSize().x + em(1.5F))); }
+
+/// False unless two flows are compared.
+bool show_changes(const Report& report, size_t most) {
+  const std::vector<Change> changes = report.changes();
+  for (const Change& change : changes | std::views::take(most))
+    ImGui::TextUnformatted(text_of(change).c_str());
+  return !changes.empty();
 }
 
 std::optional<Vec2> pointer_on_item() {
@@ -41,8 +46,15 @@ std::string source_label(const Source& source) {
 
 }  // namespace
 
+PlotInks panel_inks() {
+  return {ImGui::GetColorU32(ImGuiCol_TextDisabled),
+          ImGui::GetColorU32(ImGuiCol_Separator),
+          ImGui::GetColorU32(ImGuiCol_Text),
+          {theme::caution(), theme::accent(), theme::good()}};
+}
+
 void plot_beside(std::span<const Chart> charts, std::span<const Budget> budgets) {
-  ImGui::SameLine(em(12));
+  end_column();
   const Vec2 corner = vec(ImGui::GetCursorScreenPos());
   const Rect area{corner, corner + glm::max(vec(ImGui::GetContentRegionAvail()), 1.0)};
   ImGui::InvisibleButton("Charts", im(area.size()));
@@ -112,10 +124,12 @@ void PlotPanel::draw(Workspace& workspace, Controls& controls) {
     ImGui::BeginGroup();
     choose(workspace, controls, *report);
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, em(0.15F)});
-    ImGui::PushTextWrapPos(em(11.5F));
-    for (size_t n = 0;
-         n < std::min<size_t>(reading->shown_terms().size(), reading->note.empty() ? 5 : 2); ++n)
-      ImGui::TextUnformatted(text_of(reading->shown_terms()[n]).c_str());
+    if (!show_changes(*report, 6)) {
+      for (const Term& term :
+           reading->shown_terms() | std::views::take(reading->note.empty() ? 6 : 4))
+        ImGui::TextUnformatted(text_of(term).c_str());
+    }
+    ImGui::PushTextWrapPos(em(14));
     ImGui::TextDisabled("%s", reading->note.c_str());
     ImGui::PopTextWrapPos();
     ImGui::PopStyleVar();
@@ -130,10 +144,12 @@ void PlotPanel::draw(Workspace& workspace, Controls& controls) {
     if (const std::vector<double>& values = curves_[0].signal.values; !values.empty())
       ImGui::Text("Kinetic energy\n%s J/kg", brief(values.back()).c_str());
     ImGui::EndGroup();
-    ImGui::SameLine(em(12));
+    end_column();
     return plot("Time", vec(ImGui::GetContentRegionAvail()), curves_, time_axes(*report));
   }
-  for (const std::string& mean : means_) ImGui::TextUnformatted(mean.c_str());
+  if (!show_changes(*report, 3)) {
+    for (const std::string& mean : means_) ImGui::TextUnformatted(mean.c_str());
+  }
   if (report->source.has_forces()) {
     ImGui::TextUnformatted(report->strouhal ? fmt::format("St {:.3f}", *report->strouhal).c_str()
                                             : "No St");
@@ -145,7 +161,7 @@ void PlotPanel::draw(Workspace& workspace, Controls& controls) {
   }
   ImGui::EndGroup();
 
-  ImGui::SameLine(em(12));
+  end_column();
   const Vec2 room = vec(ImGui::GetContentRegionAvail());
   plot("Time", room * Vec2(0.64, 1), curves_, time_axes(*report));
   controls.mark("Time plot", nullptr);

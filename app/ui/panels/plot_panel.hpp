@@ -6,6 +6,8 @@
 
 namespace wakelab {
 
+PlotInks panel_inks();
+
 /// In the rest of the strip, to the right of a column of text.
 void plot_beside(std::span<const Chart> charts, std::span<const Budget> budgets);
 
