@@ -187,14 +187,18 @@ class WindowedApplication final : public Application {
     if (twin) twin_stage_.picture().draw(*twin, target_for(ui_.twin_area));
     if (twin) {
       Page page(twin_scene, ui_.twin_area);
-      draw_sides(page, twin_scene, twin->frame.time);
+      if (!scene.is_orbited()) draw_sides(page, twin_scene, twin->frame.time);
       draw_overlays(page, *twin, nullptr);
       page.finish();
     }
     Page page(scene, area);
     for (const Rect& cover : canvas_.covers()) page.reserve(cover);
-    if (!scene.view.overlays.contains(Overlay::sides)) draw_sides(page, scene, subject.frame.time);
+    if (!scene.view.overlays.contains(Overlay::sides) && !(ui_.is_presenting && scene.is_orbited()))
+      draw_sides(page, scene, subject.frame.time);
     draw_overlays(page, subject, workspace_.status().report.get());
+    if (const std::string progress = recording_progress(ui_); !progress.empty())
+      page.label({area.centre().x, area.low.y + em(0.7F)}, {0.5, 0}, "Recording: " + progress,
+                 theme::alarm());
     draw_ruling(ui_, page);
     first_hint(ui_, page);
     canvas_.draw_marks(page, ui_.readout);

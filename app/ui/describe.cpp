@@ -29,6 +29,21 @@ void add_course(const Interface& ui, Json& json) {
   }
 }
 
+void add_handles(const Interface& ui, Json& json) {
+  const Workspace& workspace = ui.workspace;
+  const Rect& canvas = ui.canvas.area();
+  json["plane"] = {{"axis", ui.canvas.camera().plane.axis},
+                   {"place", ui.canvas.camera().plane.place}};
+  if (const auto selection = selection_of(workspace, ui.canvas.settings.selected_body)) {
+    const Camera camera = ui.canvas.camera();
+    for (const Handle& handle : handles_of(*selection, camera)) {
+      const Vec2 at = camera.to_picture(handle.at);
+      const Vec2 place(canvas.low.x + at.x, canvas.high.y - at.y);
+      json["controls"][handle.name()] = corners_of(Rect{place, place}.grown(4));
+    }
+  }
+}
+
 }  // namespace
 
 std::string describe(const Interface& ui) {
@@ -55,6 +70,7 @@ std::string describe(const Interface& ui) {
              {{"busy", ui.recording.is_busy()},
               {"frames", ui.recording.frames()},
               {"path", ui.recording.path().string()}}},
+            {"size", {ImGui::GetIO().DisplaySize.x, ImGui::GetIO().DisplaySize.y}},
             {"canvas", corners_of(canvas)},
             {"region", corners_of(Camera(workspace.scene, canvas.size()).area)},
             {"bodies", Json::object()},
@@ -100,16 +116,7 @@ std::string describe(const Interface& ui) {
   for (const Placement& body : ui.display.frame().bodies)
     json["places"][body.name] = json_of(body.at, 2);
   for (const auto& [name, place] : ui.controls.places()) json["controls"][name] = corners_of(place);
-  json["plane"] = {{"axis", ui.canvas.camera().plane.axis},
-                   {"place", ui.canvas.camera().plane.place}};
-  if (const auto selection = selection_of(workspace, ui.canvas.settings.selected_body)) {
-    const Camera camera = ui.canvas.camera();
-    for (const Handle& handle : handles_of(*selection, camera)) {
-      const Vec2 at = camera.to_picture(handle.at);
-      const Vec2 place(canvas.low.x + at.x, canvas.high.y - at.y);
-      json["controls"][handle.name()] = corners_of(Rect{place, place}.grown(4));
-    }
-  }
+  add_handles(ui, json);
   return text_of(json);
 }
 

@@ -1,3 +1,4 @@
+#include "app/render/report_plot.hpp"
 #include "app/ui/panels.hpp"
 #include "app/ui/theme.hpp"
 
@@ -83,8 +84,6 @@ void place_tool_bar(Interface& ui, Rect& rest) {
   if (is_short) place_bar("Flow bar", rest, top, [&] { flow_buttons(ui); });
 }
 
-}  // namespace
-
 void notice(Interface& ui) {
   const Notice notice = ui.workspace.notice;
   if (ui.controls.icon_button("Dismiss", icon::close, nullptr)) ui.workspace.notice = {};
@@ -98,79 +97,155 @@ void notice(Interface& ui) {
   Controls::note(notice.text, notice.is_problem ? theme::alarm() : theme::good());
 }
 
-void side_panel(Interface& ui) {
-  Controls& controls = ui.controls;
-  const Status& status = ui.workspace.status();
-  const Trust trust = status.findings ? overall(*status.findings) : Trust::good;
-  // A lesson has the few controls that matter, so the others start folded.
+bool plots_an_instrument(const Interface& ui) {
   const Scene& scene = ui.workspace.scene;
-  const bool is_free = !scene.lesson.exists();
-  ImGui::PushID(is_free ? 0 : 1 + ui.workspace.status().openings);
-  if (!is_free && controls.section("Lesson", icon::lesson)) {
-    lesson_words(ui);
-    lesson_controls(ui);
-  }
-  if (controls.section("Flow", icon::flow, is_free)) flow_panel(ui);
-  if (controls.section("View", icon::view, is_free)) view_panel(ui);
-  if (controls.section("Layers", icon::layers, is_free)) layer_panel(ui);
-  if (controls.section("Obstacles", icon::bodies, is_free)) obstacle_panel(ui);
-  if (controls.section("Instruments", icon::instrument, is_free)) instrument_panel(ui);
-  if (controls.section("Sweep", icon::sweep, !scene.sweep.key.empty())) sweep_panel(ui);
-  if (controls.section("Formulas", icon::formula, false)) formula_panel(ui);
-  if (controls.section("Video", icon::video, false)) record_panel(ui);
-  if (controls.section("Trust", icon::trust, false,
-                       status.findings ? std::string(name_of(trust)) : "", colour_of(trust)))
-    trust_panel(ui);
-  if (controls.section("Solver", icon::solver, false, grid_of(ui.workspace.scene.domain).label()))
-    solver_panel(ui);
-  if (controls.section("Kernel", icon::kernel, false)) kernel_panel(ui);
-  ImGui::PopID();
+  return ui.sweeper.is_shown ||
+         std::ranges::count(scene.instruments, scene.view.plot, &Instrument::name) > 0;
 }
 
-void lay_out(Interface& ui, const Vec2& window_size, std::span<const PointerEvent> events) {
-  const float padding = 2 * ImGui::GetStyle().WindowPadding.y;
-  Rect rest{Vec2(0), window_size};
-  const bool has_lesson = ui.workspace.scene.lesson.exists();
-  if (ui.is_presenting) {
-    place_bar("Presenter bar", rest, bottom, [&] { presenter_bar(ui); });
-    if (has_lesson) {
-      place("Lesson", cut_panel(rest, em(15.5F)), 0, [&] {
-        lesson_words(ui);
-        lesson_controls(ui);
-      });
-    }
-  } else {
-    place_tool_bar(ui, rest);
-    place("Status bar", cut(rest, bottom, em() + padding), still, [&] { status_bar(ui); });
-    place("Side panel", cut_panel(rest, em(20.5F)), 0, [&] { side_panel(ui); });
-    place_bar("Tools", rest, left, [&] { tool_buttons(ui, false); });
+/// True if the sides are to have their labels.
+bool place_panels(Interface& ui, Rect& rest) {
+  bool shows_sides = false;
+  place_tool_bar(ui, rest);
+  place("Status bar", cut(rest, bottom, em() + 2 * ImGui::GetStyle().WindowPadding.y), still,
+        [&] { status_bar(ui); });
+  place("Side panel", cut_panel(rest, em(20.5F)), 0, [&] { shows_sides = side_panel(ui); });
+  place_bar("Tools", rest, left, [&] { tool_buttons(ui, false); });
+  if (ui.preferences.shows_plots) {
+    const double height =
+        std::min<double>(em(plots_an_instrument(ui) ? 12.5F : 9.6F), 0.4 * rest.size().y);
+    place("Plots", cut(rest, bottom, height), still, [&] {
+      ui.sweeper.is_shown ? sweep_plots(ui) : ui.plots.draw(ui.workspace, ui.controls);
+    });
   }
+  return shows_sides;
+}
+
+/// In the rest of the current window.
+void presented_plot(Interface& ui) {
+  const Vec2 corner = vec(ImGui::GetCursorScreenPos());
+  const Rect area{corner, corner + vec(ImGui::GetContentRegionAvail())};
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  if (ui.sweeper.is_shown) {
+    draw_charts(list, area, ui.sweeper.sweep()->charts(ui.sweeper.points()), panel_inks());
+  } else if (const auto& report = ui.workspace.status().report) {
+    draw_report(list, area, *report, panel_inks());
+  }
+}
+
+/// The flow keeps this share of the screen, whatever is shown beside it.
+void place_presentation(Interface& ui, Rect& rest) {
+  constexpr double flow_share = 0.705;
   const Scene& scene = ui.workspace.scene;
-  const bool measures =
-      ui.sweeper.is_shown ||
-      std::ranges::count(scene.instruments, scene.view.plot, &Instrument::name) > 0;
-  if (ui.preferences.shows_plots &&
-      (!ui.is_presenting || measures || (has_lesson && !scene.view.plot.empty()))) {
-    place("Plots",
-          cut(rest, bottom, std::min<double>(em(measures ? 12.5F : 9.6F), 0.4 * rest.size().y)),
-          still, [&] {
-            ui.sweeper.is_shown ? sweep_plots(ui) : ui.plots.draw(ui.workspace, ui.controls);
-          });
+  const bool has_lesson = scene.lesson.exists();
+  const bool has_plot = ui.preferences.shows_plots &&
+                        (plots_an_instrument(ui) || ui.workspace.status().is_comparing ||
+                         (has_lesson && !scene.view.plot.empty()));
+  const auto bar = [&](Rect& from) {
+    place_bar("Presenter bar", from, bottom, [&] { presenter_bar(ui); });
+  };
+  if (!has_lesson && !has_plot) return bar(rest);
+  const Vec2 screen = rest.size();
+  // As it was opened, so that a zoom does not move the panels.
+  const Scene& opened = ui.workspace.document().original();
+  const Vec2 shown = opened.view.region ? opened.view.region->size() : Vec2(opened.domain.size);
+
+  if (screen.x > screen.y && shown.x < (scene.is_orbited() ? 4.5 : 1.7) * shown.y) {
+    bar(rest);
+    const double width = screen.x * (1 - flow_share * screen.y / rest.size().y);
+    place("Lesson", cut(rest, right, width), 0, [&] {
+      if (has_lesson) {
+        lesson_buttons(ui);
+        lesson_controls(ui);
+        lesson_words(ui, ImGui::GetContentRegionAvail().y - em(has_plot ? 9.5F : 0));
+        ImGui::Spacing();
+      }
+      if (has_plot) presented_plot(ui);
+    });
+    return;
   }
+  // A long flow has the whole width, and all else lies under it.
+  Rect strip = cut(rest, bottom, (1 - flow_share) * screen.y);
+  const bool is_wide = screen.x > em(60);
+  if (!has_lesson || !is_wide) bar(strip);
+  if (has_plot)
+    place("Plots", has_lesson ? cut(strip, right, 0.35 * screen.x) : strip, still,
+          [&] { presented_plot(ui); });
+  if (!has_lesson) return;
+  if (is_wide) bar(strip);
+  place("Lesson controls", cut(strip, right, em(has_plot ? 13 : 18)), 0, [&] {
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {ImGui::GetStyle().ItemSpacing.x, em(0.12F)});
+    lesson_buttons(ui);
+    lesson_controls(ui);
+    ImGui::PopStyleVar();
+  });
+  place("Lesson", strip, 0, [&] { lesson_words(ui, ImGui::GetContentRegionAvail().y); });
+}
+
+/// In a presentation it lies over the flow, which keeps its size.
+void place_notice(Interface& ui, Rect& rest, std::vector<Rect>& covers) {
   if (!ui.controls.complaint.empty())
     ui.workspace.notice = {std::exchange(ui.controls.complaint, {}), true};
-  if (const Notice& shown = ui.workspace.notice; !shown.text.empty()) {
-    const double room =
-        rest.size().x - em(4) - (shown.remedy ? size_of(shown.remedy->label).x + em(1.5F) : 0);
-    const float height =
-        ImGui::CalcTextSize(shown.text.c_str(), nullptr, false, static_cast<float>(room)).y;
-    place("Notice", cut(rest, bottom, height + padding + em(0.4F)), 0, [&] { notice(ui); });
+  const Notice& shown = ui.workspace.notice;
+  if (shown.text.empty()) return;
+  const double room =
+      rest.size().x - em(4) - (shown.remedy ? size_of(shown.remedy->label).x + em(1.5F) : 0);
+  const float height =
+      ImGui::CalcTextSize(shown.text.c_str(), nullptr, false, static_cast<float>(room)).y;
+  Rect left_over = rest;
+  const Rect area = cut(ui.is_presenting ? left_over : rest, bottom,
+                        height + 2 * ImGui::GetStyle().WindowPadding.y + em(0.4F));
+  place("Notice", covers.emplace_back(area), 0, [&] {
+    ImGui::GetWindowDrawList()->PushClipRect(im(area.low), im(area.high));
+    ImGui::GetWindowDrawList()->AddRectFilled(im(area.low + Vec2(0, 1)), im(area.high),
+                                              ImGui::GetColorU32(ImGuiCol_WindowBg));
+    ImGui::GetWindowDrawList()->PopClipRect();
+    notice(ui);
+  });
+}
+
+void place_view_buttons(Interface& ui, const Rect& area, std::vector<Rect>& covers) {
+  const std::array<std::string, 4> presets{"Side", "Top", "Behind", "Angle"};
+  Vec2 corner(area.high.x - em(0.5F), area.low.y + em(0.7F));
+  for (int n = 3; n >= 0; --n) {
+    const Vec2 size = Controls::floating_size(presets[n]);
+    corner.x -= size.x + em(0.2F);
+    covers.push_back({corner, corner + size});
+    if (ui.controls.floating_button(
+            presets[n], presets[n], corner,
+            "Looks along z, y or x, or from an angle (1 to 4). You draw on "
+            "the plane that faces you. Dragging with the Move tool turns the view."))
+      look_from(ui.workspace.scene, n);
   }
+}
+
+}  // namespace
+
+void lay_out(Interface& ui, const Vec2& window_size, std::span<const PointerEvent> events) {
+  Rect rest{Vec2(0), window_size};
+  follow_lesson(ui);
+  bool shows_sides = false;
+  if (ui.is_presenting) {
+    place_presentation(ui, rest);
+  } else {
+    shows_sides = place_panels(ui, rest);
+  }
+  std::vector<Rect> covers;
+  place_notice(ui, rest, covers);
+  const Scene& scene = ui.workspace.scene;
   const std::array<Rect, 2> areas =
       ui.display.twin() ? halves_of(rest, scene) : std::array{Rect{}, rest};
   ui.twin_area = areas[0];
-  ui.canvas.handle(areas[1], events);
-  if (const auto lesson = ui.gallery.draw(ui.controls)) ui.documents.open(*lesson);
+  if (scene.is_orbited()) place_view_buttons(ui, areas[1], covers);
+  if (shows_sides && !ui.canvas.is_dragging() &&
+      (!scene.is_orbited() ||
+       (ui.canvas.tool == Tool::move && ui.canvas.settings.selected_body.empty())))
+    side_labels(ui, areas[1], covers);
+  ui.canvas.handle(areas[1], std::move(covers), events);
+  side_menu(ui);
+  for (Gallery* gallery : {&ui.gallery, &ui.starts}) {
+    if (const auto chosen = gallery->draw(ui.controls)) ui.documents.open(*chosen);
+  }
   help(ui);
   ask_to_replace(ui);
   site_dialog(ui);

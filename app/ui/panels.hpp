@@ -8,8 +8,18 @@
 #include "app/ui/recording.hpp"
 #include "app/ui/stage.hpp"
 #include "app/ui/sweeper.hpp"
+#include "engine/setup/library.hpp"
+#include "engine/setup/rules.hpp"
 
 namespace wakelab {
+
+/// What a lesson makes of the scene, at one revision.
+struct LessonState {
+  int64_t revision = -1;
+  std::vector<std::optional<double>> values = {};  // of its controls
+  std::vector<Ruling> rulings = {};
+  bool has_changed_keys = false;
+};
 
 struct Interface {
   Workspace& workspace;
@@ -21,10 +31,15 @@ struct Interface {
   const Display& display;
   const Stage& stage;
   PlotPanel plots = {};
-  Gallery gallery = {};
+  Gallery gallery{
+      "Lessons", all_lessons,
+      system::has_folders() ? "Your own lessons go in " + own_lessons_folder().string() : ""};
+  Gallery starts{"New scene", built_in_starts,
+                 "Its size, its sides and its fluid can all be changed later."};
   Sweeper sweeper = {};
-  std::vector<std::optional<double>> lesson_values = {};  // of its controls, at this revision
-  int64_t lesson_revision = -1;
+  LessonState lesson = {};
+  int open_side = 0;          // whose menu is shown
+  double pressure_range = 1;  // of that menu's slider
   int seen_openings = 0;
   Rect twin_area = {};  // empty unless two flows are compared
   Scales scales = {};   // of the last picture
@@ -50,13 +65,17 @@ void file_menu(Interface& ui);
 void tool_buttons(Interface& ui, bool in_a_row);
 void presenter_bar(Interface& ui);
 void status_bar(Interface& ui);
-void side_panel(Interface& ui);
-void notice(Interface& ui);
+/// True if its Tunnel section is open.
+bool side_panel(Interface& ui);
+/// A label to click on each side of the tunnel. It adds their places to `covers`.
+void side_labels(Interface& ui, const Rect& area, std::vector<Rect>& covers);
+void side_menu(Interface& ui);
 void help(Interface& ui);
-void first_hint(Interface& ui);
+void first_hint(Interface& ui, Page& page);
 void ask_to_replace(Interface& ui);
 void site_dialog(Interface& ui);
 
+void tunnel_panel(Interface& ui);
 void flow_panel(Interface& ui);
 void view_panel(Interface& ui);
 void layer_panel(Interface& ui);
@@ -64,8 +83,14 @@ void obstacle_panel(Interface& ui);
 void instrument_panel(Interface& ui);
 void sweep_panel(Interface& ui);
 void sweep_plots(Interface& ui);
-void lesson_words(Interface& ui);
+/// Call once a frame, before the three that follow.
+void follow_lesson(Interface& ui);
+/// In smaller letters, if that is what it takes to fit the height.
+void lesson_words(Interface& ui, double height = infinity);
+void lesson_buttons(Interface& ui);
 void lesson_controls(Interface& ui);
+/// Beside the drawing area: the first rule that is broken, or that none is.
+void draw_ruling(const Interface& ui, Page& page);
 
 void formula_panel(Interface& ui);
 void record_panel(Interface& ui);
@@ -79,7 +104,11 @@ void body_rows(Interface& ui, Body& body);
 void place_rows(Interface& ui, Vec3& at);
 void reynolds_slider(Interface& ui);
 void field_choice(Interface& ui, const char* label, float width);
+void change_lattice(Workspace& workspace, Lattice lattice);
+void verdict_on_trust(Interface& ui);
 void toggle_layer(Scene& scene, Layer layer);
+/// The seconds that it holds, or what it waits for. Empty unless one is under way.
+std::string recording_progress(const Interface& ui);
 void toggle_recording(Recording& recording);
 void toggle_comparison(Workspace& workspace);
 void export_plot(Interface& ui);

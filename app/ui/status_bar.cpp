@@ -5,6 +5,16 @@
 
 namespace wakelab {
 
+void verdict_on_trust(Interface& ui) {
+  const Status& status = ui.workspace.status();
+  if (!status.findings) return;
+  std::string reasons(verdict(overall(*status.findings)));
+  for (const std::string& warning : warnings_from(*status.findings)) reasons += "\n\n" + warning;
+  ImGui::TextColored(ImColor(colour_of(overall(*status.findings))), "Trust: %s",
+                     name_of(overall(*status.findings)).data());
+  ui.controls.mark("Verdict", reasons.c_str());
+}
+
 void status_bar(Interface& ui) {
   const Status& status = ui.workspace.status();
   if (!status.scene) return ImGui::TextDisabled("Starting");
@@ -38,11 +48,7 @@ void status_bar(Interface& ui) {
          "Simulated seconds in a second. If that is below the pace, fewer cells would help.");
   }
   if (status.findings) {
-    std::string reasons(verdict(overall(*status.findings)));
-    for (const std::string& warning : warnings_from(*status.findings)) reasons += "\n\n" + warning;
-    ImGui::TextColored(ImColor(colour_of(overall(*status.findings))), "Trust: %s",
-                       name_of(overall(*status.findings)).data());
-    ui.controls.mark("Verdict", reasons.c_str());
+    verdict_on_trust(ui);
     ImGui::SameLine(0, em(1.4F));
   }
   if (status.building || status.kernels->tuning)

@@ -90,15 +90,20 @@ void record_button(Interface& ui) {
   if (!is_on) return;
   ImGui::SameLine(0, em(0.5F));
   ImGui::AlignTextToFramePadding();
-  const std::string text =
-      recording.state() == settling ? "Settling"
-      : recording.state() == saving
-          ? "Saving"
-          : fmt::format("{:.1f} s", 1.0 * recording.frames() / ui.preferences.video_fps);
-  ImGui::TextColored(ImColor(theme::alarm()), "%s", text.c_str());
+  ImGui::TextColored(ImColor(theme::alarm()), "%s", recording_progress(ui).c_str());
 }
 
 }  // namespace
+
+std::string recording_progress(const Interface& ui) {
+  using enum Recording::State;
+  const Recording::State state = ui.recording.state();
+  if (state == idle || state == asking) return "";
+  return state == settling ? "Settling"
+         : state == saving
+             ? "Saving"
+             : fmt::format("{:.1f} s", 1.0 * ui.recording.frames() / ui.preferences.video_fps);
+}
 
 void toggle_recording(Recording& recording) {
   if (recording.state() == Recording::State::idle) return recording.start();
@@ -128,7 +133,8 @@ void tool_buttons(Interface& ui, bool in_a_row) {
   if (ui.controls.icon_button("Zoom out", icon::zoom_out,
                               "The wheel, or two fingers, zoom about the pointer (Down)."))
     ui.canvas.zoom_by(-2);
-  if (ui.controls.icon_button("Fit", icon::fit, "Shows the whole tunnel (F)."))
+  if (ui.controls.icon_button("Fit", icon::fit,
+                              "Shows the whole tunnel, or in 3D the bodies and their wakes (F)."))
     fit_view(ui.workspace.scene);
 }
 
@@ -140,9 +146,13 @@ void scene_buttons(Interface& ui, bool is_alone) {
   const std::vector<std::string> names = built_in_scenes();
   if (const int chosen = controls.choice(
           "##Scenes", names, workspace.scene.title, "Opens a built-in scene.",
-          std::clamp(ImGui::GetContentRegionAvail().x - em(is_alone ? 21 : 50), em(6), em(18)));
+          std::clamp(ImGui::GetContentRegionAvail().x - em(is_alone ? 24.5F : 53.5F), em(6),
+                     em(18)));
       chosen >= 0)
     ui.documents.open(names[chosen]);
+  ImGui::SameLine();
+  if (controls.button("New", "Starts a scene of your own, from an empty tunnel (Ctrl+N)."))
+    ui.starts.is_open = true;
   ImGui::SameLine();
   if (controls.button(fmt::format("{} Lessons###Lessons", icon::lesson).c_str(), nullptr))
     ui.gallery.is_open = true;
@@ -216,15 +226,22 @@ void presenter_bar(Interface& ui) {
   gap();
   tool_buttons(ui, true);
   gap();
-  field_choice(ui, "##Field", em(8));
-  gap();
-  const float room = std::min(em(24), ImGui::GetContentRegionAvail().x - em(9.5F));
-  if (room > em(15)) {
-    ImGui::BeginChild("Reynolds", {room, 0}, false, ImGuiWindowFlags_NoScrollbar);
+  // What is left, after the verdict and the recording's seconds, goes to the field and a slider.
+  float room = ImGui::GetContentRegionAvail().x - em(15.5F);
+  if (room > em(7)) {
+    field_choice(ui, "##Field", em(7));
+    gap();
+    room -= em(8);
+  }
+  if (room > em(15) && !ui.workspace.scene.lesson.exists()) {
+    ImGui::BeginChild("Reynolds", {room - em(), 0}, false, ImGuiWindowFlags_NoScrollbar);
     reynolds_slider(ui);
     ImGui::EndChild();
     gap();
   }
+  ImGui::AlignTextToFramePadding();
+  verdict_on_trust(ui);
+  ImGui::SameLine(0, em(0.5F));
   record_button(ui);
   align_right(1);
   if (ui.controls.icon_button("Leave", icon::close, "Goes back to the panels (Esc)."))
