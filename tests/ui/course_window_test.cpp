@@ -25,13 +25,14 @@ TEST(Window, steps_through_a_lesson_from_the_gallery_and_opens_it_developed_the_
   const Scene first = user.scene();
   const Json grid = user.state()["grid"];
   EXPECT_GE(grid[1], 48);
-  for (int page = 1; page <= 4; ++page) user.press("Next");
+  for (int beat = 1; beat <= 5; ++beat) user.press("Next");
+  EXPECT_EQ(user.state()["beat"], "watch");
   EXPECT_EQ(user.scene().fluid.acceleration.x, -0.06);
   user.wait_for("backflow",
                 [](const Json& state) { return state["readings"]["profile"]["u_min"] < -0.01; });
   user.type("Push (m/s²) value", "0.03");
   EXPECT_EQ(user.scene().fluid.acceleration.x, 0.03);
-  for (int page = 1; page <= 4; ++page) user.press("Prior");
+  for (int beat = 1; beat <= 5; ++beat) user.press("Prior");
   EXPECT_EQ(user.scene(), first);
   user.click("Lessons");
   user.click("My lesson");
@@ -46,7 +47,7 @@ TEST(Window, steps_through_a_lesson_from_the_gallery_and_opens_it_developed_the_
 
 TEST(Window, a_drawing_in_a_lesson_is_unsaved_work_and_is_saved_as_it_is_shown) {
   User user({"drag-lab", "--set", "domain.cells=32", "--size", "1024x768"});
-  for (int page = 1; page <= 4; ++page) user.press("Next");
+  for (int beat = 1; beat <= 5; ++beat) user.press("Next");
   EXPECT_FALSE(user.state()["modified"]);
   user.press("ctrl+z");
   EXPECT_EQ(user.state()["page"], 3);
@@ -60,6 +61,40 @@ TEST(Window, a_drawing_in_a_lesson_is_unsaved_work_and_is_saved_as_it_is_shown) 
   EXPECT_EQ(saved.bodies, user.scene().bodies);
   EXPECT_DOUBLE_EQ(*saved.fluid.viscosity, 0.25 * 0.05 / 200);
   EXPECT_EQ(saved.lesson.page, 4);
+}
+
+TEST(Window, tells_a_student_at_once_which_rules_are_met) {
+  User user({"drag-lab", "--set", "domain.cells=32", "--size", "1024x768"});
+  for (int beat = 1; beat <= 8; ++beat) user.press("Next");
+  const auto broken = [&] {
+    std::string texts;
+    for (const Json rules = user.state()["rules"]; const auto& [text, is_met] : rules.items())
+      texts += is_met == true ? "" : text;
+    return texts;
+  };
+  user.drag(1, {{0.2, 0.2}, {0.3, 0.2}});
+  EXPECT_THAT(broken(), testing::HasSubstr("must be at least 0.05"));
+  user.click("Ellipse");
+  user.drag(1, {{0.18, 0.177}, {0.32, 0.223}});  // which the box's edges catch
+  EXPECT_EQ(broken(), "");
+  user.click("Reynolds", 0.9);
+  EXPECT_THAT(broken(), testing::HasSubstr("fluid.reynolds must be 100"));
+  user.click("Put it back");
+  user.type("Your name", "Ann");
+  EXPECT_EQ(broken(), "");
+  EXPECT_EQ(user.scene().lesson.student, "Ann");
+}
+
+TEST(Window, gives_the_flow_most_of_a_presentation_and_shows_the_verdict) {
+  for (const char* lesson : {"venturi", "lid-cavity"}) {
+    const User user({lesson, "--presenter", "--set", "domain.cells=32"});
+    const Json state = user.wait_for("the verdict", [](const Json& seen) {
+      return seen["controls"].contains("Verdict") && seen["controls"].contains("Next");
+    });
+    const Json& flow = state["canvas"];
+    const Vec2 screen(state["size"][0], state["size"][1]);
+    EXPECT_GE(flow[2].get<double>() * flow[3].get<double>() / (screen.x * screen.y), 0.7) << lesson;
+  }
 }
 
 TEST(Window, a_double_click_on_a_lesson_does_not_answer_the_question_that_it_raises) {

@@ -3,6 +3,7 @@
 #include <csignal>
 #include <regex>
 
+#include "app/render/camera.hpp"
 #include "engine/base/system.hpp"
 #include "engine/base/timing.hpp"
 #include "tests/support/flows.hpp"
@@ -135,6 +136,24 @@ void User::scroll_to(const std::string& control) const {
 
 void User::resize(const glm::ivec2& size) const {
   send({"windowsize", window_, std::to_string(size.x), std::to_string(size.y)});
+}
+
+void User::drag_in_space(const std::vector<Vec3>& points) const {
+  const Rect canvas = rect_of(state()["canvas"]);
+  const Camera camera(scene(), canvas.size());
+  for (const Vec3& point : points) {
+    const Vec2 at = camera.to_picture(point);
+    send(move_to_pixel({canvas.low.x + at.x, canvas.high.y - at.y}));
+    if (&point == points.data()) send({"mousedown", "1"});
+  }
+  send({"mouseup", "1"});
+}
+
+void User::pull(const std::string& control, const Vec2& by) const {
+  const Vec2 from = rect_of(state()["controls"].at(control)).centre();
+  for (const Words& events : {move_to_pixel(from), Words{"mousedown", "1"},
+                              move_to_pixel(from + by), Words{"mouseup", "1"}})
+    send(events);
 }
 
 void User::point_at(const Vec2& point) const { send(move_to(point)); }

@@ -34,6 +34,10 @@ class User {
 
   /// Presses, jumps from point to point and releases, as fast as events can be sent. In metres.
   void drag(int button, const std::vector<Vec2>& points, bool with_shift = false) const;
+  /// The same with the left button, through places in a 3D view.
+  void drag_in_space(const std::vector<Vec3>& points) const;
+  /// From the middle of a control, by this many pixels.
+  void pull(const std::string& control, const Vec2& by) const;
   void point_at(const Vec2& point) const;
   void resize(const glm::ivec2& size) const;
   void turn_wheel(const Vec2& point, int notches) const;
