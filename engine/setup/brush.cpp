@@ -41,6 +41,7 @@ void BrushStroke::paint(Scene& scene, const Vec3& to) {
   const auto body = std::ranges::find(scene.bodies, painted_, &Body::name);
   if (body == scene.bodies.end() || painted_.empty()) {
     painted_ = scene.bodies.emplace_back(stroke_through(scene, {to})).name;
+    scene.bodies.back().hollow = brush_.hollow;
   } else if (body->points.size() < max_points) {
     body->points.emplace_back(own_frame(*body).to_local(to));
   }

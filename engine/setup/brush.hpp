@@ -10,8 +10,9 @@ struct Brush {
   double width = 0;
   std::optional<double> span;  // in 3D, the depth that it reaches; without it, the whole depth
   bool erases = false;
-  double blowing = 0;  // of what it paints
-  Vec3 axis{0, 0, 1};  // of the tunnel, across the plane that it moves in
+  double blowing = 0;   // of what it paints
+  bool hollow = false;  // likewise
+  Vec3 axis{0, 0, 1};   // of the tunnel, across the plane that it moves in
 };
 
 /// One stroke of the brush, from press to release. It joins its points with straight lines, so

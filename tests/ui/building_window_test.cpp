@@ -55,6 +55,25 @@ TEST(Window, bores_an_orifice_in_a_pipe_from_behind) {
   });
 }
 
+TEST(Window, draws_a_bend_as_a_pipe_and_measures_its_loss) {
+  User user({"long-channel", "--set", "domain.cells=48", "--size", "1280x800"});
+  user.click("Top side");
+  user.click("Outlet");
+  user.click("Line");  // which closes the menu
+  user.click("Line");
+  user.click("Pipe");
+  user.type("Brush (m) value", "0.1");
+  user.drag(1, {{0.002, 0.08}, {0.6, 0.08}}, true);
+  user.drag(1, {{0.6, 0.08}, {0.6, 0.298}}, true);
+  user.click("Duct");
+  user.drag(1, {{0.2, 0.08}, {0.6, 0.25}});
+  user.wait_for("the whole flow to pass", [](const Json& state) {
+    const Json duct = state["readings"].value("duct", Json::object());
+    return std::abs(duct.value("flow_rate", 0.0) - 0.01) < 2e-4 &&
+           duct.value("loss_coefficient", 0.0) > 5;
+  });
+}
+
 TEST(Window, lays_out_a_street_in_plan_and_works_on_it_by_its_handles) {
   User user({"ground-3d", "--set", "domain.cells=16", "--paused", "--size", "1280x800"});
   user.click("Top");

@@ -37,10 +37,13 @@ void brush_rows(Interface& ui) {
       ui.controls.number("Brush (m)", width, {height / 400, height},
                          "The width of the brush. Ctrl and the wheel change it too."))
     settings.set_brush_width(scene, width);
-  const std::array<std::string, 3> surfaces{"Wall", "Blow", "Suck"};
-  ui.controls.segments("New surfaces", settings.surface, surfaces,
-                       "What is painted or drawn next is a plain wall, or blows or sucks through "
-                       "its whole surface. Suction can keep a flow attached.");
+  const std::array<std::string, 4> surfaces{"Wall", "Blow", "Suck", "Pipe"};
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
+  ui.controls.segments(
+      "New shapes", settings.surface, surfaces,
+      "What is painted or drawn next is a plain wall, or blows or sucks through "
+      "its whole surface. A pipe is hollow: the fluid is inside it, and all else is solid.");
+  ImGui::PopStyleVar();
   if (scene.dimension() == 2) return;
   const WorkPlane plane = ui.canvas.camera().plane;
   const double length = scene.domain.size[plane.axis];

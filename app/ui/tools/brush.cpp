@@ -12,8 +12,9 @@ Drag brush(const Grip& grip, bool erases) {
   dress(model, plane, grip.workspace, grip.settings);
   // Unless it is given a depth, the eraser cuts through all that is behind it.
   if (erases && !grip.settings.depth_shares[plane.axis]) model.span.reset();
-  const auto stroke = std::make_shared<BrushStroke>(
-      Brush{grip.settings.brush_width(scene), model.span, erases, model.blowing, model.axis});
+  const auto stroke =
+      std::make_shared<BrushStroke>(Brush{grip.settings.brush_width(scene), model.span, erases,
+                                          model.blowing, model.hollow, model.axis});
   return {[&scene, stroke, middle = model.at, start = grip.pointer.point](const Pointer& pointer) {
             // A dab is often meant to be central, as the hole in a plate is.
             Vec3 at = pointer.camera.is_orbit && pointer.point == start ? pointer.snapped()

@@ -50,7 +50,8 @@ void dress(Body& body, const WorkPlane& plane, const Workspace& workspace,
   body.span = settings.depth(scene, plane.axis);
   const double half = body.span.value_or(0) / 2;
   body.at = body.axis * std::max(half, std::min(plane.place, scene.domain.size[plane.axis] - half));
-  if (settings.surface != Surface::wall)
+  body.hollow = settings.surface == Surface::passage;
+  if (settings.surface == Surface::blowing || settings.surface == Surface::suction)
     body.blowing =
         (settings.surface == Surface::blowing ? 0.5 : -0.5) * workspace.reference().speed;
 }
@@ -81,6 +82,7 @@ Drag place_jet(const Grip& grip) {
         put_at(body, start);
         body.diameter = width;
         body.blowing = 0;
+        body.hollow = false;
         body.jet = Vec3(rounded(way * usual / std::max(reach, glm::length(way) / 3), usual, 3), 0);
       });
 }

@@ -25,7 +25,7 @@ enum class Tool {
 };
 
 /// What new strokes and shapes do to the fluid.
-enum class Surface { wall, blowing, suction };
+enum class Surface { wall, blowing, suction, passage };
 
 struct ToolSettings {
   double brush_share = 0.035;  // of the room
