@@ -1,5 +1,6 @@
 // The operations that change the domain, and keep all that is in it valid.
 #include "engine/setup/operations.hpp"
+#include "engine/setup/section.hpp"
 
 namespace wakelab {
 namespace {
@@ -30,39 +31,8 @@ void extrude(Scene& scene, int64_t max_cells) {
   scene.domain.cells = std::max(8, static_cast<int>(scene.domain.cells * shrink) / 2 * 2);
 }
 
-/// Turns a body into its section at `z`. False if it does not reach that far.
-bool take_section(Body& body, double z) {
-  if (body.axis != Pose{}.axis) {
-    // The section of one that is turned out of the plane is no shape of its kind.
-    if (body.is_flat() || body.angle != 0) return false;
-    body.axis = Pose{}.axis;
-    static_cast<BodyMotion&>(body) = {};
-  }
-  const double offset = z - body.at.z;
-  const double depth = body.shape == ShapeKind::sphere ? body.diameter
-                       : body.shape == ShapeKind::mesh ? body.length
-                                                       : depth_of(body);
-  if (std::abs(offset) >= depth / 2) return false;
-  if (body.shape == ShapeKind::sphere) {
-    body.shape = ShapeKind::circle;
-    body.diameter = std::sqrt(depth * depth - 4 * offset * offset);
-  }
-  std::erase_if(body.erased, [&](const Erasure& cut) {
-    return cut.axis != Pose{}.axis || std::abs(offset - cut.z) >= cut.span.value_or(infinity) / 2;
-  });
-  for (Erasure& cut : body.erased) cut = {cut.points, cut.width, std::nullopt, 0};
-  body.at.z = body.size.z = body.oscillation.amplitude.z = body.jet.z = 0;
-  body.motion.offset[2] = {};
-  body.span.reset();
-  return true;
-}
-
 void flatten(Scene& scene) {
-  std::set<std::string> missed;
-  for (Body& body : scene.bodies) {
-    if (!take_section(body, scene.slice())) missed.insert(body.name);
-  }
-  remove_bodies(scene, [&](const Body& body) { return missed.contains(body.name); });
+  cut_to_slice(scene);
   for (Probe& probe : scene.probes) probe.at.z = 0;
   scene.sides[4] = scene.sides[5] = {};
   for (Side& side : scene.sides) side.velocity[2] = {};
@@ -73,6 +43,10 @@ void flatten(Scene& scene) {
   std::vector<Event> events = scene.events.all();
   for (Event& event : events) event.stir.from.z = event.stir.to.z = 0;
   scene.events = Events(std::move(events));
+  // One that ran only along z would be a point.
+  std::erase_if(scene.rakes, [](const Rake& rake) {
+    return rake.from != rake.to && Vec2(rake.from) == Vec2(rake.to);
+  });
   for (Rake& rake : scene.rakes) rake.from.z = rake.to.z = 0;
   for (Refinement& box : scene.refinements) box.from.z = box.to.z = 0;
   scene.view.slice = scene.view.slice_x = scene.view.slice_y = std::nullopt;

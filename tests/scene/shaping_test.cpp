@@ -77,6 +77,16 @@ TEST(Tunnel, stays_valid_when_it_shrinks_or_a_periodic_side_changes) {
   EXPECT_EQ(scene.domain.cells, 16);
 }
 
+TEST(Tunnel, going_to_2d_keeps_the_sections_of_a_pipe_and_of_a_plate_with_a_hole) {
+  Scene scene = load_scene("orifice");
+  set_lattice(scene, Lattice::d2q9, 1'000'000);
+  const Obstacles flat(parse_scene(scene_text(scene), ""));
+  ASSERT_EQ(flat.groups().size(), 2);
+  const Grid grid = grid_of(scene.domain);
+  EXPECT_NEAR(flat.volume(flat.groups()[0], grid), 0.7 * 0.1, 7e-4);
+  EXPECT_NEAR(flat.volume(flat.groups()[1], grid), 0.00625 * 0.04, 5e-6);
+}
+
 TEST(Slice, passes_through_the_bodies_unless_it_is_placed) {
   Scene scene = deep_tunnel("{ shape = 'sphere', diameter = 0.2, at = [1, 0.5, 0.8] }");
   EXPECT_DOUBLE_EQ(scene.slice(), 0.8);

@@ -5,12 +5,15 @@ namespace wakelab {
 
 void change_lattice(Workspace& workspace, Lattice lattice) {
   Scene& scene = workspace.scene;
-  const size_t bodies = scene.bodies.size();
+  const std::vector<Body> before = scene.bodies;
   // A 3D grid as fine as the 2D one would hardly move.
   set_lattice(
       scene, lattice,
       workspace.device().is_gpu ? 8'000'000 : int64_t{150'000} * workspace.device().threads);
-  if (scene.bodies.size() == bodies) return;
+  if (std::ranges::all_of(before, [&](const Body& body) {
+        return std::ranges::count(scene.bodies, body.name, &Body::name) > 0;
+      }))
+    return;
   workspace.catch_up();
   workspace.notice = {
       "The bodies that have no section in the slice are gone. Undo brings them back."};
