@@ -4,6 +4,7 @@
 
 uniform vec3 low;  // of the box that it is cut off at
 uniform vec3 high;
+uniform bool is_only_cut;  // the rest of it is drawn from its triangles
 uniform bool is_hollow;  // then only its far wall is drawn, from inside
 
 in vec2 place;
@@ -29,6 +30,7 @@ void main() {
 
   vec3 point = eye + t * ray;
   bool is_cut = t == span.x && !is_hollow;
+  if (is_only_cut && !is_cut) discard;
   vec3 normal;
   if (is_cut) {
     vec3 gap = min(abs(point - low), abs(point - high));

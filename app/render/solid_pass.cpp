@@ -4,7 +4,14 @@ namespace wakelab {
 namespace {
 
 bool has_own_triangles(const Body& body) {
-  return body.shape == ShapeKind::mesh && body.erased.empty();
+  return body.shape == ShapeKind::mesh && body.erased.empty() && !body.hollow;
+}
+
+/// A mesh has no inside to show where it is cut.
+bool needs_distances(const Obstacle& obstacle, const Box& room) {
+  const Box& bounds = obstacle.solid->bounds();
+  return !has_own_triangles(obstacle.body) || bounds.low.z < room.low.z ||
+         bounds.high.z > room.high.z;
 }
 
 }  // namespace
@@ -28,7 +35,7 @@ void SolidPass::sample(Model& model, double reach) {
                          bounds.size()[longest_axis(bounds.size())] / (is_prism ? 80 : 32));
 }
 
-void SolidPass::prepare(const Obstacles& placed, const Box& domain) {
+void SolidPass::prepare(const Obstacles& placed, const Box& domain, const Box& room) {
   std::erase_if(models_, [&](const auto& entry) {
     return std::ranges::none_of(
         placed.all(), [&](const Obstacle& obstacle) { return obstacle.body.name == entry.first; });
@@ -36,16 +43,14 @@ void SolidPass::prepare(const Obstacles& placed, const Box& domain) {
   meshes_.forget_unused();
   for (const Obstacle& obstacle : placed.all()) {
     const Body& body = obstacle.body;
-    if (body.hollow || has_own_triangles(body)) continue;
+    if (body.hollow || !needs_distances(obstacle, room)) continue;
     Body shape;
     static_cast<BodyShape&>(shape) = body;
     // One that is endless is sampled as far as the domain reaches along it.
     const Vec3 farthest = glm::max(glm::abs(body.at - domain.low), glm::abs(body.at - domain.high));
-    const double reach = body.points.empty() && !body.erased.empty() && body.axis == Pose{}.axis
-                             ? std::max(farthest.z, obstacle.solid->reach())
-                             : glm::length(farthest);
+    const double reach = glm::length(farthest);
     if (Model& model = models_[body.name]; std::exchange(model.shape, shape) != shape)
-      sample(model, body.erased.empty() ? infinity : 1.2 * reach);
+      sample(model, reach);
   }
 
   const Obstacle* wall = placed.passage_wall();
@@ -67,10 +72,8 @@ void SolidPass::draw(const Obstacles& placed, const Camera& camera, const Box& r
       if ((image & room).empty()) continue;
       Body body = obstacle.body;
       body.at += shift;
-      if (has_own_triangles(body)) {
-        meshes_.draw(body, camera, room, coat);
-        continue;
-      }
+      if (has_own_triangles(body)) meshes_.draw(body, camera, room, coat);
+      if (!needs_distances(obstacle, room)) continue;
       const DistanceTexture& distances = models_.at(body.name).distances;
       distances.give(program_.use(), own_frame(body), depth_of(body));
       // A cut end stands a hair proud of a slice through it.
@@ -88,7 +91,10 @@ void SolidPass::draw_passages(const Obstacles& placed, const Camera& camera, con
 
 void SolidPass::trace(const Body& body, const Box& box, const Camera& camera, const Coater& coat) {
   coat(program_, body);
-  program_.set("is_hollow", body.hollow).set("low", box.low).set("high", box.high);
+  program_.set("is_only_cut", has_own_triangles(body))
+      .set("is_hollow", body.hollow)
+      .set("low", box.low)
+      .set("high", box.high);
   draw_rays(program_, camera, box);
 }
 

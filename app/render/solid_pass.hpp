@@ -12,7 +12,7 @@ class SolidPass {
   using Coater = std::function<void(gl::Program&, const Body&)>;
 
   /// Brings the fields up to date.
-  void prepare(const Obstacles& placed, const Box& domain);
+  void prepare(const Obstacles& placed, const Box& domain, const Box& room);
 
   /// The parts that are inside `room`, but for the hollow bodies.
   void draw(const Obstacles& placed, const Camera& camera, const Box& room, const Coater& coat);

@@ -29,7 +29,7 @@ void SurfacePass::prepare(const Subject& subject, const Obstacles& placed, const
   Box room = camera.domain;
   if (const double z = scene.slice(); scene.view.bodies == Reveal::cut)
     (camera.eye.z > z ? room.high : room.low).z = z;
-  solids_.prepare(placed, camera.domain);
+  solids_.prepare(placed, camera.domain, room);
   cast_shadows(subject, placed, camera, room);
   if (placed.passage_wall() != nullptr) bounds_ = camera.domain;
   if (bounds_.empty()) return;
