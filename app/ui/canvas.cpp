@@ -11,6 +11,11 @@ Camera Canvas::camera() const {
   if (plane.axis < 2 && settings.plane_shares[plane.axis])
     plane.place = rounded(*settings.plane_shares[plane.axis] * camera.domain.high[plane.axis],
                           camera.domain.high.y, 6);
+  // Nothing moves on the floor itself.
+  const bool is_for_the_fluid =
+      tool == Tool::probe || tool == Tool::instrument || tool == Tool::rake || tool == Tool::stir;
+  if (is_for_the_fluid && plane == WorkPlane{1, 0})
+    plane.place = rounded(camera.domain.high.y / 16, camera.domain.high.y, 3);
   // A plane that follows the bodies must not follow the one that is being drawn.
   if (drag_ && plane.axis == dragging_plane_.axis) plane = dragging_plane_;
   return camera;
