@@ -192,7 +192,9 @@ class WindowedApplication final : public Application {
       page.finish();
     }
     Page page(scene, area);
-    for (const Rect& cover : canvas_.covers()) page.reserve(cover);
+    for (const Rect& cover : canvas_.covers()) {
+      if (cover != area) page.reserve(cover);
+    }
     if (!scene.view.overlays.contains(Overlay::sides) && !(ui_.is_presenting && scene.is_orbited()))
       draw_sides(page, scene, subject.frame.time);
     draw_overlays(page, subject, workspace_.status().report.get());

@@ -241,6 +241,7 @@ void lay_out(Interface& ui, const Vec2& window_size, std::span<const PointerEven
       (!scene.is_orbited() ||
        (ui.canvas.tool == Tool::move && ui.canvas.settings.selected_body.empty())))
     side_labels(ui, areas[1], covers);
+  if (ui.open_side) covers.push_back(areas[1]);  // the click that closes its menu must not paint
   ui.canvas.handle(areas[1], std::move(covers), events);
   side_menu(ui);
   for (Gallery* gallery : {&ui.gallery, &ui.starts}) {

@@ -38,8 +38,8 @@ struct Interface {
                  "Its size, its sides and its fluid can all be changed later."};
   Sweeper sweeper = {};
   LessonState lesson = {};
-  int open_side = 0;          // whose menu is shown
-  double pressure_range = 1;  // of that menu's slider
+  std::optional<int> open_side = {};  // whose menu is shown
+  double pressure_range = 1;          // of that menu's slider
   int seen_openings = 0;
   Rect twin_area = {};  // empty unless two flows are compared
   Scales scales = {};   // of the last picture

@@ -19,8 +19,9 @@ void resize_brush(Interface& ui, double factor) {
 void back_out(Interface& ui) {
   if (ui.recording.state() == Recording::State::asking) return ui.recording.stop();
   if (std::exchange(ui.wants_help, false) || std::exchange(ui.gallery.is_open, false) ||
-      std::exchange(ui.starts.is_open, false) || std::exchange(ui.typed_site, {}) ||
-      ui.documents.cancel() || !std::exchange(ui.canvas.settings.corners, {}).empty())
+      std::exchange(ui.starts.is_open, false) || std::exchange(ui.open_side, {}) ||
+      std::exchange(ui.typed_site, {}) || ui.documents.cancel() ||
+      !std::exchange(ui.canvas.settings.corners, {}).empty())
     return;
   ui.canvas.settings.select_body("");
   ui.is_presenting = false;

@@ -110,17 +110,26 @@ void side_labels(Interface& ui, const Rect& area, std::vector<Rect>& covers) {
 
 void side_menu(Interface& ui) {
   Scene& scene = ui.workspace.scene;
-  if (const std::optional<int> side = std::exchange(ui.canvas.clicked_side, std::nullopt)) {
-    ui.open_side = *side;
+  const std::optional<int> clicked = std::exchange(ui.canvas.clicked_side, std::nullopt);
+  if (clicked) {
+    ui.open_side = clicked;
     ui.pressure_range = std::max(3 * driving_pressure(scene, ui.workspace.reference()),
-                                 2 * std::abs(scene.sides[*side].pressure.constant));
-    ImGui::OpenPopup("Side");
+                                 2 * std::abs(scene.sides[*clicked].pressure.constant));
     const Vec2 room = vec(ImGui::GetIO().DisplaySize) - Vec2(em(21), em(13));
     ImGui::SetNextWindowPos(im(glm::max(glm::min(vec(ImGui::GetMousePos()), room), 0.0)));
+    ImGui::SetNextWindowFocus();
   }
+  if (!ui.open_side) return;
+  // It is no popup, which would swallow the click that closes it.
+  const int index = std::min(*ui.open_side, 2 * scene.dimension() - 1);
   ImGui::SetNextWindowSize({em(20.5F), 0});
-  if (!ImGui::BeginPopup("Side")) return;
-  const int index = std::min(ui.open_side, 2 * scene.dimension() - 1);
+  ImGui::PushStyleColor(ImGuiCol_WindowBg, ImGui::GetColorU32(ImGuiCol_PopupBg));
+  ImGui::Begin("Side menu", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
+  ImGui::PopStyleColor();
+  const Vec2 corner = vec(ImGui::GetWindowPos());
+  if (!clicked && ImGui::IsMouseClicked(0) && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup) &&
+      Rect{corner, corner + vec(ImGui::GetWindowSize())}.distance(vec(ImGui::GetMousePos())) > 0)
+    ui.open_side.reset();
   ImGui::PushFont(Gui::bold_font());
   ImGui::TextUnformatted(side_title(index).c_str());
   ImGui::PopFont();
@@ -136,7 +145,7 @@ void side_menu(Interface& ui) {
       scene.sides[index].pressure = {driving_pressure(scene, ui.workspace.reference())};
   }
   side_rows(ui, index);
-  ImGui::EndPopup();
+  ImGui::End();
 }
 
 }  // namespace wakelab

@@ -59,7 +59,6 @@ TEST(Window, draws_a_bend_as_a_pipe_and_measures_its_loss) {
   User user({"long-channel", "--set", "domain.cells=48", "--size", "1280x800"});
   user.click("Top side");
   user.click("Outlet");
-  user.click("Line");  // which closes the menu
   user.click("Line");
   user.click("Pipe");
   user.type("Brush (m) value", "0.1");
@@ -105,12 +104,10 @@ TEST(Window, sets_up_the_sides_the_size_and_the_fluid) {
   user.click("Left side");
   user.click("Set pressure");
   EXPECT_GT(user.scene().sides[0].pressure.constant, 0);
-  user.click("Move");  // which closes the menu
   user.click("Move");
   user.drag(1, {{0.3, 0.299}});
   user.click("Along x (m/s)", 0.8);
   EXPECT_GT(user.scene().sides[3].velocity[0].constant, 0);
-  user.click("Move");
   user.click("Long (m)", 0.5);
   EXPECT_LT(user.scene().domain.size.x, 0.7);
   user.click("Flow");
