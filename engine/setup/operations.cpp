@@ -17,6 +17,8 @@ bool keep_reference(Scene& scene, const Reference& before, const Reference& afte
   const bool still_holds = before.body.empty()
                                ? !scene.has_side(SideKind::free_stream)
                                : std::ranges::count(scene.bodies, before.body, &Body::name) > 0;
+  const auto giver = std::ranges::find(scene.bodies, after.body, &Body::name);
+  if (giver != scene.bodies.end() && giver->hollow) return false;  // a passage is the new tunnel
   if (scene.reference.length || after.body == before.body || !still_holds) return false;
   scene.reference.length = before.length;
   if (scene.dimension() == 3 && !scene.reference.area) scene.reference.area = before.area;

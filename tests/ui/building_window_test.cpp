@@ -64,6 +64,7 @@ TEST(Window, draws_a_bend_as_a_pipe_and_measures_its_loss) {
   user.type("Brush (m) value", "0.1");
   user.drag(1, {{0.002, 0.08}, {0.6, 0.08}}, true);
   user.drag(1, {{0.6, 0.08}, {0.6, 0.298}}, true);
+  EXPECT_NEAR(user.state()["reynolds"], 50, 0.5);  // on the hydraulic diameter, twice the width
   user.click("Duct");
   user.drag(1, {{0.2, 0.08}, {0.6, 0.25}});
   user.wait_for("the whole flow to pass", [](const Json& state) {
