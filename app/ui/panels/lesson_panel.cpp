@@ -94,7 +94,7 @@ void lesson_buttons(Interface& ui) {
   const Lesson& lesson = ui.workspace.scene.lesson;
   const Beat beat = lesson.beat();
   const bool is_last = lesson.page == lesson.last_page() && beat != Beat::watch;
-  const std::array<std::string, 2> labels{"Back", is_last                 ? "More lessons"
+  const std::array<std::string, 2> labels{"Back", is_last                 ? "More"
                                                   : beat == Beat::predict ? "Try it"
                                                   : beat == Beat::watch   ? "Explain"
                                                                           : "Next"};

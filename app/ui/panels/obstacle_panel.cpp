@@ -12,9 +12,10 @@ void add_buttons(Interface& ui) {
   std::vector<std::string> labels{is_3d ? "Sphere" : "Circle", "Box", "Airfoil", "Import", "Clear"};
   if (is_3d) labels.insert(labels.begin() + 3, "Rotor");
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
-  const int pressed = ui.controls.buttons(labels,
-                                          "Adds a body to the running flow, or one from an "
-                                          "airfoil, image or mesh file. Clear removes them all.");
+  const int pressed = ui.controls.buttons(
+      labels,
+      "Adds a body to the running flow, or one from an "
+      "airfoil, image or mesh file. A rotor is a hub with blades. Clear removes them all.");
   ImGui::PopStyleVar();
   const std::string choice = pressed < 0 ? "" : labels[pressed];
   if (choice == "Import") ui.documents.ask_to_import();

@@ -91,8 +91,12 @@ void PlotPanel::prepare(const Report& report) {
     const double shown =
         std::round(found[n].mean * std::pow(10, decimals)) / std::pow(10, decimals) +
         0.0;  // never -0
-    means_.push_back(fmt::format("{} {:.{}f} ± {:.{}f}", curves_[n].label, shown, decimals,
-                                 found[n].rms, decimals));
+    const Curve& curve = curves_[n];
+    means_.push_back(decimals > 5
+                         ? fmt::format("{} {} ± {} {}", curve.label, brief(shown),
+                                       brief(rounded(found[n].rms, largest, 4), 2), curve.unit)
+                         : fmt::format("{} {:.{}f} ± {:.{}f} {}", curve.label, shown, decimals,
+                                       found[n].rms, decimals, curve.unit));
   }
 }
 
