@@ -212,7 +212,7 @@ bool Controls::number(const char* label, double& value, const Slider& slider, co
     ImGui::SetCursorPosX(
         std::max(ImGui::GetCursorPosX(), ImGui::GetWindowContentRegionMax().x - em(4.2F)));
     was_typed = typed();
-    ImGui::SetCursorPosY(ImGui::GetCursorPosY() - em(0.3F));
+    ImGui::SetCursorPosY(ImGui::GetCursorPosY() - em(0.4F));
   }
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding,
                       {0, slider.is_large ? em(0.45F) : ImGui::GetStyle().FramePadding.y});

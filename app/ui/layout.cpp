@@ -174,7 +174,7 @@ void place_presentation(Interface& ui, Rect& rest) {
   if (!has_lesson) return;
   if (is_wide) bar(strip);
   place("Lesson controls", cut(strip, right, em(has_plot ? 13 : 18)), 0, [&] {
-    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {ImGui::GetStyle().ItemSpacing.x, em(0.12F)});
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {ImGui::GetStyle().ItemSpacing.x, em(0.08F)});
     lesson_buttons(ui);
     lesson_controls(ui);
     ImGui::PopStyleVar();
