@@ -125,11 +125,30 @@ TEST(Stirring, pushes_the_fluid_along_without_a_pressure_wave) {
   for (const PointValue& value : whole_flow(run.flow())) ASSERT_LT(std::abs(value.pressure), 1.5);
 }
 
+TEST(GpuVisuals, finds_vortices_on_every_cell_and_keeps_the_smoke_when_it_starts_to) {
+  if (!test_device().is_gpu) GTEST_SKIP() << "there is no GPU";
+  // Just over what markers alone are given.
+  const bool has_own_jobs = test_device().backend->names().key == "cuda";
+  Scene scene =
+      small_tunnel({"domain.size=[2, 1, 1]", "body.post.shape=sphere", "view.layers=smoke,volume",
+                    has_own_jobs ? "domain.cells=208" : "domain.cells=104"});
+  Watched run(scene, test_device());
+  run.advance(320);
+  const Drawing before(run);
+  EXPECT_EQ(before.frame.vorticity.value().size, run.flow().grid().size / 2);
+  scene.view.layers.insert(Layer::vortices);
+  run.update(scene);
+  const Drawing after(run);
+  EXPECT_EQ(after.frame.q.value().size, run.flow().grid().size);
+  EXPECT_GT(before.lines(Layer::smoke)[0].size(), 3);
+  EXPECT_EQ(after.lines(Layer::smoke)[0].size(), before.lines(Layer::smoke)[0].size());
+}
+
 TEST(GpuVisuals, draws_the_same_markers_dye_and_volumes_as_the_cpu) {
   if (!test_device().is_gpu) GTEST_SKIP() << "there is no GPU";
   for (const Settings& settings : {Settings{"dye=[{points=[[0.2, 0.3], [0.2, 0.7]], width=0.2}]"},
                                    {"domain.size=[2, 1, 0.7]", "body.post.shape=sphere",
-                                    "view.average=true", "view.slice_x=1"}}) {
+                                    "view.average=true", "view.slice_x=1", "view.surface=shear"}}) {
     const Scene scene =
         small_tunnel(settings + Settings{"view.layers=smoke,streamlines,pathlines,timelines,"
                                          "particles,dye,slice,volume,vortices"});
@@ -148,6 +167,9 @@ TEST(GpuVisuals, draws_the_same_markers_dye_and_volumes_as_the_cpu) {
           });
       EXPECT_GT(agreeing, 0.995 * strips.vertices()) << name_of(strips.layer);
     }
+    const Plane walls = a.frame.near_walls.value_or(Plane{});
+    for (size_t n = walls.offset; n < walls.offset + walls.count(); ++n)
+      ASSERT_NEAR(a.samples[n].velocity[0], b.samples[n].velocity[0], 1e-3);
     for (double x = 0.1; a.frame.dye && x < 1.9; x += 0.05)
       EXPECT_NEAR(a.dye_at({x, 0.3}), b.dye_at({x, 0.3}), 0.02);
     for (const auto& volume : {a.frame.speed, a.frame.vorticity, a.frame.q}) {
