@@ -31,5 +31,6 @@ set_target_properties(single threads reader PROPERTIES RUNTIME_OUTPUT_DIRECTORY 
 file(GLOB pages CONFIGURE_DEPENDS *.js *.html *.css)
 add_custom_target(site
   COMMAND ${CMAKE_COMMAND} -E copy ${pages} ${PROJECT_SOURCE_DIR}/assets/wakelab.svg ${site}
+  COMMAND ${CMAKE_COMMAND} -E copy ${PROJECT_BINARY_DIR}/engine/embedded_files.cpp.bin ${site}/files.bin
   COMMAND ${CMAKE_COMMAND} -Dsite=${site} -P ${CMAKE_CURRENT_SOURCE_DIR}/list_files.cmake
   DEPENDS single threads reader VERBATIM)

@@ -3,6 +3,7 @@
 
 #include "app/ui/application.hpp"
 #include "engine/backends/registry.hpp"
+#include "engine/base/embedded.hpp"
 #include "engine/run/rate.hpp"
 #include "engine/tuning/resolution.hpp"
 
@@ -86,9 +87,16 @@ double bench(const std::string& link, int threads) {
   return measure_mlups(run);
 }
 
+emscripten::val room_for_files() {
+  const std::span<char> room = room_for_embedded_files();
+  return emscripten::val(
+      emscripten::typed_memory_view(room.size(), reinterpret_cast<uint8_t*>(room.data())));
+}
+
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(wakelab) {
+  emscripten::function("roomForFiles", &room_for_files);
   emscripten::function("bench", &bench);
   emscripten::class_<Program>("Program")
       .constructor<std::string>()

@@ -57,8 +57,6 @@ async function enlistWorker() {
 async function download(name) {
   const response = await fetch(name);
   if (!response.ok || !response.body) throw new Error(`the server did not send ${name}`);
-  progress.max = self.listing.sizes[name];
-  progress.value = 0;
   const reader = response.body.getReader();
   const parts = [];
   for (let part = await reader.read(); !part.done; part = await reader.read()) {
@@ -85,10 +83,15 @@ async function start() {
   if (await enlistWorker().catch(() => false)) return;
 
   const kind = crossOriginIsolated ? "threads" : "single";
-  const [factory, wasmBinary, store] =
-      await Promise.all([import(`./${kind}.js`), download(`${kind}.wasm`), Store.open()]);
+  progress.max = self.listing.sizes[`${kind}.wasm`] + self.listing.sizes["files.bin"];
+  progress.value = 0;
+  const [factory, wasmBinary, files, store] =
+      await Promise.all([import(`./${kind}.js`), download(`${kind}.wasm`), download("files.bin"), Store.open()]);
   const page = new Page(renderer, store, stopOn);
-  await page.run(await factory.default({ wasmBinary, page, preRun: Page.prepare }));
+  /** @type {Runtime} */
+  const runtime = await factory.default({ wasmBinary, page, preRun: Page.prepare });
+  runtime.roomForFiles().set(new Uint8Array(files));
+  await page.run(runtime);
   cover.hidden = true;
   window.wakelab = page;
   if (navigator.serviceWorker && navigator.serviceWorker.controller) {

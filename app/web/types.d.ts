@@ -17,6 +17,7 @@ interface Program {
 
 interface Runtime {
   Program: new (link: string) => Program;
+  roomForFiles(): Uint8Array;
   bench(link: string, threads: number): number;
   getExceptionMessage(exception: unknown): [type: string, message: string];
   ENV: Record<string, string>;

@@ -16,6 +16,9 @@ struct EmbeddedFile {
 
 std::span<const EmbeddedFile> embedded_files();
 
+/// Only in a browser, whose page fills it before anything is read.
+std::span<char> room_for_embedded_files();
+
 std::string_view embedded(std::string_view path);
 
 /// Every file that kernels are built from, as one text.
