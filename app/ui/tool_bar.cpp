@@ -70,9 +70,14 @@ void experiment_buttons(Interface& ui) {
               ? "Ends the take."
               : "Restarts the flow, and keeps all that you do as a timeline in the scene, in place "
                 "of any that it has. `wakelab run` replays that at any resolution.",
-          workspace.document().is_taking(), workspace.document().is_taking() ? theme::alarm() : 0))
-    workspace.document().is_taking() ? workspace.submit(command::EndTake{})
-                                     : workspace.submit(command::BeginTake{});
+          workspace.document().is_taking(),
+          workspace.document().is_taking() ? theme::alarm() : 0)) {
+    if (workspace.document().is_taking()) return workspace.submit(command::EndTake{});
+    // A scene with a timeline is not framed by itself.
+    if (workspace.scene.dimension() == 3)
+      workspace.scene.view.camera = framed_orbit(workspace.scene);
+    workspace.submit(command::BeginTake{});
+  }
 }
 
 void record_button(Interface& ui) {
