@@ -55,7 +55,8 @@ void draw_report(ImDrawList& list, const Rect& area, const Report& report, const
     return;
   }
   const size_t count = has_budgets ? reading->budgets.size() : reading->charts.size();
-  const Vec2 least = has_budgets ? Vec2(em(16), em(9)) : Vec2(em(is_profile ? 16 : 10.5F), em(6.5F));
+  const Vec2 least =
+      has_budgets ? Vec2(em(16), em(9)) : Vec2(em(is_profile ? 16 : 10.5F), em(6.5F));
   const Vec2 fitting = glm::max(glm::floor(rest.size() / least), 1.0);
   const int axis = fitting.y > fitting.x ? 1 : 0;
   const size_t shown = std::min(count, static_cast<size_t>(fitting[axis]));
