@@ -29,6 +29,18 @@ void add_course(const Interface& ui, Json& json) {
   }
 }
 
+void add_view(const Interface& ui, Json& json) {
+  const View& view = ui.workspace.scene.view;
+  json["view"] = {{"field", name_of(view.field)},
+                  {"range", {ui.scales.field.range.x, ui.scales.field.range.y}},
+                  {"camera", {view.camera.azimuth, view.camera.elevation, view.camera.zoom}},
+                  {"resolution", ui.stage.scale()},
+                  {"render_seconds", ui.stage.seconds()},
+                  {"readout", ui.readout},
+                  {"presenter", ui.is_presenting},
+                  {"light", ui.preferences.light}};
+}
+
 void add_handles(const Interface& ui, Json& json) {
   const Workspace& workspace = ui.workspace;
   const Rect& canvas = ui.canvas.area();
@@ -75,15 +87,7 @@ std::string describe(const Interface& ui) {
             {"region", corners_of(Camera(workspace.scene, canvas.size()).area)},
             {"bodies", Json::object()},
             {"controls", Json::object()}};
-  const View& view = workspace.scene.view;
-  json["view"] = {{"field", name_of(view.field)},
-                  {"range", {ui.scales.field.range.x, ui.scales.field.range.y}},
-                  {"camera", {view.camera.azimuth, view.camera.elevation, view.camera.zoom}},
-                  {"resolution", ui.stage.scale()},
-                  {"render_seconds", ui.stage.seconds()},
-                  {"readout", ui.readout},
-                  {"presenter", ui.is_presenting},
-                  {"light", ui.preferences.light}};
+  add_view(ui, json);
   json["scene"] = scene_text(workspace.scene);
   json["copied"] = ui.copied;
   json["idle_gpu"] = ui.idle_gpu;
