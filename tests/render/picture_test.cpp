@@ -234,21 +234,19 @@ TEST(Orbit, a_pipes_wall_has_the_colour_of_poiseuilles_shear_and_lines_along_it)
 }
 
 TEST(Orbit, a_sphere_has_high_pressure_in_front_and_suction_at_its_sides) {
-  const Image image = picture_of(
-      small_tunnel({"domain.size=[2, 1, 1]", "domain.cells=32",
-                    "body=[{shape='sphere', at=[0.7, 0.5, 0.5], diameter=0.3}]",
-                    "view.overlays=none", "view.layers=none", "view.surface=pressure",
-                    "view.camera={azimuth=-90, elevation=0, zoom=12, target=[0.7, 0.5, 0.5]}"}),
-      3);
-  const Vec3 nose = colour_at(image, Vec2(picture_size / 2.0));
+  const auto seen_from = [](const std::string& camera) {
+    const Settings sphere{"domain.size=[2, 1, 1]",
+                          "domain.cells=32",
+                          "body=[{shape='sphere', at=[0.7, 0.5, 0.5], diameter=0.3}]",
+                          "view.overlays=none",
+                          "view.layers=none",
+                          "view.surface=pressure",
+                          "view.camera={" + camera + ", elevation=0, target=[0.7, 0.5, 0.5]}"};
+    return colour_at(picture_of(small_tunnel(sphere), 3), Vec2(picture_size / 2.0));
+  };
+  const Vec3 nose = seen_from("azimuth=-90, zoom=12");
   EXPECT_GT(nose.r, 2 * nose.b);
-  const Image side = picture_of(
-      small_tunnel({"domain.size=[2, 1, 1]", "domain.cells=32",
-                    "body=[{shape='sphere', at=[0.7, 0.5, 0.5], diameter=0.3}]",
-                    "view.overlays=none", "view.layers=none", "view.surface=pressure",
-                    "view.camera={azimuth=0, elevation=0, zoom=3, target=[0.7, 0.5, 0.5]}"}),
-      3);
-  const Vec3 flank = colour_at(side, Vec2(picture_size / 2.0));
+  const Vec3 flank = seen_from("azimuth=0, zoom=3");
   EXPECT_GT(flank.b, 1.2 * flank.r);
 }
 
