@@ -7,6 +7,7 @@
 
 #include "engine/base/names.hpp"
 #include "engine/scene/formula.hpp"
+#include "engine/scene/heat.hpp"
 
 namespace wakelab {
 
@@ -155,6 +156,7 @@ struct BodySurface {
 struct Body : BodyShape, Pose, BodyMotion, BodySurface {
   std::string name;
   std::string part_of;  // the body that it moves with, and whose forces it adds to
+  ThermalSurface thermal;
 
   /// Whether the links that it cuts differ from the other's by no more than the pose.
   [[nodiscard]] bool is_shaped_like(const Body& other) const {

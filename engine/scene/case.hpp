@@ -63,8 +63,10 @@ struct Refinement {
 struct FluidProperties {
   std::optional<double> viscosity;  // kinematic
   std::optional<double> reynolds;   // instead of the viscosity
+  std::optional<double> rayleigh;   // likewise
   double density = 1;
   Vec3 acceleration{0};
+  Vec3 gravity{0};  // acts only through differences of density
   bool operator==(const FluidProperties&) const = default;
 };
 
@@ -77,12 +79,14 @@ struct Inflow {
 
 struct Side {
   SideKind kind = SideKind::free_stream;
-  VectorFormula velocity{};  // of a wall, along itself; may depend on t
-  Formula pressure = {};     // gauge, of a side of that kind; may depend on t
+  VectorFormula velocity{};     // of a wall, along itself; may depend on t
+  Formula pressure = {};        // gauge, of a side of that kind; may depend on t
+  ThermalSurface thermal = {};  // where fluid may enter, the temperature is that fluid's
   /// Whether fluid may leave through it.
   [[nodiscard]] bool is_open() const {
     return kind == SideKind::outflow || kind == SideKind::free_stream || kind == SideKind::pressure;
   }
+  [[nodiscard]] bool is_closed() const { return kind == SideKind::wall || kind == SideKind::slip; }
   bool operator==(const Side&) const = default;
 };
 
@@ -107,6 +111,7 @@ struct SolverChoice {
 struct InitialFlow {
   std::optional<VectorFormula> velocity;
   Formula pressure;
+  std::optional<Formula> temperature;
   bool operator==(const InitialFlow&) const = default;
 };
 
@@ -122,6 +127,7 @@ struct Case {
   Domain domain;
   std::vector<Refinement> refinements;
   FluidProperties fluid;
+  std::optional<Heat> heat;
   Inflow inflow;
   Sides sides{Side{SideKind::inflow}, Side{SideKind::outflow}};
   ReferenceChoice reference;
@@ -149,6 +155,9 @@ struct Case {
     return has_side(SideKind::pressure) && !has_side(SideKind::inflow);
   }
 
+  [[nodiscard]] bool is_buoyant() const {
+    return heat && heat->expansion != 0 && fluid.gravity != Vec3(0);
+  }
   [[nodiscard]] bool has_passage() const { return std::ranges::any_of(bodies, &Body::hollow); }
   /// Whether the side is open. One that is open to the stream does not count if a passage may hide
   /// it.

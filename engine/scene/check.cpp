@@ -8,6 +8,7 @@
 #include "engine/geometry/naca.hpp"
 #include "engine/physics/inputs.hpp"
 #include "engine/physics/links.hpp"
+#include "engine/scene/check_heat.hpp"
 #include "engine/scene/keys.hpp"
 #include "engine/scene/profile.hpp"
 
@@ -120,6 +121,11 @@ class LimitChecker {
   }
 
   template <class Part>
+  void table(std::string_view key, std::optional<Part>& part) const {
+    if (part) table(key, *part);
+  }
+
+  template <class Part>
   void tables(std::string_view key, std::vector<Part>& parts, size_t most) const {
     if (parts.size() > most)
       throw KeyError(join_key(path_, key),
@@ -228,6 +234,7 @@ void check_formulas(const Scene& scene) {
     });
   };
   sample("initial.pressure", scene.initial.pressure);
+  sample("initial.temperature", scene.initial.temperature.value_or(Formula{}));
   for (const Formula& part : scene.initial.velocity.value_or(VectorFormula{}))
     sample("initial.velocity", part);
   for (const Body& body : scene.bodies) {
@@ -355,6 +362,7 @@ void check_scene(Scene scene) {
     throw KeyError("fluid.reynolds",
                    "the viscosity is given too, and each fixes the other. Keep one of the two.");
   }
+  check_heat(scene);
   check_view(scene);
   check_course(scene);
 }

@@ -88,12 +88,21 @@ Value& inner_table(Value& table, std::string_view word, bool is_side) {
 void drop_rivals(Value& table, std::string_view key, std::span<const Edit> edits) {
   const std::string& full_key = edits.back().key;
   const std::string text = edits.back().value.text();
-  if (full_key == "fluid.viscosity") table.erase("reynolds");
-  if (full_key == "fluid.reynolds") table.erase("viscosity");
+  const auto drop_if_among = [&](std::initializer_list<std::string_view> rivals) {
+    if (std::ranges::count(rivals, key) == 0) return;
+    for (const std::string_view rival : rivals) {
+      if (rival != key) table.erase(rival);
+    }
+  };
+  if (full_key.starts_with("fluid.")) drop_if_among({"viscosity", "reynolds", "rayleigh"});
+  full_key.starts_with("heat.") ? drop_if_among({"prandtl", "diffusivity"})
+                                : drop_if_among({"temperature", "heat_flux", "conductivity"});
   if (key == "file" || key == "naca") {
     for (const char* rival : {"file", "naca", "section"}) table.erase(rival);
   }
   if (key == "kind" && text != "wall") table.erase("velocity");
+  if (key == "kind" && text != "wall" && text != "slip") table.erase("heat_flux");
+  if (key == "kind" && text == "periodic") table.erase("temperature");
   if (key != "shape" || table.text_at("shape") == text) return;
   const bool stays_round = text == "circle" || text == "sphere";
   for (const std::string own :

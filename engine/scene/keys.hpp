@@ -2,7 +2,7 @@
 // this list.
 //
 // A visitor offers:  keys(name, value, limits)   one value
-//                    keys.table(name, part)      [name]
+//                    keys.table(name, part)      [name], which may be optional
 //                    keys.tables(name, parts)    [[name]]
 #pragma once
 
@@ -30,6 +30,7 @@ struct Limits {
 
 constexpr Limits positive{.low = 1e-12};
 constexpr Limits not_negative{.low = 0};
+constexpr Limits celsius{-273.15, 1e6};
 
 /// The extent of a box or the domain: two numbers, or three in 3D.
 struct Extent {
@@ -75,8 +76,19 @@ template <class Keys>
 void list_keys(Keys& keys, FluidProperties& fluid) {
   keys("viscosity", fluid.viscosity, Limits{.low = 1e-20, .ramp = Ramp::geometric});
   keys("reynolds", fluid.reynolds, Limits{1e-4, 1e10, {}, Ramp::geometric});
+  keys("rayleigh", fluid.rayleigh, Limits{1e-2, 1e14, {}, Ramp::geometric});
   keys("density", fluid.density, positive);
   keys("acceleration", fluid.acceleration);
+  keys("gravity", fluid.gravity);
+}
+
+template <class Keys>
+void list_keys(Keys& keys, Heat& heat) {
+  keys("prandtl", heat.prandtl, Limits{1e-3, 1e4, {}, Ramp::geometric});
+  keys("diffusivity", heat.diffusivity, Limits{.low = 1e-20, .ramp = Ramp::geometric});
+  keys("conductivity", heat.conductivity, positive);
+  keys("expansion", heat.expansion);
+  keys("temperature", heat.temperature, celsius);
 }
 
 template <class Keys>
@@ -90,6 +102,8 @@ void list_keys(Keys& keys, Side& side) {
   keys("kind", side.kind);
   if (side.kind == SideKind::wall) keys("velocity", side.velocity, Limits{.variables = "t"});
   if (side.kind == SideKind::pressure) keys("pressure", side.pressure, Limits{.variables = "t"});
+  if (side.kind != SideKind::periodic) keys("temperature", side.thermal.temperature, celsius);
+  if (side.is_closed()) keys("heat_flux", side.thermal.heat_flux);
 }
 
 template <class Keys>
@@ -118,6 +132,7 @@ template <class Keys>
 void list_keys(Keys& keys, InitialFlow& initial) {
   keys("velocity", initial.velocity, Limits{.variables = "xyzt"});
   keys("pressure", initial.pressure, Limits{.variables = "xyzt"});
+  keys("temperature", initial.temperature, Limits{celsius.low, celsius.high, "xyzt"});
 }
 
 template <class Keys>
@@ -189,6 +204,9 @@ void list_keys(Keys& keys, Body& body) {
   keys("spin", body.spin);
   keys("jet", body.jet);
   keys("blowing", body.blowing);
+  keys("temperature", body.thermal.temperature, celsius);
+  keys("heat_flux", body.thermal.heat_flux);
+  keys("conductivity", body.thermal.conductivity, positive);
   keys.table("motion", body.motion);
   keys.table("oscillation", body.oscillation);
   keys.tables("erased", body.erased, max_bodies);
@@ -343,6 +361,7 @@ void list_keys(Keys& keys, Scene& scene) {
   keys.table("domain", scene.domain);
   keys.tables("refinement", scene.refinements, max_refinements);
   keys.table("fluid", scene.fluid);
+  keys.table("heat", scene.heat);
   keys.table("inflow", scene.inflow);
   keys.table("sides", scene.sides);
   keys.table("reference", scene.reference);

@@ -238,6 +238,13 @@ class TableReader {
   }
 
   template <class Part>
+  void table(std::string_view key, std::optional<Part>& part) {
+    if (find(key) == nullptr) return;
+    known_.pop_back();
+    table(key, part.emplace());
+  }
+
+  template <class Part>
   void tables(std::string_view key, std::vector<Part>& parts, size_t most) {
     const Value* node = find(key);
     if (node == nullptr) return;

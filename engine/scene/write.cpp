@@ -98,7 +98,7 @@ class Lister {
   void table(std::string_view key, Part& part) {
     Value inner = table_of(part, dimension_, defaults_);
     if constexpr (std::is_same_v<Part, Side>) {
-      if (part.kind != SideKind::pressure &&
+      if (part.kind != SideKind::pressure && part.thermal.is_insulated() &&
           std::ranges::all_of(part.velocity, &Formula::is_zero) &&
           (defaults_ == Defaults::left_out || part.kind != SideKind::wall))
         inner = ValueWriter::of(part.kind);
@@ -107,6 +107,12 @@ class Lister {
         leave_out(inner, std::get<Value::Table>(table_of(usual, dimension_, defaults_).data));
     }
     if (!inner.is_empty_table()) table_.find_or_add(key, std::move(inner));
+  }
+
+  /// Its presence counts, so it keeps its defaults.
+  template <class Part>
+  void table(std::string_view key, std::optional<Part>& part) {
+    if (part) table_.find_or_add(key, table_of(*part, dimension_, defaults_));
   }
 
   template <class Part>

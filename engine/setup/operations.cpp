@@ -8,6 +8,7 @@ namespace wakelab {
 void pin_derived_values(Scene& scene, const Reference& reference) {
   scene.fluid.viscosity = reference.viscosity;
   scene.fluid.reynolds.reset();
+  scene.fluid.rayleigh.reset();
   scene.view.pace = pace_of(scene, reference);
 }
 

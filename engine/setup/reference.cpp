@@ -149,6 +149,38 @@ double driven_speed(const Case& spec, const std::optional<CrossSection>& entranc
   return std::min({laminar, pushed, std::sqrt(head / (0.03 * lengths))});
 }
 
+/// `forced` is the speed of whatever drives the flow, or 0. Without one it is that of free fall, or
+/// else of diffusion. The speed and the viscosity may each depend on the other, but only weakly.
+void set_speed_and_fluid(const Case& spec, double forced, Reference& reference) {
+  const FluidProperties& fluid = spec.fluid;
+  std::optional<double> viscosity = fluid.viscosity;
+  std::optional<HeatScales>& heat = reference.heat;
+  if (spec.heat) {
+    heat.emplace(spec, reference.length);
+    if (fluid.rayleigh) viscosity = heat->viscosity_at(*spec.heat, *fluid.rayleigh);
+  }
+  for (int round = 0; round < (heat ? 8 : 1); ++round) {
+    double estimate = forced;
+    if (forced == 0 && heat && spec.heat) {
+      estimate = std::max(heat->free_fall_speed(reference.length),
+                          viscosity ? spec.heat->diffusivity_at(*viscosity) / reference.length : 0);
+    }
+    reference.speed = spec.reference.speed.value_or(estimate > 0 ? estimate : 1);
+    reference.viscosity = viscosity.value_or(reference.speed * reference.length /
+                                             fluid.reynolds.value_or(default_reynolds));
+    if (heat && spec.heat) heat->take_fluid(*spec.heat, reference.viscosity, forced);
+  }
+}
+
+/// Of fluid that rises through the whole domain.
+double buoyant_speed(const Case& spec, const Reference& reference) {
+  if (!spec.is_buoyant() || !reference.heat) return 0;
+  const HeatScales& heat = *reference.heat;
+  const double height = glm::dot(glm::abs(glm::normalize(spec.fluid.gravity)), spec.domain.size);
+  return std::sqrt(heat.buoyancy * height *
+                   std::max({heat.rise, heat.hottest - heat.ambient, heat.ambient - heat.coldest}));
+}
+
 /// `all` is what the inflow imposes, then the walls, then each body.
 void set_time_scales(const Case& spec, const Obstacles& obstacles, const std::vector<Imposed>& all,
                      Reference& reference) {
@@ -171,7 +203,7 @@ void set_time_scales(const Case& spec, const Obstacles& obstacles, const std::ve
                                              std::max({size.x, size.y, echo_length(spec) / turn}));
   }
   const auto drifts = [](const Imposed& one) { return one.drift > 0.1 * one.speed; };
-  if (std::ranges::none_of(all, drifts) && driving_acceleration(spec) == Vec3(0) &&
+  if (std::ranges::none_of(all, drifts) && driving_acceleration(spec) == Vec3(0) && !spec.heat &&
       !spec.initial.velocity) {
     for (const Imposed& one : all) {
       if (one.frequency > 0)
@@ -206,17 +238,15 @@ Reference reference_of(const Case& spec, const Obstacles& obstacles) {
                          initial_speed(spec)};
 
   const auto first = std::ranges::find_if(given, [](double speed) { return speed > 0; });
-  const double estimate = first != given.end() ? *first : forced_speed(spec, reference.length);
-  reference.speed = spec.reference.speed.value_or(estimate > 0 ? estimate : 1);
-
+  set_speed_and_fluid(spec, first != given.end() ? *first : forced_speed(spec, reference.length),
+                      reference);
   const double squeezed =
       std::sqrt(std::max(InitialPressure(spec).swing, pressure.speed) / spec.fluid.density);
-  reference.pacing_speed = std::max(
-      {reference.speed, all[0].speed / 2, given[1] / 2, given[2] / 2, given[3] / 2, squeezed / 2});
+  reference.pacing_speed =
+      std::max({reference.speed, all[0].speed / 2, given[1] / 2, given[2] / 2, given[3] / 2,
+                squeezed / 2, buoyant_speed(spec, reference) / 2});
   set_time_scales(spec, obstacles, all, reference);
   reference.density = spec.fluid.density;
-  reference.viscosity = spec.fluid.viscosity.value_or(
-      reference.speed * reference.length / spec.fluid.reynolds.value_or(default_reynolds));
   return reference;
 }
 

@@ -1,6 +1,7 @@
 // The scales that Reynolds numbers, coefficients and the time step are based on.
 #pragma once
 
+#include "engine/setup/heat_scales.hpp"
 #include "engine/setup/obstacles.hpp"
 
 namespace wakelab {
@@ -29,6 +30,7 @@ struct Reference {
   double fastest_swing = infinity;
   /// In hertz: the lowest note of sound in the domain, at the usual time step or above.
   double deepest_note = infinity;
+  std::optional<HeatScales> heat;
 
   /// The one that the usual time step follows.
   [[nodiscard]] double stepping_speed() const { return std::max(pacing_speed, signal_speed); }

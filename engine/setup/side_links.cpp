@@ -74,7 +74,7 @@ physics::Link SideLinks::link(const Cell& cell, int direction, unsigned blocked)
       owner = side;
       walls_agree = true;
     } else if (kinds_[side] == kinds_[owner]) {
-      walls_agree = walls_agree && sides_[side] == sides_[owner];
+      walls_agree = walls_agree && sides_[side].velocity == sides_[owner].velocity;
     }
   }
 
@@ -102,7 +102,8 @@ bool have_same_side_links(const Case& a, const Case& b) {
     // A corner depends on whether the walls that meet there move alike.
     for (int other = 0; other / 2 < side / 2; ++other) {
       if (a.sides[side].kind == SideKind::wall &&
-          (a.sides[side] == a.sides[other]) != (b.sides[side] == b.sides[other]))
+          (a.sides[side].velocity == a.sides[other].velocity) !=
+              (b.sides[side].velocity == b.sides[other].velocity))
         return false;
     }
   }

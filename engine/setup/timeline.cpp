@@ -17,7 +17,9 @@ void pin(Scene& scene) {
 }
 
 bool sets_the_fluid(const Edit& edit) {
-  return (edit.key == "fluid.reynolds" || edit.key == "fluid.viscosity") && edit.value.as<double>();
+  return (edit.key == "fluid.reynolds" || edit.key == "fluid.rayleigh" ||
+          edit.key == "fluid.viscosity") &&
+         edit.value.as<double>();
 }
 
 void make_edits(Scene& scene, const Edits& edits) {
@@ -75,8 +77,17 @@ Scene edited(Scene scene, const Edits& edits) {
 Value table_for(Scene& scene, const Edits& edits) {
   pin(scene);
   Scene part = focus_of(scene, edits);
-  if (std::ranges::any_of(edits, [](const Edit& edit) { return edit.key.starts_with("fluid"); }))
-    part.fluid.reynolds = reference_of(scene, Obstacles(scene)).reynolds();
+  if (std::ranges::any_of(edits, [](const Edit& edit) {
+        return edit.key.starts_with("fluid") || edit.key.starts_with("heat");
+      })) {
+    const Reference reference = reference_of(scene, Obstacles(scene));
+    part.fluid.reynolds = reference.reynolds();
+    if (part.heat && reference.heat) {
+      if (reference.heat->rayleigh > 0) part.fluid.rayleigh = reference.heat->rayleigh;
+      part.heat->prandtl = reference.heat->prandtl;
+      part.heat->diffusivity = reference.heat->diffusivity;
+    }
+  }
   part.view.region = part.view.region.value_or(Rect{Vec2(0), Vec2(scene.domain.size)});
   return value_of(part, Defaults::written);
 }
@@ -154,6 +165,8 @@ void check_timeline(const Scene& scene) {
         throw InputError(fixed->key + " cannot change during a run. Set it for the whole scene.");
       if (edits.empty()) continue;
       make_edits(played, edits);
+      if (played.heat.has_value() != scene.heat.has_value())
+        throw InputError("heat cannot be turned on or off during a run. Give the scene a [heat].");
       if (!have_same_lattice(played, scene))
         throw InputError(
             "the levels of the grid cannot change during a run. Set this for the whole scene.");
