@@ -23,7 +23,8 @@ struct StoredNeighbours {
     return state(direction)[physics::density_at];
   }
   [[nodiscard]] double post_collision(int direction, int i) const {
-    return S::reconstruct(S::state_of(physics::recast<L::dim, double, 3>(state(direction))))[i];
+    return S::reconstruct(
+        S::state_of(physics::recast<L::dim, double, 3>(physics::moments_in(state(direction)))))[i];
   }
 };
 

@@ -24,6 +24,13 @@ constexpr int flux_asked_at = 2;
 constexpr int flux_given_at = 3;
 /// The first side also takes the mass that the density limiter has added, anywhere.
 constexpr int limited_mass_at = 4;
+/// With heat, each side and body has a second accumulator, after all of those. It holds the heat
+/// that it gives over the diffusivity, its area, that times its temperature, and the part of the
+/// heat that goes into solids.
+constexpr int heat_at = 0;
+constexpr int heated_area_at = 1;
+constexpr int wall_temperature_at = 2;
+constexpr int heat_to_solids_at = 3;
 
 template <class R>
 using Accumulator = Array<R, accumulator_size>;

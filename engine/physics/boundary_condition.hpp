@@ -16,6 +16,10 @@
 //     for_each_body(visit)        visit(body), which has an `axis` and:
 //         for_each_link(visit)    visit(WallLink)
 //     for_each_mover(visit)       visit(mover), which has an `index`, and is as MovingWall needs it
+//     has_heat(), and if so:
+//         carried(j), body(obstacle), add_heat(accumulator, k, value), keep_heat(state)
+//         for_each_heat_link(to_body, to_side)    to_body(HeatLink, body),
+//                                                 to_side(HeatLink, side, is_closed)
 #pragma once
 
 #include "engine/physics/moving_wall.hpp"
@@ -41,7 +45,19 @@ void apply_boundary_conditions(const Node& node, Populations<L, T>& f) {
     bounce_back.count(node, body.axis.group);
   });
   Mask<T> is_at_boundary = node.has_links();
-  if (node.has_movers()) is_at_boundary = is_at_boundary | MovingWalls<L, T, Node>(node).apply(f);
+  const auto step_heat = [&](const auto& meet_movers) {
+    if (!node.has_heat()) return;
+    ThermalWalls<L, T, Node> heat(node);
+    meet_movers(heat);
+    node.keep_heat(heat.result());
+  };
+  if (node.has_movers()) {
+    MovingWalls<L, T, Node> movers(node);
+    is_at_boundary = is_at_boundary | movers.apply(f);
+    step_heat([&](auto& heat) { movers.pass_on(heat); });
+  } else {
+    step_heat([](auto& /*heat*/) {});
+  }
 
   const T density = compute_moments<L>(f)[density_at];
   sides.finish_outlets(f);

@@ -12,6 +12,15 @@ constexpr int max_movers = 8;
 /// The most steps that any kernel takes in one pass over the grid.
 constexpr int max_steps = 8;
 
+/// What a side or a body does to heat. If it does none of these, it is insulated.
+template <class R>
+struct ThermalWall {
+  R temperature;   // in kelvin above the ambient fluid
+  R holds;         // 1 if it keeps that temperature, or else 0
+  R gradient;      // that its heat flux makes in the fluid, in kelvin a cell
+  R conductivity;  // over the fluid's; 0 unless it conducts
+};
+
 template <class R, class I = int>
 struct BodyAxis {
   Vector<R> centre;  // in cells; the centre of cell 0 is at 0
@@ -19,6 +28,7 @@ struct BodyAxis {
   I group;           // whose accumulator its force goes to
   Vector<R> jet;     // the velocity of fluid through its surface, in cells a second
   R blowing;         // and that along its normal
+  ThermalWall<R> heat = {};
 };
 
 /// A moving body's distances, in its own frame.
@@ -26,8 +36,9 @@ template <class F = float, class I = int>
 struct MoverField {
   I first;  // of its samples, x fastest
   Vector<I> size;
-  F per_cell;  // samples
-  I body;
+  F per_cell;                // samples
+  I body;                    // its group
+  I obstacle;                // the first of that
   Array<Vector<F>, 3> axes;  // of its frame before it turns, which it does about the last
 };
 
@@ -60,6 +71,8 @@ struct StepInputs {
   R time_step_ratio;           // this step's length over that of the last
   R seconds;                   // this step's length
   U step;
+  R per_kelvin = {};  // these two only with heat
+  Array<ThermalWall<R>, side_count> thermal_sides = {};
   Array<MoverPose<R>, max_movers> movers;
 };
 

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "engine/physics/boundary_condition.hpp"
+#include "engine/physics/heat.hpp"
 #include "engine/physics/moment_schemes.hpp"
 
 namespace wakelab::physics {
@@ -26,9 +27,23 @@ using Interpolant = Array<Primitives<T>, 4>;
 template <class R>
 struct Arrival {
   R tau;
-  R eddy;          // as in Fluid
-  Vector<R> lead;  // half the force in its step, less half of that in the other level's
+  R eddy;                // as in Fluid
+  Vector<R> lead;        // half the force in its step, less half of that in the other level's
+  Thermal<R> heat = {};  // with the same lead for its buoyancy
 };
+
+/// From the temperature and its derivatives. The velocity takes the lead of its buoyancy.
+template <class T>
+HeatState<3, T> heat_from(const Array<T, 4>& temperature, const Thermal<T>& heat,
+                          Interpolant<T>& sum) {
+  HeatState<3, T> state{clamp(temperature[0], heat.coldest, heat.hottest)};
+  const T room = min(state[0] - heat.coldest, heat.hottest - state[0]);
+  unroll<3>([&]<int A>() {
+    state[1 + A] = clamp(T(0.5) * temperature[1 + A], -room, room);
+    sum[0][velocity_at + A] = fma(heat.buoyancy[A], state[0], sum[0][velocity_at + A]);
+  });
+  return state;
+}
 
 template <class T>
 Moments<3, T> moments_from(const Interpolant<T>& sum, const Arrival<T>& fluid) {

@@ -24,6 +24,13 @@ class Link {
     return {velocity_share, side, false, direction, source_neighbour, source_population};
   }
 
+  /// A face through which heat does not simply pass from fluid to fluid. `direction` leads out
+  /// through it.
+  static constexpr Link of_heat(bool meets_body, int owner, int direction, float conductance,
+                                bool counts, int facing) {
+    return {conductance, owner, meets_body, direction, counts ? 1 : 0, facing};
+  }
+
   [[nodiscard]] constexpr bool meets_body() const { return meets_body_; }
   /// The obstacle's id, or the side.
   [[nodiscard]] constexpr int owner() const { return owner_; }
@@ -46,6 +53,13 @@ class Link {
   [[nodiscard]] constexpr int source_neighbour() const { return first_; }
   [[nodiscard]] constexpr int source_population() const { return second_; }
 
+  // A link of heat, which has a `facing` too.
+  /// From the node to the wall, or through a conductor to the next node, over that of a cell of
+  /// fluid.
+  [[nodiscard]] constexpr float conductance() const { return real_; }
+  /// Whether its heat is part of its owner's.
+  [[nodiscard]] constexpr bool counts() const { return first_ != 0; }
+
   bool operator==(const Link&) const = default;
 
  private:
@@ -66,12 +80,18 @@ class Link {
   Byte second_;
 };
 
-/// A fluid cell that has links.
+/// A fluid cell that has links, or a cell of a solid that conducts, which has only those of heat.
 struct BoundaryNode {
   Vector<int> at;
   unsigned first_link;
   unsigned char link_count;
-  unsigned char sides;  // a bit for each side that the cell touches
+  unsigned char sides;           // a bit for each side that the cell touches
+  unsigned char heat_links = 0;  // which follow the others
 };
+
+/// What a cell holds, as a byte.
+constexpr int fluid_mark = 0;
+constexpr int solid_mark = 1;
+constexpr int conductor_mark = 2;  // a solid that has a temperature
 
 }  // namespace wakelab::physics

@@ -3,7 +3,8 @@
 //     rho* = rho,    u* = u + F,    S* = (1 - omega) S.
 //
 // A scheme is a lattice with a collision. `reconstruct` turns a stored state into post-collision
-// populations, and `collide` turns streamed populations into the next stored state.
+// populations, and `collide` turns streamed populations into the next stored state, with the
+// force F of each cell.
 #pragma once
 
 #include "engine/physics/hermite.hpp"
@@ -26,17 +27,19 @@ struct MomentCollision {
   static constexpr int values = moment_count(L::dim);
 
   template <class T, class R>
-  static Array<T, values> collide(const Populations<L, T>& f, const Fluid<R>& fluid) {
-    return relax(compute_moments<L>(f), fluid);
+  static Array<T, values> collide(const Populations<L, T>& f, const Fluid<R>& fluid,
+                                  const Vector<T>& force) {
+    return relax(compute_moments<L>(f), fluid, force);
   }
 
   template <class T, class R>
-  static Array<T, values> relax(const Moments<L::dim, T>& m, const Fluid<R>& fluid) {
+  static Array<T, values> relax(const Moments<L::dim, T>& m, const Fluid<R>& fluid,
+                                const Vector<T>& force) {
     const T one_minus_omega = local_one_minus_omega<L::dim>(m, fluid);
     Array<T, values> out;
     out[density_at] = m[density_at];
     unroll<L::dim>([&]<int A>() {
-      const T pushed = m[velocity_at + A] + T(fluid.force[A]);
+      const T pushed = m[velocity_at + A] + force[A];
       out[velocity_at + A] = clamp(pushed, T(-speed_limit), T(speed_limit));
     });
     unroll<values - stress_at(L::dim)>([&]<int K>() {

@@ -146,11 +146,16 @@ Moments<To, U> recast(const Moments<From, T>& m) {
   return out;
 }
 
-/// A change to every cell: for a new time step, or to remove a drift in density.
+/// A change to every cell: for a new time step or unit of temperature, or to remove a drift in
+/// density.
 template <class R>
 struct Rescaling {
   R time_step_ratio;
   R density_shift;
+  R temperature_ratio = R(1);
+  R temperature_shift = R(0);
+
+  bool operator==(const Rescaling&) const = default;
 };
 
 /// False for what no real flow has, NaN included.

@@ -4,6 +4,7 @@
 
 #include "engine/physics/bounce_back.hpp"
 #include "engine/physics/hermite.hpp"
+#include "engine/physics/thermal_walls.hpp"
 
 namespace wakelab::physics {
 
@@ -202,6 +203,21 @@ class MovingWalls {
       unroll<L::q>([&]<int I>() { f[I] = arriving.at(I); });
     });
     return is_near;
+  }
+
+  /// After `apply`.
+  void pass_on(ThermalWalls<L, T, Node>& heat) const {
+    Mask<T> is_unclaimed = is_covered_;
+    when(has_entries_ | is_covered_, [&] {
+      node_.for_each_mover([&]<class Mover>(const Mover& mover) {
+        const MovingWall<L, T, Mover> moving(mover, node_.position(), node_.period());
+        const Mask<T> covers = is_unclaimed & (moving.distance() <= T(0.0));
+        is_unclaimed = is_unclaimed & !covers;
+        heat.meet_mover(moving, node_.body(mover.field.obstacle), covers, [&](int j) {
+          return select((owners_.at(j) == T(mover.index)) & !is_covered_, entries_.at(j), T(2.0));
+        });
+      });
+    });
   }
 
  private:

@@ -56,7 +56,8 @@ struct PopulationScheme {
   }
 
   template <class T, class R>
-  static Populations<L, T> collide(const Populations<L, T>& f, const Fluid<R>& fluid) {
+  static Populations<L, T> collide(const Populations<L, T>& f, const Fluid<R>& fluid,
+                                   const Vector<T>& force) {
     const auto m = compute_moments<L>(f);
     const T one_minus_omega_even = local_one_minus_omega<L::dim>(m, fluid);
     T one_minus_omega_odd = one_minus_omega_even;
@@ -69,7 +70,7 @@ struct PopulationScheme {
     // has acted, less that share of the equilibrium before.
     Equilibrium<L, T> gained{fma(-one_minus_omega_even, m[density_at], m[density_at]), {}, {}, {}};
     const auto u = [&](int axis) { return m[velocity_at + axis]; };
-    const auto pushed = [&](int axis) { return u(axis) + T(fluid.force[axis]); };
+    const auto pushed = [&](int axis) { return u(axis) + force[axis]; };
     const auto flux = [&](int a, int b) {
       return fma(-(one_minus_omega_even * u(a)), u(b), pushed(a) * pushed(b));
     };

@@ -1,6 +1,8 @@
 // What is read off the fluid cells: statistics for the controls, and samples for the picture.
 #pragma once
 
+#include "engine/physics/heat.hpp"
+#include "engine/physics/links.hpp"
 #include "engine/physics/moments.hpp"
 
 namespace wakelab::physics {
@@ -16,6 +18,9 @@ struct StatisticsOf {
   T speed_squared_sum = T(0.0);
   T peak_speed_squared = T(0.0);
   T peak_density = T(0.0);
+  T temperature_sum = T(0.0);
+  T coldest = T(1e30);  // these two include solids that conduct
+  T hottest = T(-1e30);
 
   template <int Dim>
   void include(const Moments<Dim, T>& m, const Mask<T>& is_fluid) {
@@ -29,6 +34,12 @@ struct StatisticsOf {
     const T density = if_sound(m[density_at]);
     merge({select(is_fluid, T(1.0), T(0.0)), select(is_fluid & !sane, T(1.0), T(0.0)), T(0.0),
            density, density * density, speed_squared, speed_squared, abs(density)});
+  }
+
+  void include_heat(const T& temperature, const Mask<T>& is_fluid, const Mask<T>& has_one) {
+    temperature_sum = temperature_sum + select(is_fluid, temperature, T(0.0));
+    coldest = select(has_one, min(coldest, temperature), coldest);
+    hottest = select(has_one, max(hottest, temperature), hottest);
   }
 
   /// Of a value in half precision, and the largest that its unit allows.
@@ -47,6 +58,9 @@ struct StatisticsOf {
     speed_squared_sum = speed_squared_sum + other.speed_squared_sum;
     peak_speed_squared = max(peak_speed_squared, other.peak_speed_squared);
     peak_density = max(peak_density, other.peak_density);
+    temperature_sum = temperature_sum + other.temperature_sum;
+    coldest = min(coldest, other.coldest);
+    hottest = max(hottest, other.hottest);
   }
 
   /// The same with `change` applied to each number, in order.
@@ -59,7 +73,10 @@ struct StatisticsOf {
                                                  change(density_squared_sum),
                                                  change(speed_squared_sum),
                                                  change(peak_speed_squared),
-                                                 change(peak_density)};
+                                                 change(peak_density),
+                                                 change(temperature_sum),
+                                                 change(coldest),
+                                                 change(hottest)};
   }
 };
 using Reduction = StatisticsOf<double>;
@@ -79,6 +96,8 @@ struct SampleRequestOf {
   Vector<F> velocity_offset;
   F first_pressure;          // that is added to the first sample
   Vector<F> pressure_slope;  // from one sample to the next
+  /// If not 0, the temperature takes the place of the pressure, in solids that conduct too.
+  I shows_heat = 0;
 };
 using SampleRequest = SampleRequestOf<int, float>;
 
@@ -92,6 +111,25 @@ using Sample = SampleOf<float>;
 
 /// The pressure that marks a sample with no fluid to show.
 constexpr float no_fluid = 1e30F;
+
+/// What a picture shows of a cell with this mark: moments for `sample_of`, and if there are any.
+template <class T>
+struct Shown {
+  Moments<3, T> moments;
+  Mask<T> exists;
+};
+
+template <class T, class I>
+Shown<T> shown(const CellValues<T>& cell, const I& mark, const Mask<T>& shows_heat) {
+  const Mask<T> conducts = shows_heat & (mark == conductor_mark);
+  const Mask<T> exists = conducts | (mark == fluid_mark);
+  Shown<T> found{moments_in(cell), exists};
+  found.moments[density_at] = select(shows_heat, cell[temperature_at], cell[density_at]);
+  unroll<3>([&]<int A>() {
+    found.moments[velocity_at + A] = select(conducts, T(0.0), cell[velocity_at + A]);
+  });
+  return found;
+}
 
 template <int Dim, class T, class I, class F>
 SampleOf<F> sample_of(const Moments<Dim, T>& m, const Mask<T>& is_fluid,

@@ -9,11 +9,14 @@ namespace wakelab::physics {
 using Fixed16 = short;
 constexpr float fixed16_limit = 32767;
 
+/// The populations of D3Q27, and heat.
+constexpr int most_stored_values = 31;
+
 /// The worth of one unit of each stored value, and its inverse.
 template <class F>
 struct QuantisationOf {
-  Array<F, 27> unit;
-  Array<F, 27> per_unit;
+  Array<F, most_stored_values> unit;
+  Array<F, most_stored_values> per_unit;
 };
 using Quantisation = QuantisationOf<float>;
 

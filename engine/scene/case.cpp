@@ -18,7 +18,7 @@ bool Case::has_side(SideKind kind) const {
 Scheme Case::scheme() const {
   const Lattice lattice =
       solver.lattice.value_or(dimension() == 2 ? Lattice::d2q9 : Lattice::d3q19);
-  return {lattice, resolved(solver.collision, lattice), solver.precision};
+  return {lattice, resolved(solver.collision, lattice), solver.precision, heat.has_value()};
 }
 
 Vec3 Case::free_stream_direction() const {

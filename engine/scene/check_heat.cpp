@@ -35,6 +35,10 @@ void check_heat(const Scene& scene) {
   for (const Body& body : scene.bodies) {
     const std::string key = join_key("body", body.name);
     check_surface(scene, key, body.thermal);
+    if (body.hollow && body.thermal.conductivity !=
+                           std::ranges::find_if(scene.bodies, &Body::hollow)->thermal.conductivity)
+      throw KeyError(key + ".conductivity",
+                     "all hollow bodies share one solid. Give each the same conductivity.");
     if (body.part_of.empty() || body.thermal.is_insulated()) continue;
     const Body& whole = *std::ranges::find(scene.bodies, body.part_of, &Body::name);
     if (keeps_moving(whole, true) && whole.thermal != body.thermal)

@@ -6,7 +6,7 @@
 
 namespace wakelab {
 
-int Scheme::values_per_cell() const {
+int Scheme::flow_values() const {
   return stores_moments() ? physics::moment_count(dimension(lattice)) : direction_count(lattice);
 }
 
@@ -15,7 +15,8 @@ int Scheme::bytes_per_value() const {
 }
 
 std::string Scheme::label() const {
-  return fmt::format("{} {} {}", name_of(lattice), name_of(collision), name_of(precision));
+  return fmt::format("{} {} {}{}", name_of(lattice), name_of(collision), name_of(precision),
+                     has_heat ? " with heat" : "");
 }
 
 std::vector<Scheme> all_schemes() {

@@ -51,18 +51,24 @@ struct Scheme {
   Lattice lattice = Lattice::d2q9;
   Collision collision = Collision::cumulant;  // never automatic
   Precision precision = Precision::single;
+  bool has_heat = false;
 
   [[nodiscard]] bool stores_moments() const {
     return collision != Collision::bgk && collision != Collision::trt;
   }
-  [[nodiscard]] int values_per_cell() const;
+  /// A cell stores those of its flow, and then those of its heat.
+  [[nodiscard]] int flow_values() const;
+  [[nodiscard]] int heat_values() const { return has_heat ? 1 + dimension(lattice) : 0; }
+  [[nodiscard]] int values_per_cell() const { return flow_values() + heat_values(); }
+  /// What a cell's neighbours read of it besides its populations.
+  [[nodiscard]] int carried_values() const { return has_heat ? 1 + 2 * dimension(lattice) : 0; }
   [[nodiscard]] int bytes_per_value() const;
   [[nodiscard]] int bytes_per_cell() const { return values_per_cell() * bytes_per_value(); }
   [[nodiscard]] std::string label() const;  // "D2Q9 cumulant single"
   bool operator==(const Scheme&) const = default;
 };
 
-/// Every lattice, collision and precision that go together.
+/// Every lattice, collision and precision that go together, without heat.
 std::vector<Scheme> all_schemes();
 
 }  // namespace wakelab

@@ -11,11 +11,18 @@ struct Units {
   double seconds = 1;  // a step
   double density = 1;  // of the fluid, kg/m^3
   int dimension = 2;
+  double kelvin = 1;
+  double ambient = 0;  // the temperature that is 0 on the lattice, in degrees Celsius
 
   /// Those of the level whose cell and step are halved this many times, or doubled if it is
   /// negative.
   [[nodiscard]] Units of_level(int level) const {
-    return {std::ldexp(metres, -level), std::ldexp(seconds, -level), density, dimension};
+    return {std::ldexp(metres, -level),
+            std::ldexp(seconds, -level),
+            density,
+            dimension,
+            kelvin,
+            ambient};
   }
 
   [[nodiscard]] double speed() const { return metres / seconds; }
@@ -31,6 +38,14 @@ struct Units {
     return density * speed() * speed() * (dimension == 3 ? metres * metres : metres);
   }
   [[nodiscard]] double torque() const { return force() * metres; }
+
+  [[nodiscard]] double celsius(double lattice) const { return ambient + kelvin * lattice; }
+  [[nodiscard]] double temperature_of(double celsius) const { return (celsius - ambient) / kelvin; }
+  /// In watts, through a face with a conductance of 1 in a fluid of this conductivity.
+  [[nodiscard]] double heat_flow(double conductivity) const {
+    return conductivity * kelvin * (dimension == 3 ? metres : 1);
+  }
+  [[nodiscard]] double area() const { return dimension == 3 ? metres * metres : metres; }
 };
 
 }  // namespace wakelab

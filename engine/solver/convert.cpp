@@ -14,6 +14,7 @@ double population_range(int i, const Ranges& ranges) {
 }
 
 double range_of(const Scheme& scheme, int value, const Ranges& ranges) {
+  if (value >= scheme.flow_values()) return value == scheme.flow_values() ? 1 : 0.5;
   if (scheme.stores_moments()) {
     if (value == physics::density_at) return ranges.density;
     return value < physics::stress_at(dimension(scheme.lattice)) ? ranges.velocity : ranges.stress;
@@ -30,10 +31,15 @@ std::vector<CellState> decode_as(const Scheme& scheme, const physics::Quantisati
     std::vector<CellState> states(stored.size() / scheme.bytes_per_cell());
     const auto* next = reinterpret_cast<const Stored*>(stored.data());
     for (CellState& state : states) {
+      const auto take = [&](int k) {
+        return R(*next++) * (std::is_same_v<Stored, R> ? 1 : quantisation.unit[k]);
+      };
       physics::Array<R, S::values> values;
-      for (int k = 0; k < S::values; ++k)
-        values[k] = R(*next++) * (std::is_same_v<Stored, R> ? 1 : quantisation.unit[k]);
-      state = physics::recast<3, double, S::Lattice::dim>(S::moments_of(values));
+      for (int k = 0; k < S::values; ++k) values[k] = take(k);
+      state =
+          physics::cell_with(physics::recast<3, double, S::Lattice::dim>(S::moments_of(values)));
+      for (int k = 0; k < scheme.heat_values(); ++k)
+        state[physics::temperature_at + k] = take(S::values + k);
     }
     return states;
   });

@@ -1,6 +1,7 @@
 // What every back end does to the host's doubles on the way in and out.
 #pragma once
 
+#include <algorithm>
 #include "engine/solver/solver.hpp"
 
 namespace wakelab {
@@ -23,23 +24,42 @@ physics::Vector<R> narrowed(const physics::Vector<double>& v) {
 
 template <class R>
 physics::Rescaling<R> narrowed(const physics::Rescaling<double>& change) {
-  return {R(change.time_step_ratio), R(change.density_shift)};
+  return {R(change.time_step_ratio), R(change.density_shift), R(change.temperature_ratio),
+          R(change.temperature_shift)};
+}
+
+template <class R>
+physics::Thermal<R> narrowed(const physics::Thermal<double>& heat) {
+  return {R(heat.diffusivity), narrowed<R>(heat.buoyancy), R(heat.coldest), R(heat.hottest)};
+}
+
+template <class R>
+physics::ThermalWall<R> narrowed(const physics::ThermalWall<double>& wall) {
+  return {R(wall.temperature), R(wall.holds), R(wall.gradient), R(wall.conductivity)};
+}
+
+template <class To, class From>
+physics::CellValues<To> converted(const physics::CellValues<From>& cell) {
+  physics::CellValues<To> out;
+  std::ranges::transform(cell.items, out.items, [](From value) { return To(value); });
+  return out;
 }
 
 template <class R>
 physics::Arrival<R> narrowed(const physics::Arrival<double>& fluid) {
-  return {R(fluid.tau), R(fluid.eddy), narrowed<R>(fluid.lead)};
+  return {R(fluid.tau), R(fluid.eddy), narrowed<R>(fluid.lead), narrowed<R>(fluid.heat)};
 }
 
 template <class R>
 physics::StepInputs<R> narrowed(const StepInputs& in) {
   physics::StepInputs<R> out{};
   out.fluid = {R(in.fluid.tau), R(in.fluid.one_minus_omega), R(in.fluid.eddy),
-               narrowed<R>(in.fluid.force)};
+               narrowed<R>(in.fluid.force), narrowed<R>(in.fluid.heat)};
   for (int side = 0; side < physics::side_count; ++side) {
     out.sides[side] = {narrowed<R>(in.sides[side].velocity), R(in.sides[side].density),
                        R(in.sides[side].resistance), R(in.sides[side].firmness),
                        R(in.sides[side].mean_rate)};
+    out.thermal_sides[side] = narrowed<R>(in.thermal_sides[side]);
   }
   for (int m = 0; m < physics::max_movers; ++m) {
     const auto& pose = in.movers[m];
@@ -54,6 +74,7 @@ physics::StepInputs<R> narrowed(const StepInputs& in) {
   out.time_step_ratio = R(in.time_step_ratio);
   out.seconds = R(in.seconds);
   out.step = in.step;
+  out.per_kelvin = R(in.per_kelvin);
   return out;
 }
 
@@ -63,7 +84,7 @@ std::vector<physics::BodyAxis<R>> narrowed(const std::vector<physics::BodyAxis<d
   out.reserve(bodies.size());
   for (const auto& body : bodies)
     out.push_back({narrowed<R>(body.centre), narrowed<R>(body.spin), body.group,
-                   narrowed<R>(body.jet), R(body.blowing)});
+                   narrowed<R>(body.jet), R(body.blowing), narrowed<R>(body.heat)});
   return out;
 }
 
@@ -72,6 +93,7 @@ physics::Vector<T> as_vector(const glm::vec<3, T>& v) {
   return {v.x, v.y, v.z};
 }
 
+inline Vec3 as_vec3(const physics::Vector<double>& v) { return {v[0], v[1], v[2]}; }
 inline Cell as_cell(const physics::Vector<int>& v) { return {v[0], v[1], v[2]}; }
 
 /// Where each side's cells start in the memory of the sides, as numbers of any kind.

@@ -25,8 +25,8 @@ bool is_valid(const StepInputs& step) {
          std::abs(fluid.one_minus_omega - (1 - 1 / fluid.tau)) < 1e-9 &&
          fluid.one_minus_omega < 1 && fluid.eddy >= 0 &&
          std::isfinite(fluid.eddy + step.seconds + step.time_step_ratio) &&
-         step.time_step_ratio > 0 && is_modest(fluid.force) && is_modest(step.free_stream_gain) &&
-         std::ranges::all_of(step.sides.items, side_is_valid);
+         step.time_step_ratio > 0 && is_modest(fluid.force) && is_modest(fluid.heat.buoyancy) &&
+         is_modest(step.free_stream_gain) && std::ranges::all_of(step.sides.items, side_is_valid);
 }
 
 class HostCells final : public StoredCells {

@@ -15,13 +15,13 @@
 namespace wakelab {
 
 /// A cell as it leaves a collision: its velocity includes the whole of that step's force.
-using CellState = physics::Moments<3, double>;
+using CellState = physics::CellValues<double>;
 using StepInputs = physics::StepInputs<double>;
 using Accumulator = physics::Accumulator<double>;
 
 /// What a batch of steps measured, step after step. Each is of the flow that the step began with.
 struct Readings {
-  std::vector<Accumulator> accumulators;  // each side's, then each body's
+  std::vector<Accumulator> accumulators;  // as physics/accumulator.hpp lists them
   std::vector<CellState> probe_cells;     // each probe cell's
 };
 

@@ -55,7 +55,8 @@ TYPED_TEST(EveryScheme, collision_keeps_mass_adds_the_force_and_relaxes_stress) 
   const auto f = random_values<L::q>();
   const Fluid<double> fluid{0.8, 1 - 1 / 0.8, 0, {1e-3, -2e-3, 3e-3}};
   const auto before = compute_moments<L>(f);
-  const auto after = compute_moments<L>(TypeParam::reconstruct(TypeParam::collide(f, fluid)));
+  const auto after =
+      compute_moments<L>(TypeParam::reconstruct(TypeParam::collide(f, fluid, fluid.force)));
   EXPECT_NEAR(after[density_at], before[density_at], 1e-16);
   for (int a = 0; a < L::dim; ++a)
     EXPECT_NEAR(after[velocity_at + a], before[velocity_at + a] + fluid.force[a], 1e-16);
