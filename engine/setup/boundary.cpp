@@ -18,7 +18,7 @@ void append(std::vector<BoundaryNode>& cells, std::vector<Link>& links, Boundary
             const std::vector<Link>& source) {
   const auto first = source.begin() + cell.first_link;
   cell.first_link = static_cast<unsigned>(links.size());
-  links.insert(links.end(), first, first + cell.link_count);
+  links.insert(links.end(), first, first + cell.link_count + cell.heat_links);
   cells.push_back(cell);
 }
 
@@ -44,7 +44,8 @@ Boundary::Boundary(const Case& spec, const Block& block, const Obstacles& obstac
       solid_(grid_.cells().count()),
       uncounted_(block.interior == grid_.cells() ? 0 : solid_.size()),
       rows_(grid_.rows()),
-      period_(glm::round(images_.period() / grid_.spacing)) {
+      period_(glm::round(images_.period() / grid_.spacing)),
+      has_heat_(spec.heat.has_value()) {
   sides_.set_inflow(inflow_time, inlets);
   set_bands(std::move(bands));
   cut(obstacles, std::array{grid_.cells()});
@@ -130,7 +131,7 @@ void Boundary::cut(const Obstacles& obstacles, std::span<const CellBox> regions)
     mark_uncounted(region);
     tbb::parallel_for(int64_t{0}, int64_t{region.size().y} * region.size().z, [&](int64_t n) {
       const Cell start = region.low + Cell(0, n % region.size().y, n / region.size().y);
-      cut_row({start, {region.high.x, start.y + 1, start.z + 1}}, near[r]);
+      cut_row({start, {region.high.x, start.y + 1, start.z + 1}}, near[r], obstacles);
     });
   }
 }
@@ -141,7 +142,8 @@ void Boundary::fill(std::vector<uint8_t>& marks, const CellBox& block, uint8_t m
   });
 }
 
-void Boundary::mark_in_parallel(const Image& image, const CellBox& block, std::vector<Near>& near) {
+void Boundary::mark_in_parallel(const ObstacleImage& image, const CellBox& block,
+                                std::vector<Near>& near) {
   if (block.count() < 100'000) return mark(image, block, near);
   const auto halves = block.halves();
   std::vector<Near> more;
@@ -150,14 +152,21 @@ void Boundary::mark_in_parallel(const Image& image, const CellBox& block, std::v
   near.insert(near.end(), more.begin(), more.end());
 }
 
-void Boundary::mark(const Image& image, const CellBox& block, std::vector<Near>& near) {
+void Boundary::mark(const ObstacleImage& image, const CellBox& block, std::vector<Near>& near) {
   if (block.empty()) return;
   const Vec3 half = Vec3(block.size() - 1) / 2.0;
   const Vec3 middle = grid_.position(Vec3(block.low) + half) - image.shift;
   const double gap = image.obstacle->solid->distance(middle) / grid_.spacing;
   if (gap > glm::length(half) + longest_link) return;
-  if (gap < on_surface - glm::length(half)) {
-    fill(solid_, block, 1);
+  if (const bool is_inside = gap < on_surface - glm::length(half);
+      is_inside && image.obstacle->conducts()) {
+    block.for_each([&](const Cell& cell) {
+      const size_t index = grid_.cells().index(cell);
+      if (solid_[index] == physics::fluid_mark) solid_[index] = physics::conductor_mark;
+      near.push_back({index, image});
+    });
+  } else if (is_inside) {
+    fill(solid_, block, physics::solid_mark);
   } else if (block.count() == 1) {
     near.push_back({grid_.cells().index(block.low), image});
   } else if (block.count() <= 8) {
@@ -173,7 +182,8 @@ void Boundary::mark(const Image& image, const CellBox& block, std::vector<Near>&
   }
 }
 
-void Boundary::cut_row(const CellBox& span, const std::vector<Near>& near) {
+void Boundary::cut_row(const CellBox& span, const std::vector<Near>& near,
+                       const Obstacles& obstacles) {
   Row& old = rows_[span.low.y + static_cast<size_t>(span.low.z) * grid_.size.y];
   Row row;
   for (const BoundaryNode& cell : old.cells) {
@@ -182,11 +192,13 @@ void Boundary::cut_row(const CellBox& span, const std::vector<Near>& near) {
   const bool along_side = sides_.on_side(1, span.low.y) || sides_.on_side(2, span.low.z);
   size_t index = grid_.cells().index(span.low);
   auto next = std::ranges::lower_bound(near, index, {}, &Near::cell);
+  std::vector<ObstacleImage> images;
   for (Cell cell = span.low; cell.x < span.high.x; ++cell.x, ++index) {
-    const auto first = next;
-    while (next != near.end() && next->cell == index) ++next;
-    if ((first != next || along_side || sides_.on_side(0, cell.x)) && solid_[index] == 0)
-      add_cell(cell, {first, next}, row);
+    images.clear();
+    while (next != near.end() && next->cell == index) images.push_back(next++->image);
+    if ((!images.empty() || along_side || sides_.on_side(0, cell.x)) &&
+        solid_[index] != physics::solid_mark)
+      add_cell(cell, images, obstacles, row);
   }
   for (const BoundaryNode& cell : old.cells) {
     if (cell.at[0] >= span.high.x) append(row.cells, row.links, cell, old.links);
@@ -194,7 +206,26 @@ void Boundary::cut_row(const CellBox& span, const std::vector<Near>& near) {
   old = std::move(row);
 }
 
-void Boundary::add_cell(const Cell& cell, std::span<const Near> near, Row& row) const {
+void Boundary::add_cell(const Cell& cell, std::span<const ObstacleImage> near,
+                        const Obstacles& obstacles, Row& row) const {
+  const size_t first = row.links.size();
+  if (!is_solid(cell)) add_links(cell, near, row);
+  const size_t first_of_heat = row.links.size();
+  if (first_of_heat == first && !is_solid(cell)) return;
+  for (int j = 1; has_heat_ && j <= 2 * grid_.dimension(); ++j) {
+    const auto neighbour = sides_.resolve(cell + stencil_[j]);
+    const HeatPath path{grid_.position(cell), grid_.position(cell + stencil_[j]), j, mark_of(cell),
+                        neighbour ? std::optional(mark_of(*neighbour)) : std::nullopt};
+    if (const auto link = heat_link(path, near, obstacles)) row.links.push_back(*link);
+  }
+  row.cells.push_back({{cell.x, cell.y, cell.z},
+                       static_cast<unsigned>(first),
+                       static_cast<unsigned char>(first_of_heat - first),
+                       static_cast<unsigned char>(is_solid(cell) ? 0 : sides_.touched(cell)),
+                       static_cast<unsigned char>(row.links.size() - first_of_heat)});
+}
+
+void Boundary::add_links(const Cell& cell, std::span<const ObstacleImage> near, Row& row) const {
   struct Hit {
     double fraction = infinity;
     int id = 0;
@@ -206,7 +237,7 @@ void Boundary::add_cell(const Cell& cell, std::span<const Near> near, Row& row) 
   unsigned leaves = 0;
   for (int j = 1; j < stencil_.size(); ++j) {
     const auto neighbour = sides_.resolve(cell + stencil_[j]);
-    for (const auto& [index, image] : near) {
+    for (const ObstacleImage& image : near) {
       const Solid& solid = *image.obstacle->solid;
       const Vec3 end = grid_.position(cell + stencil_[j]) - image.shift;
       auto entry = solid.first_entry(grid_.position(cell) - image.shift, end);
@@ -228,7 +259,6 @@ void Boundary::add_cell(const Cell& cell, std::span<const Near> near, Row& row) 
     if (!neighbour) leaves |= 1U << j;
   }
 
-  const size_t first = row.links.size();
   for (int j = 1; j < stencil_.size(); ++j) {
     const int i = physics::opposite(j);
     if (((blocked >> j) & 1U) != 0) {
@@ -241,11 +271,6 @@ void Boundary::add_cell(const Cell& cell, std::span<const Near> near, Row& row) 
       row.links.push_back(sides_.link(cell, i, blocked));
     }
   }
-  if (row.links.size() == first) return;
-  row.cells.push_back({{cell.x, cell.y, cell.z},
-                       static_cast<unsigned>(first),
-                       static_cast<unsigned char>(row.links.size() - first),
-                       sides_.touched(cell)});
 }
 
 BoundaryRow Boundary::nodes(const Cell& first, int end_x) const {
@@ -272,7 +297,9 @@ void Boundary::list_bodies(const Obstacles& obstacles) {
                             {group.spin.x, group.spin.y, group.spin.z},
                             obstacle.group,
                             {},
-                            0};
+                            0,
+                            obstacle.heat};
+    bodies_[obstacle.id].heat.gradient *= grid_.spacing;
   }
   group_count_ = obstacles.groups().size();
 }

@@ -3,7 +3,9 @@
 #include <glm/vec4.hpp>
 #include <span>
 
+#include "engine/physics/accumulator.hpp"
 #include "engine/physics/inputs.hpp"
+#include "engine/setup/heat_links.hpp"
 #include "engine/setup/obstacles.hpp"
 #include "engine/setup/side_links.hpp"
 
@@ -62,6 +64,10 @@ class Boundary {
   /// What a body's links refer to, by the id of its obstacle.
   [[nodiscard]] const std::vector<physics::BodyAxis<double>>& bodies() const { return bodies_; }
   [[nodiscard]] size_t group_count() const { return group_count_; }
+  /// Of a step, as physics/accumulator.hpp lists them.
+  [[nodiscard]] size_t accumulator_count() const {
+    return (physics::first_body_accumulator + group_count_) * (has_heat_ ? 2 : 1);
+  }
   [[nodiscard]] bool moves(int group) const {
     return std::ranges::count(bands_, group, &Band::group) > 0;
   }
@@ -91,23 +97,18 @@ class Boundary {
   }
   [[nodiscard]] bool is_alone() const { return uncounted_.empty(); }
 
-  /// A byte for each cell, x fastest: 1 if its centre is inside a body.
+  /// A mark for each cell, x fastest, which is not 0 if its centre is inside a body.
   [[nodiscard]] std::span<const uint8_t> solid() const { return solid_; }
+  [[nodiscard]] int mark_of(const Cell& cell) const { return solid_[grid_.cells().index(cell)]; }
   [[nodiscard]] bool is_solid(const Cell& cell) const {
-    return solid_[grid_.cells().index(cell)] != 0;
+    return mark_of(cell) != physics::fluid_mark;
   }
 
  private:
-  /// An obstacle, or its image across periodic sides.
-  struct Image {
-    const Obstacle* obstacle;
-    Vec3 shift;
-  };
-
-  /// A cell that is within a link's length of an image.
+  /// A cell that is within a link's length of an image, or inside one that conducts.
   struct Near {
     size_t cell;
-    Image image;
+    ObstacleImage image;
   };
 
   struct Row {
@@ -118,10 +119,12 @@ class Boundary {
   void list_bodies(const Obstacles& obstacles);
   void fill(std::vector<uint8_t>& marks, const CellBox& block, uint8_t mark) const;
   void mark_uncounted(const CellBox& region);
-  void mark_in_parallel(const Image& image, const CellBox& block, std::vector<Near>& near);
-  void mark(const Image& image, const CellBox& block, std::vector<Near>& near);
-  void cut_row(const CellBox& span, const std::vector<Near>& near);
-  void add_cell(const Cell& cell, std::span<const Near> near, Row& row) const;
+  void mark_in_parallel(const ObstacleImage& image, const CellBox& block, std::vector<Near>& near);
+  void mark(const ObstacleImage& image, const CellBox& block, std::vector<Near>& near);
+  void cut_row(const CellBox& span, const std::vector<Near>& near, const Obstacles& obstacles);
+  void add_links(const Cell& cell, std::span<const ObstacleImage> near, Row& row) const;
+  void add_cell(const Cell& cell, std::span<const ObstacleImage> near, const Obstacles& obstacles,
+                Row& row) const;
 
   Block block_;
   Blocks children_;
@@ -137,6 +140,7 @@ class Boundary {
   std::vector<physics::BodyAxis<double>> bodies_;
   size_t group_count_ = 0;
   Cell period_{0};
+  bool has_heat_;
 };
 
 }  // namespace wakelab

@@ -79,6 +79,40 @@ Obstacles::Obstacles(const Case& spec, const Obstacles& before, Contacts contact
   }
   if (contacts == Contacts::found) find_contacts(spec, changed);
   form_groups(spec);
+  for (Obstacle& obstacle : obstacles_) obstacle.heat = {};
+  if (spec.heat) give_heat(spec, *spec.heat);
+}
+
+/// An insulated part has the surface of its whole.
+void Obstacles::give_heat(const Case& spec, const Heat& heat) {
+  const Obstacle* wall = passage_wall();
+  const bool passages_differ = std::ranges::any_of(spec.bodies, [&](const Body& body) {
+    return body.hollow && body.thermal != wall->body.thermal;
+  });
+  for (Obstacle& obstacle : obstacles_) {
+    const Body& body = obstacle.body;
+    const bool inherits = !body.part_of.empty() && body.thermal.is_insulated();
+    obstacle.heat =
+        thermal_wall((inherits ? first_of(groups_[obstacle.group]) : body).thermal, heat);
+    if (!body.hollow || !passages_differ) {
+      obstacle.passage = nullptr;
+    } else if (!obstacle.passage) {
+      obstacle.passage = std::make_shared<Solid>(body, spec.dimension());
+    }
+  }
+}
+
+const Obstacle& Obstacles::thermal_owner(const Obstacle& obstacle, const Vec3& at) const {
+  if (!obstacle.passage) return obstacle;
+  return *std::ranges::min_element(obstacles_, {}, [&](const Obstacle& one) {
+    return one.passage ? one.passage->distance(at) : infinity;
+  });
+}
+
+physics::ThermalWall<double> thermal_wall(const ThermalSurface& surface, const Heat& heat) {
+  return {surface.temperature.value_or(heat.temperature) - heat.temperature,
+          surface.temperature ? 1.0 : 0.0, surface.heat_flux.value_or(0) / heat.conductivity,
+          surface.conductivity.value_or(0) / heat.conductivity};
 }
 
 const Obstacle* Obstacles::find(const std::string& name) const {
@@ -120,7 +154,7 @@ void Obstacles::find_contacts(const Case& spec, const std::vector<bool>& changed
     for (auto other = one + 1; other != strokes.end() && other->first.low.x <= one->first.high.x;
          ++other) {
       const auto [i, j] = std::minmax(one->second, other->second);
-      if ((changed[i] || changed[j]) &&
+      if ((changed[i] || changed[j]) && obstacles_[i].body.thermal == obstacles_[j].body.thermal &&
           touch(*obstacles_[j].solid, *obstacles_[i].solid, domain, grain)) {
         obstacles_[i].touching.insert(obstacles_[j].id);
         obstacles_[j].touching.insert(obstacles_[i].id);
@@ -186,6 +220,8 @@ std::vector<Box> Obstacles::changes_since(const Obstacles& before) const {
   }
   for (const Obstacle& now : obstacles_) {
     const Obstacle* old = before.find(now.body.name);
+    if (old != nullptr && old->heat.conductivity != now.heat.conductivity)
+      boxes.push_back(now.solid->bounds());
     if (old != nullptr && old->solid == now.solid) continue;
     if (old != nullptr && old->body.hollow && now.body.hollow &&
         old->solid->bounds() == now.solid->bounds() && before.domain_ == domain_ &&
@@ -263,6 +299,7 @@ Obstacles placed_obstacles(const Case& spec, const std::vector<Placement>& place
   moved.domain = spec.domain;
   moved.sides = spec.sides;
   moved.bodies = spec.bodies;
+  moved.heat = spec.heat;
   std::unordered_map<std::string_view, const Placement*> by_name;
   for (const Placement& placement : placements) by_name[placement.name] = &placement;
   const std::set<std::string> wholes = spec.wholes();

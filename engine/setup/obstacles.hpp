@@ -3,6 +3,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "engine/physics/inputs.hpp"
 #include "engine/setup/periodic_images.hpp"
 #include "engine/setup/solid.hpp"
 
@@ -14,7 +15,12 @@ struct Obstacle {
   std::shared_ptr<const Solid> solid;
   int id = 0;  // stays the same for as long as a body of this name exists
   int group = 0;
-  std::set<int> touching;  // ids
+  std::set<int> touching;                  // ids
+  physics::ThermalWall<double> heat = {};  // with its gradient in kelvin a metre
+  /// Of a hollow body, if the passages differ in their heat.
+  std::shared_ptr<const Solid> passage = {};
+
+  [[nodiscard]] bool conducts() const { return heat.conductivity > 0; }
 };
 
 /// What has one force: a body with its parts, all the hollow bodies, or all the strokes that touch.
@@ -50,6 +56,9 @@ class Obstacles {
         std::ranges::find_if(obstacles_, [](const Obstacle& one) { return one.body.hollow; });
     return first == obstacles_.end() ? nullptr : &*first;
   }
+  /// Whose heat the surface of an obstacle has at a point. That of the passages is the nearest
+  /// one's.
+  [[nodiscard]] const Obstacle& thermal_owner(const Obstacle& obstacle, const Vec3& at) const;
   [[nodiscard]] const PeriodicImages& images() const { return images_; }
 
   /// Boxes outside of which nothing differs from `before`. Extending a stroke gives a box around
@@ -76,6 +85,7 @@ class Obstacles {
   [[nodiscard]] bool has_passages_of(const Case& spec) const;
   void find_contacts(const Case& spec, const std::vector<bool>& changed);
   void form_groups(const Case& spec);
+  void give_heat(const Case& spec, const Heat& heat);
 
   Domain domain_{Vec3(0)};
   Sides sides_;
@@ -84,6 +94,9 @@ class Obstacles {
   std::unordered_map<std::string, size_t> indices_;
   std::vector<BodyGroup> groups_;
 };
+
+/// With its gradient in kelvin a metre.
+physics::ThermalWall<double> thermal_wall(const ThermalSurface& surface, const Heat& heat);
 
 /// Where a body is at some time, which differs from the scene while it moves.
 struct Placement : Pose {

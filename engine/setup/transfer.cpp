@@ -36,11 +36,13 @@ class TransferPlanner {
     usual_ = refines_ ? most_terms(source_.dimension()) : 1 << source_.dimension();
   }
 
-  void add(const Cell& cell) {
+  void add(const Cell& cell, int mark) {
     const Cell anchor = refines_ ? corner_ + (cell >> axes_) : (cell - fine_corner_) << axes_;
     const Cell half = refines_ ? cell & axes_ : Cell(0);
     Terms terms;
-    if (is_in_the_open(anchor)) {
+    if (mark == physics::conductor_mark) {
+      terms = terms_for(anchor, half, conductors_around(anchor));
+    } else if (is_in_the_open(anchor)) {
       std::optional<Terms>& known = in_the_open_[half.x + 2 * half.y + 4 * half.z];
       if (!known) known = terms_for(anchor, half, {around_.begin(), around_.begin() + usual_});
       terms = *known;
@@ -115,6 +117,20 @@ class TransferPlanner {
     return seen;
   }
 
+  /// The source may be too coarse to have any. Then the fluid there will do.
+  [[nodiscard]] std::vector<Cell> conductors_around(const Cell& anchor) const {
+    std::vector<Cell> found;
+    for (const int mark : {physics::conductor_mark, physics::fluid_mark}) {
+      if (!found.empty()) break;
+      std::ranges::copy_if(std::span(around_).first(usual_), std::back_inserter(found),
+                           [&](const Cell& offset) {
+                             const Cell cell = wrapped_round(anchor + offset);
+                             return source_.cells().contains(cell) && from_.mark_of(cell) == mark;
+                           });
+    }
+    return found;
+  }
+
   /// `half` says which of its coarse cell's the target is.
   Terms terms_for(const Cell& anchor, const Cell& half, const std::vector<Cell>& offsets) {
     if (offsets.empty()) return {};
@@ -187,7 +203,7 @@ Transfer plan_transfer(const Boundary& from, const Boundary& to, std::span<const
   to.block().grid.cells().for_each_row([&](const Cell& row) {
     for (const CellBox& box : boxes) {
       (box & CellBox{row, {INT_MAX, row.y + 1, row.z + 1}}).for_each([&](const Cell& cell) {
-        if (!to.is_solid(cell)) planner.add(cell);
+        if (to.mark_of(cell) != physics::solid_mark) planner.add(cell, to.mark_of(cell));
       });
     }
   });

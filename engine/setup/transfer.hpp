@@ -31,8 +31,8 @@ struct Transfer {
   std::vector<TargetOf<int>> targets;
 };
 
-/// For the fluid cells in these boxes of `to`, which is the parent of `from` or a child. Moving
-/// bodies hide nothing: the cells that they cover move with them.
+/// For the fluid and conducting cells in these boxes of `to`, which is the parent of `from` or a
+/// child. Moving bodies hide nothing: the cells that they cover move with them.
 Transfer plan_transfer(const Boundary& from, const Boundary& to, std::span<const CellBox> boxes,
                        const Obstacles& obstacles);
 
