@@ -124,11 +124,13 @@ struct Node {
   }
   [[nodiscard]] const physics::StepInputs<R>& inputs() const { return step.inputs; }
 
-  [[nodiscard]] Mask is_unmarked(std::span<const uint8_t> marks) const {
+  [[nodiscard]] Mask is_marked(std::span<const uint8_t> marks, uint8_t mark) const {
     const Cell size = step.data.boundary.size();
-    return are_zero<R>(&marks[CellBox{Cell(0), size}.index(first)], size.x - first.x);
+    return are_marked<R>(&marks[CellBox{Cell(0), size}.index(first)], size.x - first.x, mark);
   }
-  [[nodiscard]] Mask is_fluid() const { return is_unmarked(step.data.boundary.solid()); }
+  [[nodiscard]] Mask is_fluid() const {
+    return is_marked(step.data.boundary.solid(), physics::fluid_mark);
+  }
   [[nodiscard]] Mask has_link(int i) const { return Mask::of_bits(packed.has_link[i]); }
   [[nodiscard]] bool has_movers() const { return movers != 0; }
   [[nodiscard]] Mask has_links() const { return has_link(0); }
@@ -146,8 +148,9 @@ struct Node {
   void add(int accumulator, int k, const T& value) const {
     if (!counts) return;
     const Boundary& boundary = step.data.boundary;
-    const T own =
-        boundary.is_alone() ? value : select(is_unmarked(boundary.uncounted()), value, T(0.0));
+    const T own = boundary.is_alone()
+                      ? value
+                      : select(is_marked(boundary.uncounted(), physics::solid_mark), T(0.0), value);
     step.accumulators[accumulator][k] += physics::to_fixed_point(own.sum(), step.data.scale);
   }
 
@@ -172,6 +175,31 @@ struct Node {
     }
   }
 
+  [[nodiscard]] bool has_heat() const { return heat.first != nullptr; }
+  [[nodiscard]] auto carried(int j) const { return carried_at<L, T>(around, x, j); }
+  [[nodiscard]] const physics::BodyAxis<R>& body(int id) const { return step.data.bodies[id]; }
+  void add_heat(int accumulator, int k, const T& value) const {
+    add(accumulator + static_cast<int>(step.data.boundary.accumulator_count() / 2), k, value);
+  }
+  void keep_heat(const physics::HeatState<L::dim, T>& state) const { store_all(state, heat, x); }
+  template <class ToBody, class ToSide>
+  void for_each_heat_link(const ToBody& to_body, const ToSide& to_side) const {
+    for (unsigned n = packed.first_heat_link; n < packed.end_heat_link; ++n) {
+      const PackedHeatLink& own = row.heat_links[n];
+      const R* values = &row.values[own.values];
+      const physics::HeatLink<T> link{T::load(values), T::load(values + T::lanes),
+                                      Mask::of_bits(own.lanes), Mask::of_bits(own.counts),
+                                      own.direction};
+      if (own.meets_body) {
+        to_body(link, body(own.owner));
+      } else {
+        const physics::SideRule rule = step.data.boundary.side_rule(own.owner);
+        to_side(link, own.owner,
+                rule == physics::SideRule::wall || rule == physics::SideRule::slip);
+      }
+    }
+  }
+
   [[nodiscard]] std::span<const PackedLink> links_of(const PackedOwner& owner) const {
     return {row.links.data() + owner.first_link, row.links.data() + owner.end_link};
   }
@@ -180,6 +208,7 @@ struct Node {
   const Neighbourhood<R>& around;
   const PackedRow<R>& row;
   const PackedNode& packed;
+  const RowSpan<R>& heat;
   Cell first;
   int x;  // in the neighbourhood
   bool counts;
@@ -227,6 +256,7 @@ void correct_span(const BoundaryStep<R>& step, const BoundarySpan& span,
                     around,
                     row,
                     has_links ? *next++ : no_links,
+                    corrections.heat,
                     {x, span.first.y, span.first.z},
                     x + span.shift,
                     x >= span.counted_from && x < span.counted_to};

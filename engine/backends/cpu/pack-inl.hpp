@@ -121,18 +121,18 @@ inline Pack<float> float_with_bits(const Pack<unsigned>& bits) {
   return Pack<float>(hn::BitCast(Pack<float>::Tag(), bits.v));
 }
 
-/// Where these bytes, one for each lane, are 0. Only the first `count` are read, and the other
-/// lanes are false.
+/// Where these marks, one for each lane, are this one. Only the first `count` are read, and the
+/// other lanes are solid.
 template <class Lane>
-PackMask<Lane> are_zero(const uint8_t* bytes, int count) {
+PackMask<Lane> are_marked(const uint8_t* bytes, int count, uint8_t mark) {
   const hn::Rebind<uint8_t, typename Pack<Lane>::Tag> tag;
   std::array<uint8_t, Pack<Lane>::lanes> last;
   if (count < Pack<Lane>::lanes) {
-    last.fill(1);
+    last.fill(physics::solid_mark);
     bytes = static_cast<const uint8_t*>(std::memcpy(last.data(), bytes, count));
   }
   uint64_t bits = 0;
-  hn::StoreMaskBits(tag, hn::Eq(hn::LoadU(tag, bytes), hn::Zero(tag)),
+  hn::StoreMaskBits(tag, hn::Eq(hn::LoadU(tag, bytes), hn::Set(tag, mark)),
                     reinterpret_cast<uint8_t*>(&bits));
   return PackMask<Lane>::of_bits(bits);
 }
@@ -160,6 +160,16 @@ template <class T, int Count, class Lane>
 void store_all(const physics::Array<T, Count>& values, const RowSpan<Lane>& span, int x) {
   for_each_strided<Count>(span.first + x, span.stride,
                           [&]<int K>(Lane* at) { values[K].store(at); });
+}
+
+/// Of the neighbours in direction j of the cells from `x` on.
+template <class L, class T, class Lane>
+physics::Carried<L::dim, T> carried_at(const Neighbourhood<Lane>& around, int x, int j) {
+  const Lane* first = around.population(L::q, x + L::c(j, 0), L::c(j, 1), L::c(j, 2));
+  physics::Carried<L::dim, T> carried;
+  physics::unroll<1 + 2 * L::dim>(
+      [&]<int K>() { carried[K] = T::load(first + K * around.stride); });
+  return carried;
 }
 
 /// What would arrive at the cells from `x` on if there were no boundary.

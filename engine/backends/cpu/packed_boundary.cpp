@@ -26,6 +26,13 @@ class Packer {
         add_owner(true, link.owner(), 0);
     });
     node_.end_body = count(row.owners);
+    node_.first_heat_link = count(row.heat_links);
+    for (const physics::BoundaryNode& cell : nodes.cells) {
+      for (const physics::Link& link :
+           std::span(nodes.links + cell.first_link + cell.link_count, cell.heat_links))
+        add_heat_link(cell.at[0] - x, link);
+    }
+    node_.end_heat_link = count(row.heat_links);
     row.nodes.push_back(node_);
   }
 
@@ -55,6 +62,24 @@ class Packer {
       if (link.behind() != 0) packed.has_behind |= bit;
     });
     row_.owners.push_back({id, touches, first, count(row_.links)});
+  }
+
+  void add_heat_link(int lane, const physics::Link& link) {
+    std::vector<PackedHeatLink>& all = row_.heat_links;
+    auto like = std::find_if(all.begin() + node_.first_heat_link, all.end(), [&](const auto& one) {
+      return one.direction == link.direction() && one.owner == link.owner() &&
+             one.meets_body == link.meets_body();
+    });
+    if (like == all.end()) {
+      like = all.insert(like, {count(row_.values), link.owner(), 0, 0,
+                               static_cast<uint8_t>(link.direction()), link.meets_body()});
+      row_.values.resize(row_.values.size() + 2 * lanes_, 1);
+    }
+    const auto bit = static_cast<LaneBits>(1U << lane);
+    like->lanes |= bit;
+    if (link.counts()) like->counts |= bit;
+    row_.values[like->values + lane] = link.conductance();
+    row_.values[like->values + lanes_ + lane] = R(link.facing()) / 255;
   }
 
   PackedLink& link_like(const physics::Link& link, unsigned first) {

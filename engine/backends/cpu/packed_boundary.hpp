@@ -22,6 +22,18 @@ struct PackedLink {
   bool operator==(const PackedLink&) const = default;
 };
 
+/// The links of heat that have one owner and direction.
+struct PackedHeatLink {
+  unsigned values;  // each lane's conductance, and then each one's facing
+  int owner;
+  LaneBits lanes;
+  LaneBits counts;
+  uint8_t direction;
+  bool meets_body;
+
+  bool operator==(const PackedHeatLink&) const = default;
+};
+
 /// A side or an obstacle.
 struct PackedOwner {
   int id;
@@ -37,6 +49,8 @@ struct PackedNode {
   unsigned first_body;
   unsigned end_body;
   std::array<LaneBits, 27> has_link;  // by direction; for 0, any
+  unsigned first_heat_link = 0;
+  unsigned end_heat_link = 0;
   bool operator==(const PackedNode&) const = default;
 };
 
@@ -45,6 +59,7 @@ struct PackedRow {
   std::vector<PackedNode> nodes;  // in the order of x
   std::vector<PackedOwner> owners;
   std::vector<PackedLink> links;
+  std::vector<PackedHeatLink> heat_links;
   std::vector<R> values;
   bool operator==(const PackedRow&) const = default;
 };

@@ -22,10 +22,12 @@ struct RowSpan {
 
   [[nodiscard]] T* value(int k) const { return first + k * stride; }
   [[nodiscard]] RowSpan from(ptrdiff_t x) const { return {first + x, stride}; }
+  [[nodiscard]] RowSpan from_value(int k) const { return {value(k), stride}; }
   [[nodiscard]] RowSpan<const T> view() const { return {first, stride}; }
 };
 
-/// The populations that leave a span and the spans around it, cells -1 and `count` included.
+/// The populations that leave a span and the spans around it, cells -1 and `count` included. With
+/// heat, what is Carried follows them.
 template <class R>
 struct Neighbourhood {
   std::array<std::array<const R*, 3>, 3> rows{};  // by z, then y; [1][1] is the span itself
@@ -50,6 +52,8 @@ template <class R>
 struct Corrections {
   int* places;  // in the order of x, and then INT_MAX
   RowSpan<R> populations;
+  /// That of the whole span after the step, which they write over; null without heat.
+  RowSpan<R> heat;
 };
 
 /// The populations are those that leave. Only a kernel that `fills_lines` may write past the
@@ -75,6 +79,7 @@ struct StagedTargets {
   const ptrdiff_t* offsets;  // of each term, among the staged cells
   const physics::Primitives<R>* staged;
   CellBox source;
+  const R* temperatures;  // in the same order; null without heat
 };
 
 template <class R>
@@ -82,11 +87,15 @@ struct VectorKernels {
   int lanes;
   bool fills_lines;  // of the cache, with each value that it writes
   void (*reconstruct)(RowSpan<const R> states, RowSpan<R> populations, int count);
+  /// These two only with heat. The first gives what is Carried, and the second the next HeatState.
+  void (*carry)(RowSpan<const R> states, RowSpan<R> carried, int count);
+  void (*transport)(const Neighbourhood<R>& around, int from, int to,
+                    const RowCollision<R>& collision);
   void (*collide)(const Neighbourhood<R>& around, int from, int to,
                   const RowCollision<R>& collision);
   /// Without half precision, `quantisation` is null.
   physics::Reduction (*reduce)(RowSpan<const R> states, const uint8_t* solid, int count,
-                               const physics::Quantisation* quantisation);
+                               const physics::Quantisation* quantisation, bool has_heat);
   void (*interpolate)(const StagedTargets<R>& cells, const physics::Arrival<R>& fluid,
                       RowSpan<R> states);
 };
@@ -138,11 +147,11 @@ using BoundaryKernel = void (*)(const BoundaryStep<R>& step, const BoundarySpan&
 
 template <class R>
 struct ScalarKernels {
-  void (*to_moments)(RowSpan<const R> states, int count, int step, physics::Moments<3, R>* moments);
-  /// A solid cell gets NaN for its density.
-  void (*stage)(RowSpan<const R> states, const uint8_t* solid, int count,
+  void (*to_cells)(RowSpan<const R> states, int count, int step, physics::CellValues<R>* cells);
+  /// As physics::shown. A cell with nothing to show gets NaN for its density.
+  void (*stage)(RowSpan<const R> states, const uint8_t* solid, int count, bool shows_heat,
                 physics::Primitives<R>* staged);
-  void (*from_moments)(const physics::Moments<3, R>* moments, int count, RowSpan<R> states);
+  void (*from_cells)(const physics::CellValues<R>* cells, int count, RowSpan<R> states);
 };
 
 /// These three are those of the best instruction set that this processor has.

@@ -90,15 +90,15 @@ class CpuSolver final : public Solver {
     std::vector<CellState> states(box.count());
     for_rows(box, [&](Worker& worker, const Cell& first) {
       std::ranges::transform(load(worker, first, box.size().x), &states[box.index(first)],
-                             physics::recast<3, double, 3, R>);
+                             converted<double, R>);
     });
     return states;
   }
 
   void write(const CellBox& box, std::span<const CellState> states) override {
     for_rows(box, [&](Worker& worker, const Cell& first) {
-      std::ranges::transform(states.subspan(box.index(first), box.size().x), worker.moments.begin(),
-                             physics::recast<3, R, 3, double>);
+      std::ranges::transform(states.subspan(box.index(first), box.size().x), worker.cells.begin(),
+                             converted<R, double>);
       store(worker, first, box.size().x, quantisation_);
     });
   }
@@ -132,8 +132,8 @@ class CpuSolver final : public Solver {
   void rescale_cells(const physics::Rescaling<double>& change,
                      const physics::Quantisation& quantisation) override {
     for_rows(box_, [&](Worker& worker, const Cell& first) {
-      for (Moments& m : load(worker, first, box_.high.x))
-        m = physics::rescaled<3, R>(m, narrowed<R>(change));
+      for (Values& m : load(worker, first, box_.high.x))
+        m = physics::rescaled(m, narrowed<R>(change));
       store(worker, first, box_.high.x, quantisation);
     });
   }
@@ -145,7 +145,7 @@ class CpuSolver final : public Solver {
       rows[box_.index(first) / box_.high.x] =
           vector_.reduce(now_.load(first, box_.high.x, quantisation_, worker.row[0]),
                          &boundary_->uncounted()[box_.index(first)], box_.high.x,
-                         Cells<Stored, R>::encoded ? &quantisation_ : nullptr);
+                         Cells<Stored, R>::encoded ? &quantisation_ : nullptr, scheme_.has_heat);
     });
     physics::Reduction total;
     for (const auto& row : rows) total.merge(row);
@@ -160,7 +160,7 @@ class CpuSolver final : public Solver {
       const Upsampler<R> upsampler(request, *boundary_);
       staged_.resize(box_.count());
       for_rows(upsampler.read, [&](Worker& worker, const Cell& first) {
-        stage(worker, first, upsampler.read.size().x);
+        stage(worker, first, upsampler.read.size().x, request.shows_heat != 0);
       });
       for_rows(part, [&](Worker& worker, const Cell& row) {
         upsampler.draw_row(row.y - part.low.y, row.z - part.low.z, staged_, worker.line,
@@ -170,18 +170,21 @@ class CpuSolver final : public Solver {
     }
     for_rows(part, [&](Worker& worker, const Cell& row) {
       const Cell first = as_cell(request.first) + row * request.stride;
-      const auto moments = load(worker, first, part.size().x, request.stride);
+      const auto cells = load(worker, first, part.size().x, request.stride);
       const uint8_t* solid = &boundary_->solid()[box_.index(first)];
       physics::Sample* samples = target.samples() + all.index(row);
-      for (ptrdiff_t x = 0; x < part.size().x; ++x)
-        samples[x] = physics::sample_of<3>(moments[x], solid[x * request.stride] == 0, request,
+      for (ptrdiff_t x = 0; x < part.size().x; ++x) {
+        const auto [moments, exists] =
+            physics::shown(cells[x], solid[x * request.stride], request.shows_heat != 0);
+        samples[x] = physics::sample_of<3>(moments, exists, request,
                                            {row.x + static_cast<int>(x), row.y, row.z});
+      }
     });
     return true;
   }
 
  private:
-  using Moments = physics::Moments<3, R>;
+  using Values = physics::CellValues<R>;
   struct Worker;
 
   /// The cells that are interpolated at a time.
@@ -192,6 +195,7 @@ class CpuSolver final : public Solver {
     CpuInterpolation(CpuSolver& from, CpuSolver& to, Transfer plan)
         : from_(from), to_(to), plan_(std::move(plan), from.box_) {
       from.staged_.resize(from.box_.count());
+      if (from.scheme_.has_heat) from.temperatures_.resize(from.box_.count());
     }
 
     void apply(const physics::Arrival<double>& fluid) override {
@@ -200,9 +204,10 @@ class CpuSolver final : public Solver {
       from_.for_portions(plan_.runs.size(), portion / 8,
                          [&](Worker& worker, size_t first, size_t count) {
                            for (const auto& run : std::span(plan_.runs).subspan(first, count))
-                             from_.stage(worker, run.first, run.count);
+                             from_.stage(worker, run.first, run.count, false);
                          });
-      const StagedTargets<R> all = plan_.targets_from(from_.staged_);
+      const StagedTargets<R> all = plan_.targets_from(
+          from_.staged_, from_.scheme_.has_heat ? from_.temperatures_.data() : nullptr);
       to_.for_portions(all.targets.size(), portion,
                        [&](Worker& worker, size_t first, size_t count) {
                          StagedTargets<R> some = all;
@@ -223,7 +228,7 @@ class CpuSolver final : public Solver {
   struct Worker {
     Sweeper<Stored, R> sweeper;
     Scratch<R> row;
-    std::vector<Moments> moments;
+    std::vector<Values> cells;
     std::vector<RawAccumulator> accumulators = {};
     Staged<R> line = {};
   };
@@ -238,17 +243,13 @@ class CpuSolver final : public Solver {
     for (int n = 0; n < work_.device.threads; ++n) {
       workers_.push_back({{scheme_, box_.high, largest, variant_.steps},
                           {1, scheme_.values_per_cell(), width},
-                          std::vector<Moments>(width)});
+                          std::vector<Values>(width)});
     }
-  }
-
-  [[nodiscard]] size_t accumulators_per_step() const {
-    return physics::first_body_accumulator + boundary_->group_count();
   }
 
   void take_inputs(std::span<const StepInputs> steps) override {
     for (Worker& worker : workers_)
-      worker.accumulators.assign(steps.size() * accumulators_per_step(), {});
+      worker.accumulators.assign(steps.size() * boundary_->accumulator_count(), {});
     probed_.resize(steps.size() * probe_cells_.size());
     inputs_.resize(steps.size());
     std::ranges::transform(steps, inputs_.begin(),
@@ -269,7 +270,7 @@ class CpuSolver final : public Solver {
   }
 
   void sweep(int count) {
-    const size_t per_step = accumulators_per_step();
+    const size_t per_step = boundary_->accumulator_count();
     const size_t first = std::exchange(taken_, taken_ + count);
     const BoundaryData<R> data{*boundary_, packed_, bodies_, fields_, distances_.data()};
     std::vector<Pass<Stored, R>> passes;
@@ -329,20 +330,23 @@ class CpuSolver final : public Solver {
     });
   }
 
-  void stage(Worker& worker, const Cell& first, int count) {
-    kernels_.stage(now_.load(first, count, quantisation_, worker.row[0]),
-                   &boundary_->solid()[box_.index(first)], count, &staged_[box_.index(first)]);
+  void stage(Worker& worker, const Cell& first, int count, bool shows_heat) {
+    const RowSpan<const R> states = now_.load(first, count, quantisation_, worker.row[0]);
+    const size_t index = box_.index(first);
+    kernels_.stage(states, &boundary_->solid()[index], count, shows_heat, &staged_[index]);
+    if (!temperatures_.empty())
+      std::copy_n(states.value(scheme_.flow_values()), count, &temperatures_[index]);
   }
 
-  std::span<Moments> load(Worker& worker, const Cell& first, int count, int stride = 1) const {
-    kernels_.to_moments(now_.load(first, (count - 1) * stride + 1, quantisation_, worker.row[0]),
-                        count, stride, worker.moments.data());
-    return {worker.moments.data(), static_cast<size_t>(count)};
+  std::span<Values> load(Worker& worker, const Cell& first, int count, int stride = 1) const {
+    kernels_.to_cells(now_.load(first, (count - 1) * stride + 1, quantisation_, worker.row[0]),
+                      count, stride, worker.cells.data());
+    return {worker.cells.data(), static_cast<size_t>(count)};
   }
 
   void store(Worker& worker, const Cell& first, int count,
              const physics::Quantisation& quantisation) {
-    kernels_.from_moments(worker.moments.data(), count, worker.row[0]);
+    kernels_.from_cells(worker.cells.data(), count, worker.row[0]);
     now_.store(first, count, worker.row[0].view(), quantisation, ~step_);
   }
 
@@ -357,6 +361,7 @@ class CpuSolver final : public Solver {
   Cells<Stored, R> now_;
   Cells<Stored, R> next_;
   Staged<R> staged_;
+  std::vector<R> temperatures_;  // that are staged for another level
 
   const Boundary* boundary_ = nullptr;
   PackedBoundary<R> packed_;

@@ -36,8 +36,10 @@ class StagedTransfer {
   }
 
   template <class R>
-  [[nodiscard]] StagedTargets<R> targets_from(const Staged<R>& staged) const {
-    return {plan_.targets, plan_.terms.data(), offsets_.data(), staged.data(), source_};
+  [[nodiscard]] StagedTargets<R> targets_from(const Staged<R>& staged,
+                                              const R* temperatures) const {
+    return {plan_.targets, plan_.terms.data(), offsets_.data(), staged.data(),
+            source_,       temperatures};
   }
 
   /// Cells of a row.
@@ -90,8 +92,7 @@ class Upsampler {
       for (int n = 0; n < 4; ++n)
         add(sum, taps_[0][x].cubic[n], line[static_cast<int>(taps_[0][x].first) + n]);
       const bool meets_solid = std::isnan(sum[0]);
-      const bool is_fluid =
-          !meets_solid || !boundary_.is_solid({cells_[0][x], cells_[1][y], cells_[2][z]});
+      const bool is_fluid = !meets_solid || is_shown({cells_[0][x], cells_[1][y], cells_[2][z]});
       if (meets_solid && is_fluid) sum = over_fluid({x, y, z}, staged);
       samples[x] =
           physics::sample_of<3, R>({sum[0], sum[1], sum[2], sum[3]}, is_fluid, request_,
@@ -106,6 +107,10 @@ class Upsampler {
     Quad<R> all(sum);
     all.add(weight, Quad<R>(values));
     all.store(sum);
+  }
+
+  [[nodiscard]] bool is_shown(const Cell& cell) const {
+    return physics::shown<R>({}, boundary_.mark_of(cell), request_.shows_heat != 0).exists;
   }
 
   /// The cubic and the linear weight of a cell in a sample, along an axis.
@@ -125,7 +130,7 @@ class Upsampler {
     physics::Primitives<R> sum{};
     R total = 0;
     (cells_around(sample) & read).for_each([&](const Cell& cell) {
-      if (boundary_.is_solid(cell)) return;
+      if (!is_shown(cell)) return;
       R weight = 1;
       for (int axis = 0; axis < 3; ++axis) weight *= tap(axis, sample[axis], cell[axis]).second;
       add(sum, weight, staged[grid_.index(cell)]);

@@ -45,6 +45,8 @@ class Sweeper {
   Sweeper(const Scheme& scheme, const Cell& size, const Cell& largest_tile, int steps)
       : size_(size),
         flat_(size.z == 1),
+        scheme_(scheme),
+        flow_values_(scheme.flow_values()),
         directions_(direction_count(scheme.lattice)),
         vector_(vector_kernels<R>(scheme)),
         correct_(boundary_kernel<R>(scheme.lattice)),
@@ -54,7 +56,7 @@ class Sweeper {
         layer_rows_(flat_ ? 1 : largest_tile.y + 2 * steps),
         ring_(2 * layer_rows_ + (flat_ ? 1 : 3)),
         side_cells_(SideMeansLayout(size).size),
-        populations_(ring_ * steps, directions_, width_),
+        populations_(ring_ * steps, directions_ + scheme.carried_values(), width_),
         corrected_(1, directions_, width_),
         states_(1, scheme.values_per_cell(), width_),
         corrected_places_(width_ + 1),
@@ -165,12 +167,13 @@ class Sweeper {
     for (size_t n = 0; n < pass_->probe_cells.size(); ++n) {
       const Cell& probe_cell = pass_->probe_cells[n];
       if (!is_probed(at, probe_cell) || is_image(span)) continue;
-      physics::Moments<3, R> moments;
-      scalar_.to_moments(states.from(probe_cell.x - first.x), 1, 1, &moments);
-      pass_->probed[at.level * pass_->probe_cells.size() + n] =
-          physics::recast<3, double, 3>(moments);
+      physics::CellValues<R> cell;
+      scalar_.to_cells(states.from(probe_cell.x - first.x), 1, 1, &cell);
+      pass_->probed[at.level * pass_->probe_cells.size() + n] = converted<double>(cell);
     }
-    vector_.reconstruct(states, populations(at).from(span.x + span.shift), span.count);
+    const RowSpan<R> leaving = populations(at).from(span.x + span.shift);
+    vector_.reconstruct(states, leaving, span.count);
+    if (scheme_.has_heat) vector_.carry(states, leaving.from_value(directions_), span.count);
   }
 
   [[nodiscard]] bool is_probed(const Row& at, const Cell& probe_cell) const {
@@ -179,7 +182,7 @@ class Sweeper {
 
   /// A tile that is as wide as the grid needs no margin, but only these copies.
   void wrap_around(RowSpan<R> row) const {
-    for (int i = 0; margin_ == 0 && wraps_[0] && i < directions_; ++i) {
+    for (int i = 0; margin_ == 0 && wraps_[0] && i < directions_ + scheme_.carried_values(); ++i) {
       row.value(i)[-1] = row.value(i)[size_.x - 1];
       row.value(i)[size_.x] = row.value(i)[0];
     }
@@ -217,7 +220,7 @@ class Sweeper {
   void finish(const Row& at, const Cell& first, const Neighbourhood<R>& around) {
     const Span span{first.x, tile_.size().x, margin_ - first.x};
     if constexpr (!Cells<Stored, R>::encoded) {
-      if (!is_large() || vector_.fills_lines) {
+      if (!is_large() || (vector_.fills_lines && !scheme_.has_heat)) {
         return step(at, first, span, around, pass_->to.at(first).from(-margin_),
                     is_large() ? Output::states_past_caches : Output::states);
       }
@@ -233,26 +236,37 @@ class Sweeper {
     const int n = at.level - 1;
     const bool is_last = at.level == steps_;
     const bool counts = is_own(at) && !is_image(span);
-    const Corrections<R> corrections{corrected_places_.data(), corrected_[0]};
+    const int from = span.x + span.shift;
+    const RowSpan<R> heat =
+        target.from_value(output == Output::populations ? directions_ : flow_values_);
+    const Corrections<R> corrections{corrected_places_.data(), corrected_[0],
+                                     scheme_.has_heat ? heat : RowSpan<R>{}};
+    if (scheme_.has_heat)
+      vector_.transport(
+          around, from, from + span.count,
+          {pass_->inputs[n].fluid, corrections, target, output, next_row(at, span, flow_values_)});
     correct_({pass_->data, pass_->inputs[n],
               n == 0 ? pass_->means_before : &means_between_[(n - 1) * side_cells_],
               is_last ? pass_->means_after : &means_between_[n * side_cells_],
               accumulators_ + n * pass_->accumulators_per_step, is_last && pass_->ends_batch},
              {first, span.count, span.shift, tile_.low.x, counts ? tile_.high.x : 0}, around,
              corrections);
-    Prefetch prefetch;
-    if (at.level == 1 && ahead_ && is_large()) {
-      const RowSpan<Stored> row = pass_->from.at(*ahead_).from(-span.shift);
-      prefetch = {
-          {reinterpret_cast<const std::byte*>(row.first), row.stride * ptrdiff_t{sizeof(Stored)}},
-          sizeof(Stored)};
-    }
-    vector_.collide(around, span.x + span.shift, span.x + span.shift + span.count,
-                    {pass_->inputs[n].fluid, corrections, target, output, prefetch});
+    vector_.collide(around, from, from + span.count,
+                    {pass_->inputs[n].fluid, corrections, target, output, next_row(at, span, 0)});
+  }
+
+  /// From this value on.
+  [[nodiscard]] Prefetch next_row(const Row& at, const Span& span, int value) const {
+    if (at.level != 1 || !ahead_ || !is_large()) return {};
+    const RowSpan<Stored> row = pass_->from.at(*ahead_).from(-span.shift).from_value(value);
+    return {{reinterpret_cast<const std::byte*>(row.first), row.stride * ptrdiff_t{sizeof(Stored)}},
+            sizeof(Stored)};
   }
 
   Cell size_;
   bool flat_;
+  Scheme scheme_;
+  int flow_values_;
   int directions_;
   VectorKernels<R> vector_;
   BoundaryKernel<R> correct_;

@@ -32,6 +32,22 @@ template <class S, class R>
     store_all(S::reconstruct(load_all<Pack<R>, S::values>(states, x)), populations, x);
 }
 
+template <class C, class R>
+void carry_velocity(const physics::Array<Pack<R>, C::values>& state, RowSpan<R> carried, int x) {
+  constexpr int dim = C::Lattice::dim;
+  const auto m = C::moments_of(state);
+  physics::unroll<dim>(
+      [&]<int A>() { m[physics::velocity_at + A].store(carried.value(1 + dim + A) + x); });
+}
+
+template <class C, class R>
+[[gnu::flatten]] void carry(RowSpan<const R> states, RowSpan<R> carried, int count) {
+  for (int x = 0; x < count; x += Pack<R>::lanes) {
+    store_all(load_all<Pack<R>, 1 + C::Lattice::dim>(states.from_value(C::values), x), carried, x);
+    carry_velocity<C>(load_all<Pack<R>, C::values>(states, x), carried, x);
+  }
+}
+
 /// Reads the lines in order, and leaves nothing to prefetch. A processor foresees one run of
 /// addresses far better than ten that take turns.
 template <int Values>
@@ -42,6 +58,31 @@ Prefetch read_ahead(const Prefetch& prefetch, int from, int to) {
       static_cast<void>(bytes[at]);
   }
   return {};
+}
+
+/// For each line of the cache that starts at this cell.
+template <int Values>
+void prefetch_at(const Prefetch& prefetch, int cell) {
+  if (const int offset = cell * prefetch.bytes_per_value;
+      prefetch.bytes_per_value > 0 && offset % 64 == 0) {
+    for_each_strided<Values>(prefetch.bytes.first + offset, prefetch.bytes.stride,
+                             []<int K>(const std::byte* at) { __builtin_prefetch(at, 0, 2); });
+  }
+}
+
+template <class L, class R>
+[[gnu::flatten]] void transport(const Neighbourhood<R>& neighbourhood, int from, int to,
+                                const RowCollision<R>& collision) {
+  using T = Pack<R>;
+  const Neighbourhood<R> around = neighbourhood;
+  const physics::Fluid<R> fluid = collision.fluid;
+  const Prefetch prefetch = collision.prefetch;
+  const RowSpan<R> heat = collision.corrections.heat;
+  for (int x = from; x < to; x += T::lanes) {
+    prefetch_at<1 + L::dim>(prefetch, x);
+    const auto neighbour = [&](int j) { return carried_at<L, T>(around, x, j); };
+    store_all(physics::transport<L::dim>(neighbour(0), neighbour, fluid), heat, x);
+  }
 }
 
 template <class S, class R>
@@ -57,6 +98,11 @@ template <class S, class R>
       can_prefetch ? collision.prefetch : read_ahead<S::values>(collision.prefetch, from, to);
   const RowSpan<R> target = collision.target;
   const Output output = collision.output;
+  const RowSpan<R> heat = collision.corrections.heat;
+  const auto force_at = [&](int x) {
+    return heat.first == nullptr ? physics::broadcast<T>(fluid.force)
+                                 : physics::force_on(fluid, T::load(heat.first + x));
+  };
   const int* corrected = collision.corrections.places;
   const auto arriving = [&](int x) {
     if (*corrected != x) [[likely]]
@@ -66,16 +112,15 @@ template <class S, class R>
   };
   for (int x = from; x < to; x += packs * T::lanes) {
     for (int cell = x; cell < x + packs * T::lanes && prefetch.bytes_per_value > 0;
-         cell += T::lanes) {
-      if (const int offset = cell * prefetch.bytes_per_value; offset % 64 == 0) {
-        for_each_strided<S::values>(
-            prefetch.bytes.first + offset, prefetch.bytes.stride,
-            []<int K>(const std::byte* at) { __builtin_prefetch(at, 0, 2); });
-      }
-    }
+         cell += T::lanes)
+      prefetch_at<S::values>(prefetch, cell);
     physics::Array<physics::Array<T, S::values>, packs> states;
-    physics::unroll<packs>(
-        [&]<int N>() { states[N] = S::collide(arriving(x + N * T::lanes), fluid); });
+    physics::unroll<packs>([&]<int N>() {
+      states[N] = S::collide(arriving(x + N * T::lanes), fluid, force_at(x + N * T::lanes));
+    });
+    if (heat.first != nullptr && output == Output::populations)
+      physics::unroll<packs>(
+          [&]<int N>() { carry_velocity<S>(states[N], heat, x + N * T::lanes); });
     if (S::stores_moments && output == Output::populations) {
       physics::unroll<packs>(
           [&]<int N>() { store_all(S::reconstruct(states[N]), target, x + N * T::lanes); });
@@ -93,12 +138,16 @@ template <class S, class R>
 
 template <class C, class R>
 [[gnu::flatten]] physics::Reduction reduce(RowSpan<const R> states, const uint8_t* solid, int count,
-                                           const physics::Quantisation* quantisation) {
+                                           const physics::Quantisation* quantisation,
+                                           bool has_heat) {
   physics::StatisticsOf<Pack<R>> lanes;
   for (int x = 0; x < count; x += Pack<R>::lanes) {
     const auto state = load_all<Pack<R>, C::values>(states, x);
-    const PackMask<R> is_fluid = are_zero<R>(solid + x, count - x);
+    const PackMask<R> is_fluid = are_marked<R>(solid + x, count - x, physics::fluid_mark);
     lanes.template include<C::Lattice::dim>(C::moments_of(state), is_fluid);
+    if (has_heat)
+      lanes.include_heat(Pack<R>::load(states.value(C::values) + x), is_fluid,
+                         !are_marked<R>(solid + x, count - x, physics::solid_mark));
     for (int k = 0; quantisation != nullptr && k < C::values; ++k)
       lanes.include_stored(state[k], Pack<R>(physics::fixed16_limit * quantisation->unit[k]),
                            is_fluid);
@@ -110,6 +159,29 @@ template <class C, class R>
     }));
   }
   return total;
+}
+
+/// The HeatState of a pack of targets, whose velocities it corrects.
+template <class R>
+physics::HeatState<3, Pack<R>> interpolate_heat(const StagedTargets<R>& cells, int first,
+                                                const physics::Thermal<R>& heat,
+                                                physics::Interpolant<Pack<R>>& flow) {
+  using T = Pack<R>;
+  std::array<physics::Primitives<R>, T::lanes> sums{};
+  for (int lane = 0; lane < std::min<int>(T::lanes, std::ssize(cells.targets) - first); ++lane) {
+    const TargetOf<int>& target = cells.targets[first + lane];
+    const R* anchor = cells.temperatures + cells.source.index(as_cell(target.anchor));
+    Quad<R> sum;
+    for (int n = target.first_term; n < target.first_term + target.terms; ++n) {
+      const auto& [value, x, y, z] = cells.terms[n].weights.items;
+      sum.add(anchor[cells.offsets[n]], Quad<R>(physics::Primitives<R>{value, x, y, z}));
+    }
+    sum.store(sums[lane]);
+  }
+  physics::Array<T, 4> all;
+  hn::LoadInterleaved4(typename T::Tag(), sums[0].items, all[0].v, all[1].v, all[2].v, all[3].v);
+  return physics::heat_from(
+      all, {T(0.0), physics::broadcast<T>(heat.buoyancy), T(heat.coldest), T(heat.hottest)}, flow);
 }
 
 /// Each target adds up its terms with a cell's four values in one vector. The physics then takes a
@@ -139,6 +211,10 @@ template <class C, class R>
       hn::LoadInterleaved4(typename T::Tag(), sums[N][0].items, all[N][0].v, all[N][1].v,
                            all[N][2].v, all[N][3].v);
     });
+    if (cells.temperatures != nullptr) {
+      const auto heat = interpolate_heat(cells, first, fluid.heat, all);
+      for (int k = 0; k < parts; ++k) heat[k].store(states.value(C::values + k) + first);
+    }
     store_all(
         C::state_of(physics::recast<C::Lattice::dim, T, 3>(physics::moments_from(all, in_packs))),
         states, first);
@@ -187,6 +263,8 @@ VectorKernels<R> kernels_for(const Scheme& scheme) {
     return VectorKernels<R>{Pack<R>::lanes,
                             packs_at_once<S> * sizeof(Pack<R>) >= 64,
                             reconstruct<S, R>,
+                            carry<typename S::Collision, R>,
+                            transport<typename S::Lattice, R>,
                             collide<S, R>,
                             reduce<typename S::Collision, R>,
                             interpolate<typename S::Collision, R>};
