@@ -5,17 +5,17 @@
 namespace wakelab::kernels {
 namespace {
 
-constexpr int moment_count = physics::moment_count(3);
+constexpr int value_count = sizeof(CellValues) / sizeof(Real);
 using Statistics = physics::StatisticsOf<Real>;
 
 void read_cells(const Workload& work) {
   const Pointer grid = input("grid", stored_type(work.scheme));
   const Cells cells(work);
   const auto box = parameter<BoxOf<Int>>("box");
-  const Pointer own = output("moments", Type::real) + thread_index() * moment_count;
+  const Pointer own = output("moments", Type::real) + thread_index() * value_count;
   in_box(box, [&](const Point& p) {
-    const CellMoments m = moments_at(cells, grid, p);
-    for (int k = 0; k < moment_count; ++k) own.store(k, m[k]);
+    const CellValues m = values_at(cells, grid, p);
+    for (int k = 0; k < value_count; ++k) own.store(k, m[k]);
   });
 }
 
@@ -23,10 +23,10 @@ void write_cells(const Workload& work) {
   const Pointer grid = output("grid", stored_type(work.scheme));
   const Cells cells(work);
   const auto box = parameter<BoxOf<Int>>("box");
-  const Pointer own = input("moments", Type::real) + thread_index() * moment_count;
+  const Pointer own = input("moments", Type::real) + thread_index() * value_count;
   const Unsigned step = parameter<One<Unsigned>>("seed").value;
   in_box(box, [&](const Point& p) {
-    cells.store(grid, p, cells.encode(cells.scheme.state_of(load<CellMoments>(own, 0)), p, step));
+    cells.store(grid, p, cells.encode(cells.scheme.state_of(load<CellValues>(own, 0)), p, step));
   });
 }
 
@@ -55,7 +55,7 @@ void rescale_cells(const Workload& work) {
   const auto change = parameter<physics::Rescaling<Real>>("change");
   const Unsigned step = parameter<One<Unsigned>>("seed").value;
   in_box({{}, before.size}, [&](const Point& p) {
-    const CellMoments m = physics::rescaled<3>(moments_at(before, grid, p), change);
+    const CellValues m = physics::rescaled(values_at(before, grid, p), change);
     after.store(grid, p, after.encode(after.scheme.state_of(m), p, step));
   });
 }
@@ -70,9 +70,13 @@ void reduce_cells(const Workload& work) {
   const Long count = Long(cells.size[0]) * Long(cells.size[1]) * Long(cells.size[2]);
   loop(thread_index(), count, Long(block_count()) * list_block, [&](const Long& n) {
     const Values<Real> state = cells.decode(cells.fetch(grid, point_in(cells.size, n)));
-    const Bool is_fluid = Int(uncounted[n]) == 0;
-    own.include<3>(cells.scheme.moments_of(state), is_fluid);
-    for (int k = 0; cells.is_encoded && k < cells.values; ++k)
+    const Int mark(uncounted[n]);
+    const Bool is_fluid = mark == physics::fluid_mark;
+    const CellValues values = cells.scheme.values_of(state);
+    own.include<3>(physics::moments_in(values), is_fluid);
+    if (work.scheme.has_heat)
+      own.include_heat(values[physics::temperature_at], is_fluid, mark != physics::solid_mark);
+    for (int k = 0; cells.is_encoded && k < work.scheme.flow_values(); ++k)
       own.include_stored(state[k], Real(cells.quantisation.unit[k] * physics::fixed16_limit),
                          is_fluid);
   });
@@ -101,9 +105,7 @@ void reduce_cells(const Workload& work) {
 
 void draw_samples(const Workload& work) {
   const Drawing drawing{work};
-  drawing.draw([&](const Point& p) {
-    return std::pair(moments_at(drawing.cells, drawing.grid, p), drawing.is_fluid(p));
-  });
+  drawing.draw([&](const Point& p) { return drawing.shown(p); });
 }
 
 /// Adds up the replicas of each sum, and leaves them at 0 for the next batch.

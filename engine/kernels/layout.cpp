@@ -19,7 +19,8 @@ int input_words_as(bool with_movers) {
 int plane_bytes(const Scheme& scheme, const Variant& v) {
   const int moving = scheme.lattice == Lattice::d3q19 ? 10 : 18;  // along any one axis
   const int in_a_row = (v.cells == 1 ? 6 : moving) * v.block_x * v.cells + moving * (v.block_x + 2);
-  return (v.block_y + 2) * in_a_row * real_bytes(scheme) + 2 * padding;
+  const int of_heat = scheme.has_heat ? 3 * v.block_x * v.cells + 6 * (v.block_x + 2) : 0;
+  return (v.block_y + 2) * (in_a_row + of_heat) * real_bytes(scheme) + 2 * padding;
 }
 
 }  // namespace
@@ -64,7 +65,7 @@ int input_words(const Scheme& scheme, bool with_movers) {
 int bulk_shared_bytes(const Workload& work, const Variant& v) {
   const int bytes = real_bytes(work.scheme);
   if (v.traversal == Traversal::wavefront && work.device.limits.lanes == 0)
-    return 6 * v.steps * (v.block_x + 2) * bytes + padding;
+    return sideways_streams(work.scheme) * v.steps * (v.block_x + 2) * bytes + padding;
   if (v.traversal != Traversal::march) return 0;
   return marching_planes(work, v) * plane_bytes(work.scheme, v);
 }
@@ -78,7 +79,7 @@ int marching_planes(const Workload& work, const Variant& v) {
 }
 
 int patch_shared_bytes(const Scheme& scheme, const Variant& v, bool with_movers) {
-  const int values = direction_count(scheme.lattice) + 1;
+  const int values = direction_count(scheme.lattice) + 1 + scheme.carried_values();
   const int reals = v.fills_patches() ? 2 * values + dimension(scheme.lattice) : values;
   const int marks = with_movers ? 6 : v.fills_patches() ? 4 : 0;
   return v.patch_cells * (reals * real_bytes(scheme) + marks) +

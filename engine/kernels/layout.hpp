@@ -95,9 +95,9 @@ struct PatchNode {
 
 /// A node's links, as 32-bit words that all nodes with the same links share. A mask has a bit for
 /// each direction. After the header come two words for each body, its id and its mask, and then two
-/// for each link, in the order of their directions.
+/// for each link, in the order of their directions. The links of heat come last, in that order too.
 namespace rule {
-constexpr int sides = 0;       // a bit for each side that the node touches
+constexpr int sides = 0;       // a bit for each that the node touches; then `heat_bits`
 constexpr int links = 1;       // the mask of them all
 constexpr int side_links = 2;  // the mask of the side on each axis
 constexpr int bodies = 5;      // how many
@@ -110,6 +110,12 @@ constexpr int solid = 1;
 /// A link is its fraction or its velocity share, and then these bits. For a body: 8 of its facing,
 /// and 1 for fluid behind. For a side: 8 of the source's population, and 2 for each of its axes.
 constexpr int neighbour_bits = 8;
+/// Where the mask of the links of heat starts. Each is its conductance, and then 8 bits of its
+/// facing, these two, and its owner.
+constexpr int heat_bits = 8;
+constexpr int counts_bit = 8;
+constexpr int meets_body_bit = 9;
+constexpr int owner_bits = 16;
 }  // namespace rule
 
 template <class I>
@@ -124,6 +130,13 @@ struct PatchPassOf {
   physics::Vector<I> period;
   physics::Array<I, physics::side_count> side_rules;
 };
+
+/// Whether each value that streams is one that is stored.
+inline bool streams_as_stored(const Scheme& scheme) {
+  return !scheme.stores_moments() && !scheme.has_heat;
+}
+/// Those that move along x in 2D.
+inline int sideways_streams(const Scheme& scheme) { return scheme.has_heat ? 12 : 6; }
 
 /// The threads of a wavefront that hand each other populations along x.
 inline int strip_threads(const Workload& work, const Variant& v) {

@@ -22,16 +22,19 @@ void interpolate_cells(const Workload& work) {
   when(thread_index() < Long(count), [&] {
     const auto target = load<TargetOf<Int>>(targets, Int(thread_index()));
     physics::Interpolant<Real> sum;
+    Array<Real, 4> temperature;
     const auto add = [&](const Int& n) {
       const auto term =
           load<TermOf<Int, Float>>(terms, target.first_term + min(n, target.terms - 1));
       const auto along = [&](int axis) { return target.anchor[axis] + term.offset[axis]; };
-      const CellMoments m =
-          moments_at(source, from, {along(0), along(1), work.flat() ? 0 : along(2)});
-      for (int k = 0; k < 4; ++k) {
-        const Real value = select(n < target.terms, m[k], Real(0));
-        for (int part = 0; part < (work.flat() ? 3 : 4); ++part)
-          sum[part][k] = fma(Real(term.weights[part]), value, sum[part][k]);
+      const CellValues m =
+          values_at(source, from, {along(0), along(1), work.flat() ? 0 : along(2)});
+      for (int part = 0; part < (work.flat() ? 3 : 4); ++part) {
+        const auto add_to = [&](Real& total, int k) {
+          total = fma(Real(term.weights[part]), select(n < target.terms, m[k], Real(0)), total);
+        };
+        for (int k = 0; k < 4; ++k) add_to(sum[part][k], k);
+        if (work.scheme.has_heat) add_to(temperature[part], physics::temperature_at);
       }
     };
     if (work.scheme.stores_moments()) {
@@ -39,7 +42,11 @@ void interpolate_cells(const Workload& work) {
     } else {
       loop(0, target.terms, 1, add);
     }
-    const Values<Real> state = cells.scheme.state_of(physics::moments_from(sum, fluid));
+    const CellHeat heat =
+        work.scheme.has_heat ? physics::heat_from(temperature, fluid.heat, sum) : CellHeat{};
+    CellValues values = physics::cell_with(physics::moments_from(sum, fluid));
+    std::ranges::copy(heat.items, &values[physics::temperature_at]);
+    const Values<Real> state = cells.scheme.state_of(values);
     cells.store(to, target.cell, cells.encode(state, target.cell, physics::interpolation_seed));
   });
 }
@@ -73,8 +80,7 @@ void upsample_cells(const Workload& work) {
           by_cubic = by_cubic * pick(taps[axis].cubic, n[axis]);
           by_linear = by_linear * pick(taps[axis].linear, n[axis]);
         }
-        const CellMoments m = moments_at(drawing.cells, drawing.grid, p);
-        const Bool is_fluid = drawing.is_fluid(p);
+        const auto [m, is_fluid] = drawing.shown(p);
         for (int k = 0; k < 4; ++k) {
           cubic[k] = fma(by_cubic, m[k], cubic[k]);
           linear[k] = select(is_fluid, fma(by_linear, m[k], linear[k]), linear[k]);
@@ -83,10 +89,10 @@ void upsample_cells(const Workload& work) {
         meets_solid = meets_solid | !is_fluid;
       }
     });
-    CellMoments m;
-    for (int k = 0; k < 4; ++k) m[k] = select(meets_solid, linear[k] / total, cubic[k]);
-    return std::pair(
-        m, drawing.is_fluid({fine[0] >> halvings, fine[1] >> halvings, fine[2] >> halvings}));
+    physics::Shown<Real> found =
+        drawing.shown({fine[0] >> halvings, fine[1] >> halvings, fine[2] >> halvings});
+    for (int k = 0; k < 4; ++k) found.moments[k] = select(meets_solid, linear[k] / total, cubic[k]);
+    return found;
   });
 }
 

@@ -26,8 +26,8 @@ inline void in_box(const BoxOf<Int>& box, const std::function<void(const Point&)
   });
 }
 
-inline CellMoments moments_at(const Cells& cells, const Pointer& grid, const Point& p) {
-  return cells.scheme.moments_of(cells.decode(cells.fetch(grid, p)));
+inline CellValues values_at(const Cells& cells, const Pointer& grid, const Point& p) {
+  return cells.scheme.values_of(cells.decode(cells.fetch(grid, p)));
 }
 
 /// The parameters of a kernel that draws its part of a request, in order.
@@ -41,8 +41,8 @@ struct Drawing {
   Pointer samples = output("samples", Type::float32);
   Long first = parameter<One<Long>>("first").value;
 
-  /// `read` takes the finest cell that the sample is at, and gives its moments and if it is fluid.
-  void draw(const std::function<std::pair<CellMoments, Bool>(const Point&)>& read) const {
+  /// `read` takes the finest cell that the sample is at, and gives what is shown there.
+  void draw(const std::function<physics::Shown<Real>(const Point&)>& read) const {
     in_box({request.part_first, request.part_size}, [&](const Point& at) {
       const auto along = [&](int axis) { return request.first[axis] + at[axis] * request.stride; };
       const auto [moments, is_fluid] = read({along(0), along(1), along(2)});
@@ -53,7 +53,10 @@ struct Drawing {
     });
   }
 
-  [[nodiscard]] Bool is_fluid(const Point& p) const { return Int(solid[cells.index_of(p)]) == 0; }
+  [[nodiscard]] physics::Shown<Real> shown(const Point& p) const {
+    return physics::shown(values_at(cells, grid, p), Int(solid[cells.index_of(p)]),
+                          Bool(work.scheme.has_heat) & (request.shows_heat != 0));
+  }
 };
 
 }  // namespace wakelab::kernels

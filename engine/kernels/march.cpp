@@ -17,8 +17,8 @@ class Exchange {
         runs_(all.runs_),
         rows_(all.rows_),
         planes_(all.planes_),
-        wholes_(all.wholes_ + (z & (planes_ - 1)) * whole_at(scheme_.q(), 0)),
-        ends_(all.ends_ + (z & (planes_ - 1)) * end_at(scheme_.q(), 0, 0)) {}
+        wholes_(all.wholes_ + (z & (planes_ - 1)) * wholes_size()),
+        ends_(all.ends_ + (z & (planes_ - 1)) * end_at(scheme_.streams(), 0, 0)) {}
 
   explicit Exchange(const Bulk& bulk)
       : scheme_(bulk.cells.scheme),
@@ -26,14 +26,14 @@ class Exchange {
         runs_(bulk.shape.block_x),
         rows_(bulk.shape.block_y + 2),
         planes_(marching_planes(bulk.work, bulk.shape)),
-        wholes_(shared_array("wholes", Type::real, planes_ * whole_at(scheme_.q(), 0))),
-        ends_(shared_array("ends", Type::real, planes_ * end_at(scheme_.q(), 0, 0))) {}
+        wholes_(shared_array("wholes", Type::real, planes_ * wholes_size())),
+        ends_(shared_array("ends", Type::real, planes_ * end_at(scheme_.streams(), 0, 0))) {}
 
   void put(const Values<Lanes>& f, const Int& run, const Int& y) const {
     const Pointer wholes = wholes_ + (y * runs_ + run) * length_;
     const Pointer ends = ends_ + (y * (runs_ + 2) + run);
-    for (int i = 0; i < scheme_.q(); ++i) {
-      if (changes_row(i))
+    for (int i = 0; i < scheme_.streams(); ++i) {
+      if (owns_whole(i))
         wholes.store(Int(whole_at(i, 1)), std::vector<Any>(f[i].of.items, f[i].of.items + length_));
       if (changes_run(i)) ends.store(end_at(i, 1, 1), f[i].shifted_out(scheme_.c(i).x, length_));
     }
@@ -43,15 +43,15 @@ class Exchange {
   void put(const Values<Real>& f, const Int& x, const Int& y) const {
     when((x >= 0) & (x < runs_ * length_), [&] {
       const Pointer wholes = wholes_ + ((y + 1) * (runs_ * length_) + x);
-      for (int i = 0; i < scheme_.q(); ++i) {
-        if (changes_row(i)) wholes.store(whole_at(i, 0), f[i]);
+      for (int i = 0; i < scheme_.streams(); ++i) {
+        if (owns_whole(i)) wholes.store(whole_at(i, 0), f[i]);
       }
     });
     const Unsigned lifted(x + length_);
     const Pointer ends = ends_ + ((y + 1) * (runs_ + 2) + Int(lifted / length_));
     for (const int cx : {1, -1}) {
       when(lifted % length_ == (cx > 0 ? length_ - 1 : 0), [&] {
-        for (int i = 0; i < scheme_.q(); ++i) {
+        for (int i = 0; i < scheme_.streams(); ++i) {
           if (scheme_.c(i).x == cx) ends.store(end_at(i, 0, 0), f[i]);
         }
       });
@@ -62,7 +62,7 @@ class Exchange {
   void take(Values<Lanes>& f, const Int& run, const Int& y) const {
     const Pointer wholes = wholes_ + (y * runs_ + run) * length_;
     const Pointer ends = ends_ + (y * (runs_ + 2) + run);
-    for (int i = 0; i < scheme_.q(); ++i) {
+    for (int i = 0; i < scheme_.streams(); ++i) {
       const Cell& c = scheme_.c(i);
       if (changes_row(i)) {
         const std::vector<Any> lanes = wholes.load(Int(whole_at(i, 1 - c.y)), length_);
@@ -80,13 +80,24 @@ class Exchange {
   }
   [[nodiscard]] bool changes_run(int i) const { return scheme_.c(i).x != 0; }
 
+  /// Streams that have the same value share the slot of the first.
+  [[nodiscard]] int whole_owner(int i) const {
+    int first = 0;
+    while (!changes_row(first) || scheme_.source(first) != scheme_.source(i)) ++first;
+    return first;
+  }
+  [[nodiscard]] bool owns_whole(int i) const { return changes_row(i) && whole_owner(i) == i; }
+  [[nodiscard]] int wholes_size() const {
+    return rows_before(scheme_.streams(), &Exchange::owns_whole) * runs_ * length_;
+  }
+
   [[nodiscard]] int rows_before(int i, bool (Exchange::*uses_slot)(int) const) const {
     int slots = 0;
     for (int before = 0; before < i; ++before) slots += (this->*uses_slot)(before) ? 1 : 0;
     return slots * rows_;
   }
   [[nodiscard]] int whole_at(int i, int row) const {
-    return (rows_before(i, &Exchange::changes_row) + row) * runs_ * length_;
+    return (rows_before(whole_owner(i), &Exchange::owns_whole) + row) * runs_ * length_;
   }
   [[nodiscard]] int end_at(int i, int row, int run) const {
     return (rows_before(i, &Exchange::changes_run) + row) * (runs_ + 2) + run;
@@ -108,6 +119,7 @@ struct HaloCell {
   Int y;
   Point slot;  // in the first plane
   Stored next;
+  Delay<Real> heat = {};
 };
 
 std::vector<HaloCell> halo_of(const Bulk& bulk, const Int& corner_x, const Int& corner_y) {
@@ -153,6 +165,7 @@ void march(const Bulk& bulk) {
 
   physics::PlaneSums<Lanes> rising{};
   physics::PartialMoments<Lanes> below{};
+  Delay<Lanes> heat;  // it is exchanged a plane late, when the one above is known
   loop(first - 1, end + 1, 1, [&](const Int& z) {
     const Exchange exchange(planes, z);
     const Values<Lanes> states = run.decode(next);
@@ -164,11 +177,12 @@ void march(const Bulk& bulk) {
         // to spare ones, and the move out of them would keep the whole block waiting for memory.
         const bool is_free = bulk.work.scheme.precision == Precision::half;
         if (is_free) fetch_halo(cell, z + 1);
-        exchange.put(cells.scheme.reconstruct(state), cell.x, cell.y);
+        exchange.put(cell.heat.pass(cells.scheme, cells.scheme.reconstruct(state), 2, L::q), cell.x,
+                     cell.y);
         if (!is_free) fetch_halo(cell, z + 1);
       });
     }
-    Values<Lanes> leaving = cells.scheme.reconstruct(states);
+    Values<Lanes> leaving = heat.pass(cells.scheme, cells.scheme.reconstruct(states), 2, L::q);
     exchange.put(leaving, bulk.thread[0], bulk.thread[1]);
     barrier();
     exchange.take(leaving, bulk.thread[0], bulk.thread[1]);
@@ -178,8 +192,11 @@ void march(const Bulk& bulk) {
     rising = physics::plane_sums<L, 1>(f);
     if (marching_planes(bulk.work, shape) == 1) barrier();
     when((z > first) & (x < cells.size[0]) & (y < cells.size[1]), [&] {
-      run.store(y, z - 1, resized<27>(physics::MomentCollision<L>::relax(moments, bulk.fluids[0])),
-                bulk.step);
+      const auto relax = [&](const physics::Vector<Lanes>& force) {
+        return resized<most_streams>(
+            physics::MomentCollision<L>::relax(moments, bulk.fluids[0], force));
+      };
+      run.store(y, z - 1, cells.scheme.next_state(leaving, bulk.fluids[0], relax), bulk.step);
     });
   });
 }

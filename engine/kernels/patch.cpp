@@ -174,7 +174,8 @@ class PatchPass {
   void keep(const Pointer& cell, const Values<Real>& state) const {
     const Values<Real> f = cells_.scheme.reconstruct(state);
     for (int i = 0; i < L::q; ++i) cell.store(block_.slot(i), f[i]);
-    cell.store(block_.density_slot(), cells_.scheme.moments_of(state)[physics::density_at]);
+    cell.store(block_.density_slot(), cells_.scheme.values_of(state)[physics::density_at]);
+    for (int k = 0; k < block_.carried; ++k) cell.store(block_.carried_slot(k), f[L::q + k]);
   }
 
   /// The cells that must be right after a step.
@@ -254,17 +255,23 @@ class PatchPass {
     const Point at = in_grid(p);
     const Bool counts =
         (patch_.probe_cell < 0) & (Bool(!fills_) | Part(patch_.box, L::dim).contains(p));
+    CellHeat heat;
     const auto node = [&] {
-      const Bool is_own =
-          block_.work.is_nested ? Int(block_.uncounted[cells_.index_of(at)]) == 0 : Bool(true);
+      const Bool is_own = block_.work.is_nested
+                              ? Int(block_.uncounted[cells_.index_of(at)]) != physics::solid_mark
+                              : Bool(true);
       return TracedNode<L>(block_, step, now + cell.place, cell.place, at, cell.rule,
-                           counts & is_own);
+                           counts & is_own, heat);
     };
     physics::Populations<L, Real> f = node().streamed();
     when(is_node, [&] { physics::apply_boundary_conditions<L>(node(), f); });
     const auto inputs = step.inputs();
-    const Stored stored =
-        cells_.encode(cells_.scheme.collide(resized<27>(f), inputs.fluid), at, inputs.step);
+    when(Bool(block_.work.scheme.has_heat) & !is_node, [&] {
+      const auto neighbour = [&](int j) { return node().carried(j); };
+      heat = resized<4>(physics::transport<L::dim>(neighbour(0), neighbour, inputs.fluid));
+    });
+    const Stored stored = cells_.encode(
+        cells_.scheme.collide(resized<most_streams>(f), heat, inputs.fluid), at, inputs.step);
     when(step.margin == 0, [&] {
       if (follows_bulk_) await_last_launch();
       cells_.store(block_.to, at, stored);
@@ -276,14 +283,16 @@ class PatchPass {
   }
 
   void read_probe_cell(const PatchStep& step, const Pointer& now) const {
-    const TracedNode<L> node(block_, step, now + place_of(patch_.box.low), 0, {}, rule::none,
-                             false);
-    const CellMoments m =
-        physics::recast<3, Real, L::dim>(physics::compute_moments<L>(node.populations(0)));
+    CellHeat unused;
+    const TracedNode<L> node(block_, step, now + place_of(patch_.box.low), 0, {}, rule::none, false,
+                             unused);
+    CellValues values = physics::cell_with(
+        physics::recast<3, Real, L::dim>(physics::compute_moments<L>(node.populations(0))));
+    values[physics::temperature_at] = node.carried(0)[0];
     const Int index =
         (block_.pass.first_step + step.level) * block_.pass.probe_cells + patch_.probe_cell;
-    for (int k = 0; k < physics::moment_count(3); ++k)
-      block_.probed.store(index * physics::moment_count(3) + k, m[k]);
+    const int count = std::ssize(values.items);
+    for (int k = 0; k < count; ++k) block_.probed.store(index * count + k, values[k]);
   }
 
   const PatchBlock& block_;

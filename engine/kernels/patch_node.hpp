@@ -36,17 +36,20 @@ struct PatchBlock {
   Int plane = row * patch.region.size[1];
 
   int capacity = shape.patch_cells;
+  int carried = work.scheme.carried_values();
   int step_words = input_words(work.scheme, moves);
   Pointer staged_inputs = shared_array("staged_inputs", Type::uint32, shape.steps* step_words);
   /// Between the steps of a pass, each node's running mean at the side on each axis.
   std::optional<Pointer> means = {};
 
-  /// Of population i in the shared array. The density comes second, so that a direction that leaves
-  /// the region still reads inside that array. For such a one there is a link to go by instead.
-  [[nodiscard]] int slot(int i) const { return (i == 0 ? 0 : i + 1) * capacity; }
+  /// Of population i in the shared array. The density and what is Carried come next after the one
+  /// at rest, so that a direction that leaves the region still reads inside that array. For such a
+  /// one there is a link to go by instead.
+  [[nodiscard]] int slot(int i) const { return (i == 0 ? 0 : i + 1 + carried) * capacity; }
   /// Of any but the population at rest.
-  [[nodiscard]] Int slot(const Int& i) const { return (i + 1) * capacity; }
+  [[nodiscard]] Int slot(const Int& i) const { return (i + (1 + carried)) * capacity; }
   [[nodiscard]] int density_slot() const { return capacity; }
+  [[nodiscard]] int carried_slot(int k) const { return (2 + k) * capacity; }
 };
 
 /// One step of a pass.
@@ -100,16 +103,18 @@ class TracedNode {
  public:
   using Uniform = Real;
 
-  /// `own` is its place among the shared populations, and `at` that in the grid.
+  /// `own` is its place among the shared populations, and `at` that in the grid. The boundary
+  /// conditions leave its next heat in `heat`.
   TracedNode(const PatchBlock& block, const PatchStep& step, const Pointer& own, const Int& place,
-             const Point& at, const Int& rule, const Bool& counts)
+             const Point& at, const Int& rule, const Bool& counts, CellHeat& heat)
       : block_(block),
         step_(step),
         own_(own),
         place_(place),
         at_(at),
         rule_(block.rules + rule),
-        counts_(counts) {}
+        counts_(counts),
+        heat_(heat) {}
 
   struct Table {
     [[nodiscard]] Real at(const Int& j) const { return Real(values[j]); }
@@ -203,7 +208,7 @@ class TracedNode {
   }
   [[nodiscard]] auto inputs() const { return step_.inputs(); }
 
-  [[nodiscard]] static Bool is_fluid() { return true; }
+  [[nodiscard]] Bool is_fluid() const { return Bool(!has_heat()) | (sides_ == 0) | has_links(); }
   [[nodiscard]] Bool has_link(const auto& i) const { return has_bit(links_, i); }
   [[nodiscard]] bool has_movers() const { return block_.moves; }
   [[nodiscard]] Bool has_links() const { return links_ != 0; }
@@ -241,9 +246,45 @@ class TracedNode {
   void for_each_body(const Visit& visit) const {
     loop(0, bodies_, 1, [&](const Int& n) {
       const std::vector<Any> words = rule_.load(n * 2 + rule::header, 2);
-      visit(Body{*this, load<physics::BodyAxis<Real, Int>>(block_.bodies, Int(words[0])),
-                 Unsigned(words[1])});
+      visit(Body{*this, body(Int(words[0])), Unsigned(words[1])});
     });
+  }
+
+  [[nodiscard]] bool has_heat() const { return block_.work.scheme.has_heat; }
+  [[nodiscard]] physics::Carried<L::dim, Real> carried(int j) const {
+    physics::Carried<L::dim, Real> values;
+    for (int k = 0; k < block_.carried; ++k)
+      values[k] = Real(own_[offset_to(j) + block_.carried_slot(k)]);
+    return values;
+  }
+  [[nodiscard]] physics::BodyAxis<Real, Int> body(const Int& id) const {
+    return load<physics::BodyAxis<Real, Int>>(block_.bodies, id);
+  }
+  void add_heat(const Int& accumulator, int k, const Real& value) const {
+    add(accumulator + (block_.pass.accumulators >> 1), k, value);
+  }
+  void keep_heat(const physics::HeatState<L::dim, Real>& state) const { heat_ = resized<4>(state); }
+
+  template <class ToBody, class ToSide>
+  void for_each_heat_link(const ToBody& to_body, const ToSide& to_side) const {
+    const Unsigned mask = sides_ >> rule::heat_bits;
+    const Pointer first = rule_ + ((bodies_ + bit_count(links_)) * 2 + rule::header);
+    for (int j = 1; j <= 2 * L::dim; ++j) {
+      when(has_bit(mask, j), [&] {
+        const std::vector<Any> words = first.load(bit_count(mask & ((1U << j) - 1)) * 2, 2);
+        const Unsigned bits(words[1]);
+        const physics::HeatLink<Real> link{Real(float_with_bits(Unsigned(words[0]))),
+                                           Real(bits & 255) / 255, true,
+                                           has_bit(bits, rule::counts_bit), j};
+        const Bool meets_body = has_bit(bits, rule::meets_body_bit);
+        when(meets_body, [&] { to_body(link, body(Int(bits >> rule::owner_bits))); });
+        const Side side{*this, (j - 1) ^ 1};
+        when(!meets_body, [&] {
+          to_side(link, side.index,
+                  side.is(physics::SideRule::wall) | side.is(physics::SideRule::slip));
+        });
+      });
+    }
   }
 
   void for_each_mover(const std::function<void(const TracedMover&)>& visit) const {
@@ -288,6 +329,7 @@ class TracedNode {
   Point at_;
   Pointer rule_;
   Bool counts_;  // its sums
+  CellHeat& heat_;
   Unsigned sides_{rule_[rule::sides]};
   Unsigned links_{rule_[rule::links]};
   Int bodies_{rule_[rule::bodies]};

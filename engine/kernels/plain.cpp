@@ -29,7 +29,7 @@ Values<Lanes> pull_populations(const Bulk& bulk, const Run& run, const Point& p)
 Values<Lanes> pull_moments(const Bulk& bulk, const Point& p) {
   const Cells& cells = bulk.cells;
   Values<Real> f;
-  for (int i = 0; i < cells.scheme.q(); ++i)
+  for (int i = 0; i < cells.scheme.streams(); ++i)
     f[i] =
         cells.scheme.reconstruct(cells.decode(cells.fetch(bulk.from, source_of(cells, p, i))))[i];
   return in_every_lane(f);
@@ -43,8 +43,8 @@ void trace_plain(const Bulk& bulk) {
                 bulk.block[1] * shape.block_y + bulk.thread[1], bulk.block[2]};
   when((p[0] < bulk.cells.size[0]) & (p[1] < bulk.cells.size[1]), [&] {
     const Run run(bulk, p[0]);
-    const Values<Lanes> f =
-        bulk.work.scheme.stores_moments() ? pull_moments(bulk, p) : pull_populations(bulk, run, p);
+    const Values<Lanes> f = !streams_as_stored(bulk.work.scheme) ? pull_moments(bulk, p)
+                                                                 : pull_populations(bulk, run, p);
     run.store(p[1], p[2], bulk.cells.scheme.collide(f, bulk.fluids[0]), bulk.step);
   });
 }

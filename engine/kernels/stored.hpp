@@ -50,7 +50,7 @@ class Stored {
 
   const TracedLayout* layout_;
   int length_;
-  Array<Any, 27 * Lanes::most> words_;
+  Array<Any, physics::most_stored_values * Lanes::most> words_;
 };
 
 }  // namespace wakelab::kernels

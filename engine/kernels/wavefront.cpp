@@ -5,14 +5,18 @@
 namespace wakelab::kernels {
 namespace {
 
-/// Moves populations along x by their velocity. A strip is a warp where its lanes can hand each
+/// Moves streams along x by their velocity. A strip is a warp where its lanes can hand each
 /// other values, and otherwise a block, which uses shared memory.
 class Sideways {
  public:
   explicit Sideways(const Bulk& bulk)
-      : scheme_(bulk.cells.scheme), shape_(bulk.shape), row_(shape_.block_x + 2) {
+      : scheme_(bulk.cells.scheme),
+        shape_(bulk.shape),
+        row_(shape_.block_x + 2),
+        moving_(sideways_streams(bulk.work.scheme)) {
     if (bulk.work.device.limits.lanes > 0) return;
-    slots_.emplace(shared_array("slots", Type::real, 6 * shape_.steps * row_) + thread_in_block());
+    slots_.emplace(shared_array("slots", Type::real, moving_ * shape_.steps * row_) +
+                   thread_in_block());
   }
 
   void shift(Values<Lanes>& f, int step) const {
@@ -36,7 +40,7 @@ class Sideways {
 
  private:
   void for_each_moving(int step, const std::function<void(int, int, int)>& visit) const {
-    for (int i = 0, slot = 6 * step; i < scheme_.q(); ++i) {
+    for (int i = 0, slot = moving_ * step; i < scheme_.streams(); ++i) {
       if (scheme_.c(i).x != 0) visit(i, scheme_.c(i).x, slot++ * row_ + 1);
     }
   }
@@ -44,27 +48,8 @@ class Sideways {
   const TracedScheme& scheme_;
   const Variant& shape_;
   int row_;
+  int moving_;
   std::optional<Pointer> slots_;
-};
-
-/// One step's populations on their way from the rows that they left.
-class Delay {
- public:
-  /// Takes those that leave a row, and gives those that move into the row below it.
-  Values<Lanes> pass(const TracedScheme& scheme, const Values<Lanes>& leaving) {
-    Values<Lanes> f;
-    for (int i = 0; i < scheme.q(); ++i) {
-      const int cy = scheme.c(i).y;
-      f[i] = cy < 0 ? leaving[i] : cy == 0 ? last_[i] : before_last_[i];
-      before_last_[i] = last_[i];
-      last_[i] = leaving[i];
-    }
-    return f;
-  }
-
- private:
-  Values<Lanes> last_;
-  Values<Lanes> before_last_;
 };
 
 }  // namespace
@@ -88,7 +73,7 @@ void trace_wavefront(const Bulk& bulk) {
 
   // Asked like this, the compiler knows that a warp stays together.
   when(threads == shape.block_x ? true : Bool::call("in_all_lanes", {strip < cells.size[0]}), [&] {
-    std::vector<Delay> delays(steps);
+    std::vector<Delay<Lanes>> delays(steps);
     Stored next = run.fetch(cells.wrapped(first - steps, 1), 0);
     loop(first - steps, end + steps, 1, [&](const Int& y) {
       Values<Lanes> states = run.decode(next);
@@ -96,7 +81,7 @@ void trace_wavefront(const Bulk& bulk) {
       for (int n = 0; n < steps; ++n) {
         if (cells.is_encoded && n > 0)
           states = run.decode(run.encode(states, cells.wrapped(y - n, 1), 0, bulk.step + (n - 1)));
-        Values<Lanes> f = delays[n].pass(cells.scheme, cells.scheme.reconstruct(states));
+        Values<Lanes> f = delays[n].pass(cells.scheme, cells.scheme.reconstruct(states), 1);
         sideways.shift(f, n);
         states = cells.scheme.collide(f, bulk.fluids[n]);
       }

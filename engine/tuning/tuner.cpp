@@ -35,10 +35,11 @@ Scene scratch_tunnel(const Workload& work) {
       fmt::format("domain = {{ size = [{}, {}{}], cells = {} }}\n"
                   "fluid.viscosity = 0.2\n"
                   "solver = {{ lattice = '{}', collision = '{}', precision = '{}' }}\n"
-                  "body = [{{ shape = 'sphere', at = [{}, {}], diameter = {} }}]",
+                  "body = [{{ shape = 'sphere', at = [{}, {}], diameter = {} }}]\n{}",
                   size.x, size.y, work.flat() ? "" : fmt::format(", {}", size.z), size.y,
                   name_of(scheme.lattice), name_of(scheme.collision), name_of(scheme.precision),
-                  size.x / 3, size.y / 2, std::min(size.x, size.y) / 8),
+                  size.x / 3, size.y / 2, std::min(size.x, size.y) / 8,
+                  scheme.has_heat ? "[heat]" : ""),
       "the scratch tunnel", {});
 }
 

@@ -187,9 +187,8 @@ Patch PatchPlan::add(const PlannedBox& planned, int probe_cell) {
   for (const BandCells& band : bands_near(planned.box, rules_.steps - 1))
     patch.movers |= 1 << band.mover;
   for (const Found& found : planned.near) {
-    nodes_.push_back({static_cast<int>(region.index(found.at)),
-                      rule_book_.rule_for(found.cell->sides, {found.links + found.cell->first_link,
-                                                              found.cell->link_count})});
+    nodes_.push_back(
+        {static_cast<int>(region.index(found.at)), rule_book_.rule_for(*found.cell, found.links)});
   }
   return patch;
 }

@@ -10,9 +10,18 @@ namespace rule = kernels::rule;
 
 RuleBook::RuleBook(const Stencil& stencil) : stencil_(&stencil), words_(rule::header) {}
 
-int RuleBook::rule_for(unsigned sides, std::span<const physics::Link> links) {
+int RuleBook::rule_for(const physics::BoundaryNode& node, const physics::Link* links) {
   const auto start = static_cast<int>(words_.size());
-  append(sides, links);
+  append(node.sides, {links + node.first_link, node.link_count});
+  for (const physics::Link& link :
+       std::span(links + node.first_link + node.link_count, node.heat_links)) {
+    words_[start + rule::sides] |= 1U << (rule::heat_bits + link.direction());
+    words_.insert(words_.end(),
+                  {std::bit_cast<uint32_t>(link.conductance()),
+                   static_cast<uint32_t>(link.facing() | int{link.counts()} << rule::counts_bit |
+                                         int{link.meets_body()} << rule::meets_body_bit |
+                                         link.owner() << rule::owner_bits)});
+  }
   const std::span<const uint32_t> own = std::span(words_).subspan(start);
   const size_t hash =
       std::hash<std::string_view>()({reinterpret_cast<const char*>(own.data()), own.size_bytes()});

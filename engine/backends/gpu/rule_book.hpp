@@ -14,8 +14,8 @@ class RuleBook {
  public:
   explicit RuleBook(const Stencil& stencil);
 
-  /// Where its words start.
-  int rule_for(unsigned sides, std::span<const physics::Link> links);
+  /// Where its words start. `links` are those of its row.
+  int rule_for(const physics::BoundaryNode& node, const physics::Link* links);
   [[nodiscard]] std::span<const uint32_t> words() const { return words_; }
 
  private:

@@ -108,17 +108,17 @@ class GpuSolver final : public Solver {
   }
 
   std::vector<CellState> read(const CellBox& box) override {
-    std::vector<Moments> moments(box.count());
+    std::vector<Values> moments(box.count());
     read_into(moments_, box);
     moments_.download(moments, queue());
     std::vector<CellState> states(moments.size());
-    std::ranges::transform(moments, states.begin(), physics::recast<3, double, 3, R>);
+    std::ranges::transform(moments, states.begin(), converted<double, R>);
     return states;
   }
 
   void write(const CellBox& box, std::span<const CellState> states) override {
-    std::vector<Moments> moments(states.size());
-    std::ranges::transform(states, moments.begin(), physics::recast<3, R, 3, double>);
+    std::vector<Values> moments(states.size());
+    std::ranges::transform(states, moments.begin(), converted<R, double>);
     moments_.upload(moments, queue());
     write_from(moments_, box);
   }
@@ -206,7 +206,7 @@ class GpuSolver final : public Solver {
   }
 
  private:
-  using Moments = physics::Moments<3, R>;
+  using Values = physics::CellValues<R>;
 
   class GpuInterpolation final : public Interpolation {
    public:
@@ -243,13 +243,13 @@ class GpuSolver final : public Solver {
     return (work_.is_nested ? uncounted_ : solid_).handle();
   }
 
-  void read_into(DeviceArray<Moments>& moments, const CellBox& box) const {
+  void read_into(DeviceArray<Values>& moments, const CellBox& box) const {
     moments.reserve(box.count(), queue());
     for_each(queue(), program_->read, box.count(), now_.handle(), storage(), box_of(box),
              moments.handle());
   }
 
-  void write_from(const DeviceArray<Moments>& moments, const CellBox& box) {
+  void write_from(const DeviceArray<Values>& moments, const CellBox& box) {
     for_each(queue(), program_->write, box.count(), now_.handle(), storage(), box_of(box),
              moments.handle(), ~step_);
   }
@@ -286,8 +286,7 @@ class GpuSolver final : public Solver {
     kernels::PatchPassOf<int> pass{};
     pass.last_step = steps - 1;
     pass.probe_cells = static_cast<int>(probe_cells_.size());
-    pass.accumulators =
-        physics::first_body_accumulator + static_cast<int>(boundary_->group_count());
+    pass.accumulators = static_cast<int>(boundary_->accumulator_count());
     pass.replicas =
         std::clamp<int>(std::bit_floor(1024U / pass.accumulators), 1, kernels::warp_size);
     pass.period = as_vector(boundary_->period());
@@ -326,8 +325,7 @@ class GpuSolver final : public Solver {
   void end(Readings& readings) override {
     queue().wait();
     readings.probe_cells.resize(probes_read_.size());
-    std::ranges::transform(probes_read_, readings.probe_cells.begin(),
-                           physics::recast<3, double, 3, R>);
+    std::ranges::transform(probes_read_, readings.probe_cells.begin(), converted<double, R>);
     read_accumulators(sums_read_, box_.high, readings.accumulators);
   }
 
@@ -394,12 +392,12 @@ class GpuSolver final : public Solver {
   std::vector<physics::StepInputs<R>> batch_;
   kernels::PatchPassOf<int> pass_{};  // the next
   std::vector<RawAccumulator> sums_read_;
-  std::vector<Moments> probes_read_;
+  std::vector<Values> probes_read_;
   DeviceArray<physics::StepInputs<R>> inputs_;
   DeviceArray<RawAccumulator> replicas_;
   DeviceArray<RawAccumulator> accumulators_;
-  DeviceArray<Moments> probed_;
-  DeviceArray<Moments> moments_;
+  DeviceArray<Values> probed_;
+  DeviceArray<Values> moments_;
   DeviceArray<std::byte> packed_;
   DeviceArray<physics::StatisticsOf<R>> reductions_;
 

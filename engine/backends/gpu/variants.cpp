@@ -20,8 +20,8 @@ std::optional<std::string> objection_to_block(const Workload& work, const Varian
   const GpuLimits& limits = work.device.limits;
   const int threads = v.block_x * v.block_y;
   if (v.cells == 3) return "a thread has 1, 2 or 4 cells.";
-  if (v.traversal == Traversal::plain && work.scheme.stores_moments() && v.cells > 1)
-    return "with this collision, plain has one cell a thread.";
+  if (v.traversal == Traversal::plain && !kernels::streams_as_stored(work.scheme) && v.cells > 1)
+    return "with this collision or with heat, plain has one cell a thread.";
   if (threads % warp_size != 0 || threads > limits.threads_per_block)
     return fmt::format("a block of {} threads must be a multiple of 32, up to {}.", threads,
                        limits.threads_per_block);
@@ -120,7 +120,7 @@ Variant GpuBackend::usual_variant(const Workload& work, Traversal traversal) con
   const Precision precision = work.scheme.precision;
   const int in_eight_bytes = 8 / real_bytes(work.scheme);
   Variant variant{.traversal = traversal};
-  if (traversal == Traversal::plain && !work.scheme.stores_moments()) {
+  if (traversal == Traversal::plain && kernels::streams_as_stored(work.scheme)) {
     variant.cells = precision == Precision::half ? 2 : 1;
   } else if (traversal == Traversal::wavefront) {
     variant = {.traversal = traversal,
