@@ -69,6 +69,7 @@ Control::Control(const Setup& setup)
   if (setup.spec.initial.velocity) inflow.leading_speed = inflow.speed = setup.spec.inflow.speed;
   inflow.start_profile(setup, 0);
   outlets.retarget(setup);
+  temperatures.fit(setup, clock.units);
   if (!setup.spec.initial.velocity) pressures.start(setup);
   movers.retarget({}, setup, false, 0);
   plan_bands(*this, setup);
@@ -84,6 +85,7 @@ void Control::retarget(const Setup& before, const Setup& setup, bool glide) {
   if (spec.inflow.profile != before.spec.inflow.profile || has_new_sides)
     inflow.start_profile(setup, clock.time());
   outlets.retarget(setup);
+  temperatures.fit(setup, clock.units);
   pressures.retarget(before, setup, clock.time());
   if (!have_same_side_links(spec, before.spec)) outlets.forget();
   needs_perturbing = needs_perturbing || differ_in_reynolds(setup.reference, before.reference);
@@ -108,6 +110,8 @@ void Control::continue_from(const Control& other, const Setup& setup) {
   settle_arrears(*this, setup);
   pressures = other.pressures;
   jets = other.jets;
+  temperatures = other.temperatures;
+  temperatures.fit(setup, clock.units);
   updates = other.updates;
   reduction = other.reduction;
   // An extruded flow is as symmetric in z as a fresh one is in y.
@@ -121,7 +125,7 @@ physics::Fluid<double> Control::fluid_of(const Setup& setup, int level) const {
   const double tau = 3 * time_step.viscosity / (is_damped ? clock.units : units).viscosity() + 0.5;
   const double eddy = 18 * std::numbers::sqrt2 * smagorinsky_constant * smagorinsky_constant;
   return {tau, 1 - 1 / tau, models_turbulence(setup, level) ? eddy : 0,
-          as_vector(setup.driving / units.acceleration())};
+          as_vector(setup.driving / units.acceleration()), temperatures.thermal(setup, units)};
 }
 
 void Control::next_step(const Setup& setup, const Blocks& blocks,
@@ -131,6 +135,7 @@ void Control::next_step(const Setup& setup, const Blocks& blocks,
                     fed.inlet_speed, fed.free_stream};
   gust = fed.gust / clock.units.seconds;
   last_force = now.gain + setup.driving / clock.units.acceleration();
+  last_buoyancy = as_vec3(temperatures.thermal(setup, clock.units).buoyancy) / clock.units.kelvin;
   const Movers::Paths paths = movers.step(setup, clock.units, glide_speed(setup, clock.units));
 
   for (size_t b = 0; b < blocks.size(); ++b) {
@@ -156,6 +161,7 @@ void Control::next_step(const Setup& setup, const Blocks& blocks,
       const double middle =
           level < 0 ? clock.units.seconds - units.seconds / 2 : (n + 0.5) * units.seconds;
       set_side_velocities(own, setup, due, clock.time() + middle, units);
+      Temperatures::fill_sides(own, setup, units);
       if (b == 0) {
         outlets.fill(own, gain);
         pressures.fill(own, setup, units, clock.time() + middle);
@@ -169,7 +175,9 @@ void Control::next_step(const Setup& setup, const Blocks& blocks,
 
 double Control::take_reduction(const Setup& setup, const physics::Reduction& found) {
   reduction = found;
-  time_step.respond_to(setup, clock, std::sqrt(found.peak_speed_squared), outlets.inlet_density());
+  temperatures.take_reduction(found, clock.units);
+  time_step.respond_to(setup, clock, std::sqrt(found.peak_speed_squared),
+                       std::max(outlets.inlet_density(), temperatures.head(setup, clock.units)));
   if (found.saturated > 0) stress_headroom = std::min(16.0, 2 * stress_headroom);
   // Interpolated walls leak a little mass, and a closed domain has no outlet to make up for it.
   const double speed = setup.reference.pacing_speed / clock.units.speed();
@@ -180,9 +188,11 @@ double Control::take_reduction(const Setup& setup, const physics::Reduction& fou
 
 double Control::adjust(const Setup& setup) {
   const double ratio = time_step.adjust(setup, clock);
+  temperatures.fit(setup, clock.units);
   last_force *= ratio;
+  last_buoyancy *= ratio;
   closed_density *= ratio * ratio;
-  reduction = rescaled(reduction, ratio);
+  reduction = rescaled(reduction, {ratio, 0});
   outlets.rescale(ratio);
   for (Arrears& owed : arrears) owed.gain *= ratio;
   jets.adjust(setup.obstacles, clock.units);
@@ -240,6 +250,10 @@ void Control::serialize(const Setup& setup, Archive archive) {
   archive("drive.gusts", inflow.shape_time, inflow.last_mean);
   archive("drive.gust", gust);
   inflow.take_shape(setup, inflow.shape_time);
+  if (setup.spec.heat) {
+    archive("heat.units", clock.units.kelvin, last_buoyancy);
+    temperatures.serialize(archive.under("heat"));
+  }
   outlets.serialize(archive.under("drive.opening"));
   pressures.serialize(archive.under("pressure"));
   movers.serialize(setup, archive.under("mover"));
@@ -261,8 +275,13 @@ void Control::serialize(const Setup& setup, Archive archive) {
   }
 }
 
-physics::Reduction rescaled(physics::Reduction reduction, double ratio) {
-  const double square = ratio * ratio;
+physics::Reduction rescaled(physics::Reduction reduction,
+                            const physics::Rescaling<double>& change) {
+  const double square = change.time_step_ratio * change.time_step_ratio;
+  for (double* value : {&reduction.coldest, &reduction.hottest})
+    *value = *value * change.temperature_ratio + change.temperature_shift;
+  reduction.temperature_sum = reduction.temperature_sum * change.temperature_ratio +
+                              reduction.cells * change.temperature_shift;
   for (double* value : {&reduction.density_sum, &reduction.peak_density,
                         &reduction.speed_squared_sum, &reduction.peak_speed_squared})
     *value *= square;

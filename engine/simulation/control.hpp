@@ -6,6 +6,7 @@
 #include "engine/simulation/movers.hpp"
 #include "engine/simulation/outlets.hpp"
 #include "engine/simulation/side_pressures.hpp"
+#include "engine/simulation/temperatures.hpp"
 
 namespace wakelab {
 
@@ -60,10 +61,12 @@ struct Control {
   SidePressures pressures;
   Movers movers;
   Jets jets;
+  Temperatures temperatures;
   Regions regions;
   Updates updates;
   std::vector<Arrears> arrears;  // as the blocks of the surroundings
   Vec3 last_force{0};            // in lattice units
+  Vec3 last_buoyancy{0};         // likewise, but for each kelvin
   Vec3 gust{0};                  // dU/dt in the last step
   physics::Reduction reduction;  // that the controls act on
   double closed_density = 0;     // the mean that a closed domain keeps
@@ -71,8 +74,8 @@ struct Control {
   bool needs_perturbing = true;  // by an eddy behind each body
 };
 
-/// The reduction of the same flow after its time step has changed by `ratio`.
-physics::Reduction rescaled(physics::Reduction reduction, double ratio);
+/// The reduction of the same flow in other units.
+physics::Reduction rescaled(physics::Reduction reduction, const physics::Rescaling<double>& change);
 /// Whether U / nu differs, which it does with the Reynolds number of a cell.
 bool differ_in_reynolds(const Reference& a, const Reference& b);
 

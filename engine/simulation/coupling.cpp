@@ -12,14 +12,17 @@ std::unique_ptr<Interpolation> interpolation(BlockFlow& source, BlockFlow& targe
       *source.solver, plan_transfer(*source.boundary, *target.boundary, boxes, obstacles));
 }
 
-/// Only the steady force has a lead. What the free stream gains is the same on every level whenever
-/// they meet.
+/// Only the steady force and buoyancy have a lead. What the free stream gains is the same on every
+/// level whenever they meet.
 physics::Arrival<double> arrival(const BlockFlow& source, const BlockFlow& target,
                                  const Setup& setup, const Control& control) {
   const physics::Fluid<double> from = control.fluid_of(setup, source.level());
   const physics::Fluid<double> to = control.fluid_of(setup, target.level());
-  physics::Arrival<double> fluid{to.tau, to.eddy, {}};
-  for (int axis = 0; axis < 3; ++axis) fluid.lead[axis] = (to.force[axis] - from.force[axis]) / 2;
+  physics::Arrival<double> fluid{to.tau, to.eddy, {}, to.heat};
+  for (int axis = 0; axis < 3; ++axis) {
+    fluid.lead[axis] = (to.force[axis] - from.force[axis]) / 2;
+    fluid.heat.buoyancy[axis] = (to.heat.buoyancy[axis] - from.heat.buoyancy[axis]) / 2;
+  }
   return fluid;
 }
 

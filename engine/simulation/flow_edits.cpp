@@ -10,6 +10,7 @@ namespace wakelab {
 namespace {
 
 using physics::density_at;
+using physics::temperature_at;
 using physics::velocity_at;
 
 /// Changes the cells of every block that are in a box. `change` takes a cell's place and state.
@@ -24,6 +25,19 @@ void change_cells(const Hierarchy& blocks, const Box& box,
       block.solver->write(part, states);
     }
   }
+}
+
+/// In the plane of x and the axis `across`.
+void add_eddy(const Hierarchy& blocks, const Vec3& centre, const Vec3& reach, int across,
+              double swirl) {
+  change_cells(blocks, {centre - 2.5 * reach, centre + 2.5 * reach},
+               [&](const BlockFlow& /*block*/, const Vec3& at, CellState& state) {
+                 // The curl of a Gaussian, which has no divergence and so makes no sound.
+                 const Vec3 r = (at - centre) / reach;
+                 const double turn = swirl * 2 * std::exp(-glm::dot(r, r));
+                 state[velocity_at] -= turn * r[across];
+                 state[velocity_at + across] += turn * r.x;
+               });
 }
 
 }  // namespace
@@ -44,6 +58,7 @@ std::vector<CellState> initial_flow(const Setup& setup, const Boundary& boundary
       [&](const tbb::blocked_range<int64_t>& range) {
         const VectorEvaluator formula(spec.initial.velocity.value_or(VectorFormula{}));
         const Evaluator pressure(spec.initial.pressure);
+        const Evaluator temperature(spec.initial.temperature.value_or(Formula{units.ambient}));
         const auto velocity = [&](const Vec3& cell) {
           return formula(grid.position(cell)) / units.speed();
         };
@@ -51,6 +66,11 @@ std::vector<CellState> initial_flow(const Setup& setup, const Boundary& boundary
           const int64_t row = n / box.size().x;
           const Cell cell =
               box.low + Cell(n % box.size().x, row % box.size().y, row / box.size().y);
+          if (boundary.mark_of(cell) == physics::solid_mark) continue;
+          // Beyond the domain, the temperature is as at its edge.
+          const double warmth = units.temperature_of(
+              temperature(glm::clamp(grid.position(cell), Vec3(0), spec.domain.size)));
+          states[n][temperature_at] = warmth;
           if (boundary.is_solid(cell)) continue;
           std::array<Vec3, 3> slope{Vec3(0), Vec3(0), Vec3(0)};
           for (int axis = 0; axis < dimension && spec.initial.velocity; ++axis) {
@@ -69,7 +89,8 @@ std::vector<CellState> initial_flow(const Setup& setup, const Boundary& boundary
                        (slope[0].y + slope[1].x) / 2,
                        slope[1].y - mean,
                        (slope[0].z + slope[2].x) / 2,
-                       (slope[1].z + slope[2].y) / 2};
+                       (slope[1].z + slope[2].y) / 2,
+                       warmth};
         }
       });
   return states;
@@ -86,32 +107,44 @@ Vec3 take_out(const FlowView& flow, const Hierarchy& blocks, const AmbientPressu
   return force;
 }
 
-void refill(const BlockFlow& block, const CellBox& box, std::vector<uint8_t> was_solid) {
+void refill(const BlockFlow& block, const CellBox& box, std::vector<uint8_t> old_marks) {
   const Boundary& boundary = *block.boundary;
   Solver& solver = *block.solver;
+  const auto is_uncovered = [&](const Cell& cell) {
+    const int before = old_marks[box.index(cell)];
+    const int now = boundary.mark_of(cell);
+    return before != now && before != physics::fluid_mark && now != physics::solid_mark;
+  };
   std::vector<Cell> uncovered;
   box.for_each([&](const Cell& cell) {
-    if (was_solid[box.index(cell)] != 0 && !boundary.is_solid(cell)) uncovered.push_back(cell);
+    if (is_uncovered(cell)) uncovered.push_back(cell);
   });
   if (uncovered.empty()) return;
-
   std::vector<CellState> states = solver.read(box);
   const auto for_neighbours = [&](const Cell& cell, auto visit) {
     (CellBox{cell, cell + 1}.grown(1) & box).for_each(visit);
   };
   std::deque<Cell> front;
   for (const Cell& cell : uncovered) {
-    states[box.index(cell)] = {};
+    CellState& state = states[box.index(cell)];
+    const double kept =
+        old_marks[box.index(cell)] == physics::conductor_mark ? state[temperature_at] : 0;
+    state = {};
+    state[temperature_at] = kept;
     for_neighbours(cell, [&](const Cell& other) {
-      if (was_solid[box.index(other)] == 0 && boundary.is_sound(other)) front.push_back(other);
+      if (old_marks[box.index(other)] == physics::fluid_mark && boundary.is_sound(other))
+        front.push_back(other);
     });
   }
   for (; !front.empty(); front.pop_front()) {
-    const Cell filled = front.front();
-    for_neighbours(filled, [&](const Cell& cell) {
-      if (was_solid[box.index(cell)] == 0 || boundary.is_solid(cell)) return;
-      states[box.index(cell)][density_at] = states[box.index(filled)][density_at];
-      was_solid[box.index(cell)] = 0;
+    const CellState& filled = states[box.index(front.front())];
+    for_neighbours(front.front(), [&](const Cell& cell) {
+      if (!is_uncovered(cell)) return;
+      CellState& state = states[box.index(cell)];
+      state[density_at] = filled[density_at];
+      if (old_marks[box.index(cell)] == physics::solid_mark)
+        state[temperature_at] = filled[temperature_at];
+      old_marks[box.index(cell)] = physics::fluid_mark;
       front.push_back(cell);
     });
   }
@@ -123,6 +156,13 @@ void perturb(const FlowView& flow, const Hierarchy& blocks) {
   const Obstacles& obstacles = flow.obstacles();
   constexpr double strength = 0.15;  // about the eddy's top speed, over that of the free stream
   const Vec3 downstream = spec.free_stream_direction();
+  if (is_heated_from_below(spec)) {
+    // Off the middle, so that it has a part of every mode.
+    const Vec3& size = spec.domain.size;
+    add_eddy(blocks, size * Vec3(0.43, 0.47, 0.39), Vec3(std::min(size.x, size.y) / 5.5),
+             std::abs(spec.fluid.gravity.z) > std::abs(spec.fluid.gravity.y) ? 2 : 1,
+             0.02 * flow.reference().speed / flow.units().speed());
+  }
   if (downstream == Vec3(0)) return;
   std::mt19937 random(static_cast<unsigned>(flow.step()));
   const auto jitter = [&] { return static_cast<double>(random() % 1024) / 1024 - 0.5; };
@@ -145,14 +185,7 @@ void perturb(const FlowView& flow, const Hierarchy& blocks) {
         std::copysign(strength, jitter()) * spec.inflow.speed / flow.units().speed();
     Vec3 reach(radius);
     reach[along] = std::max(radius, body.size()[along] / 2);
-    change_cells(blocks, {centre - 2.5 * reach, centre + 2.5 * reach},
-                 [&](const BlockFlow& /*block*/, const Vec3& at, CellState& state) {
-                   // The curl of a Gaussian, which has no divergence and so makes no sound.
-                   const Vec3 r = (at - centre) / reach;
-                   const double turn = swirl * 2 * std::exp(-glm::dot(r, r));
-                   state[velocity_at] -= turn * r[across];
-                   state[velocity_at + across] += turn * r.x;
-                 });
+    add_eddy(blocks, centre, reach, across, swirl);
   }
 }
 

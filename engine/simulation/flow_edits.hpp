@@ -5,8 +5,8 @@
 
 namespace wakelab {
 
-/// The case's initial velocity and pressure, with the stress that goes with them. Throws
-/// InputError.
+/// The case's initial velocity, pressure and temperature, with the stress that goes with them.
+/// Throws InputError.
 std::vector<CellState> initial_flow(const Setup& setup, const Boundary& boundary,
                                     const Units& domain_units, const CellBox& box);
 
@@ -15,11 +15,11 @@ std::vector<CellState> initial_flow(const Setup& setup, const Boundary& boundary
 Vec3 take_out(const FlowView& flow, const Hierarchy& blocks, const AmbientPressure& pressure);
 
 /// Gives the cells that were solid and no longer are the pressure of the nearest fluid, at rest.
-/// `was_solid` covers `box`.
-void refill(const BlockFlow& block, const CellBox& box, std::vector<uint8_t> was_solid);
+/// Those that had no temperature take its too. `old_marks` covers `box`.
+void refill(const BlockFlow& block, const CellBox& box, std::vector<uint8_t> old_marks);
 
 /// Adds a weak eddy behind each body, seeded by the step. A symmetric wake would otherwise wait for
-/// rounding errors to show whether it is stable.
+/// rounding errors to show whether it is stable. A layer that is heated from below gets one too.
 void perturb(const FlowView& flow, const Hierarchy& blocks);
 
 /// Brings the fluid on the stick's way towards 1.6 times the usual speed, without making sound.

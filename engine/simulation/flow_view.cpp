@@ -21,9 +21,12 @@ std::vector<PointValue> FlowView::read(size_t block, const CellBox& box) const {
   const Grid& cells = own.block().grid;
   const std::vector<CellState> found = states(block, box);
   const AmbientPressure ambient = ambient_pressure();
-  const Vec3 lead = velocity_lead() * std::ldexp(1.0, -own.block().level);
+  const VelocityLead lead = velocity_lead(own.block().level);
   std::vector<PointValue> values(found.size());
   box.for_each([&](const Cell& cell) {
+    if (own.mark_of(cell) == physics::conductor_mark)
+      values[box.index(cell)].temperature =
+          units().celsius(found[box.index(cell)][physics::temperature_at]);
     if (own.is_solid(cell)) return;
     PointValue& value = values[box.index(cell)] = value_of(found[box.index(cell)], units(), lead);
     value.pressure += ambient.at(cells.position(cell));
@@ -39,11 +42,13 @@ std::vector<PointValue> FlowView::read(size_t block, const CellBox& box) const {
         PointValue sum;
         double count = 0;
         CellBox{first, first + 1 + cells.axes()}.for_each([&](const Cell& one) {
+          if (boundary(inner).mark_of(one) != own.mark_of(cell)) return;
           sum.add(1, finer[fine.index(one)]);
-          count += boundary(inner).is_solid(one) ? 0 : 1;
+          ++count;
         });
-        values[box.index(cell)] = {};
-        if (count > 0 && !own.is_solid(cell)) values[box.index(cell)].add(1 / count, sum);
+        values[box.index(cell)] = {.temperature =
+                                       count > 0 ? 0 : values[box.index(cell)].temperature};
+        if (count > 0) values[box.index(cell)].add(1 / count, sum);
       });
     }
   }
@@ -61,16 +66,17 @@ bool FlowView::is_solid(const Cell& cell) const {
 PointValue FlowView::value_at(const Vec3& position) const {
   const size_t block = block_around({position, position});
   PointValue sum;
-  for (const auto& [cell, weight] : probe_weights(position, boundary(block), obstacles()))
+  for (const auto& [cell, weight, conducts] : probe_weights(position, boundary(block), obstacles()))
     sum.add(weight, read(block, {cell, cell + 1})[0]);
   return sum;
 }
 
 /// Finer blocks draw over coarser ones.
-bool FlowView::sample(const Cell& first, int stride, const Cell& size,
-                      const DisplayTarget& target) const {
+bool FlowView::sample(const Cell& first, int stride, const Cell& size, const DisplayTarget& target,
+                      Scalar scalar) const {
   const Grid finest = finest_grid();
-  const AmbientPressure ambient = ambient_pressure();
+  const bool shows_heat = scalar == Scalar::temperature;
+  const AmbientPressure ambient = shows_heat ? AmbientPressure{} : ambient_pressure();
   for (const BlockFlow& flow : hierarchy_->flows() | std::views::drop(hierarchy_->base())) {
     const CellBox inside = finest.cells_of(flow.block().bounds()) + -first;
     const CellBox part = CellBox{ceil_div(glm::max(inside.low, 0), Cell(stride)),
@@ -84,10 +90,11 @@ bool FlowView::sample(const Cell& first, int stride, const Cell& size,
         as_vector(part.size()),
         spec().finest_level() - flow.level(),
         static_cast<float>(units().speed()),
-        static_cast<float>(units().pressure()),
-        as_vector(glm::vec3(-velocity_lead() * std::ldexp(1.0, -flow.level()))),
+        static_cast<float>(shows_heat ? units().kelvin : units().pressure()),
+        as_vector(glm::vec3(-velocity_lead(flow.level()).uniform)),
         static_cast<float>(ambient.at(finest.position(first)) - ambient.level),
-        as_vector(glm::vec3(ambient.gradient * (stride * finest.spacing)))};
+        as_vector(glm::vec3(ambient.gradient * (stride * finest.spacing))),
+        shows_heat ? 1 : 0};
     if (!part.empty() && !flow.solver->draw(request, target)) return false;
   }
   (*hierarchy_)[0].solver->finish_drawing(CellBox{Cell(0), size}.count(), target);

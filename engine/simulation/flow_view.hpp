@@ -16,6 +16,9 @@ struct FlowState {
   std::optional<AmbientPressure> surplus = {};
 };
 
+/// What a sample holds besides the velocity.
+enum class Scalar { pressure, temperature };
+
 /// What pictures, instruments and files see of a simulation. Nothing here changes the flow.
 class FlowView {
  public:
@@ -65,8 +68,15 @@ class FlowView {
   /// Steps that take a fraction of a second, for a caller that must look up now and then.
   [[nodiscard]] int64_t brief_batch() const;
 
-  /// Half the last step's force: a stored velocity less this is the velocity of the fluid.
-  [[nodiscard]] Vec3 velocity_lead() const { return control_.last_force / 2.0; }
+  [[nodiscard]] VelocityLead velocity_lead(int level = 0) const {
+    const double half = std::ldexp(0.5, -level);
+    return {half * control_.last_force, half * units().kelvin * control_.last_buoyancy};
+  }
+  /// The least and the greatest that the case sets or the cells have lately held.
+  [[nodiscard]] Vec2 temperature_range() const { return control_.temperatures.range(); }
+  [[nodiscard]] bool limits_buoyancy() const {
+    return control_.temperatures.limits_buoyancy(*setup_, units());
+  }
   [[nodiscard]] AmbientPressure ambient_pressure() const {
     return control_.ambient_pressure(*setup_);
   }
@@ -92,8 +102,8 @@ class FlowView {
   }
   [[nodiscard]] int64_t healthy_step() const { return healthy_step_; }
 
-  /// Velocity and pressure in SI units, x fastest; zero in solid cells. A cell that is deep under
-  /// finer ones gives their mean.
+  /// In SI units, x fastest; zero in solid cells, but for the temperature of those that conduct. A
+  /// cell that is deep under finer ones gives their mean.
   [[nodiscard]] std::vector<PointValue> read(size_t block, const CellBox& box) const;
   /// The same for cells of the domain.
   [[nodiscard]] std::vector<PointValue> read(const CellBox& box) const;
@@ -105,9 +115,9 @@ class FlowView {
   /// As a probe there would read it.
   [[nodiscard]] PointValue value_at(const Vec3& position) const;
   /// Writes every `stride`-th cell of the finest grid, with its pressure less the ambient level.
-  /// False if the solver cannot reach the target.
+  /// A temperature is less the ambient one. False if the solver cannot reach the target.
   [[nodiscard]] bool sample(const Cell& first, int stride, const Cell& size,
-                            const DisplayTarget& target) const;
+                            const DisplayTarget& target, Scalar scalar = Scalar::pressure) const;
 
   [[nodiscard]] FlowState state(Keep keep) const {
     return {setup_, control_, monitors_, hierarchy_->state(keep)};

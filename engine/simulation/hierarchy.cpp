@@ -15,6 +15,8 @@ std::vector<CellBox> left_bare(CellBox cells, const Block& block, const Blocks& 
   return boxes;
 }
 
+bool is_heat(int k) { return k == physics::heat_at || k == physics::heat_to_solids_at; }
+
 }  // namespace
 
 Hierarchy::Hierarchy(const Setup& setup, const Control& control, std::shared_ptr<Kernels> kernels)
@@ -160,7 +162,9 @@ void Hierarchy::advance(int64_t first, int64_t count,
       for (CellState state : all.subspan(all.size() / count * n + start, length)) {
         // To the lead of level 0.
         for (int axis = 0; axis < 3; ++axis)
-          state[physics::velocity_at + axis] += own.fluid.force[axis] * ((1 << level) - 1) / 2;
+          state[physics::velocity_at + axis] +=
+              physics::force_on(own.fluid, state[physics::temperature_at])[axis] *
+              ((1 << level) - 1) / 2;
         readings.probe_cells.push_back(state);
       }
     }
@@ -188,7 +192,8 @@ void Hierarchy::step(size_t block, int64_t from, int64_t to, const Setup& setup,
 /// A finer level adds the mean of its steps, and a coarser one its last.
 void Hierarchy::add_sums(size_t block, int64_t first, Readings& readings) {
   const int level = blocks_[block].level;
-  const size_t width = physics::first_body_accumulator + flows_[block]->boundary->group_count();
+  const size_t owners = physics::first_body_accumulator + flows_[block]->boundary->group_count();
+  const size_t width = flows_[block]->boundary->accumulator_count();
   const double volume = std::ldexp(1, -level * blocks_[block].grid.dimension());
   const double force = std::ldexp(volume, std::min(level, 0));
   std::span<const Accumulator> left = readings_[block].accumulators;
@@ -202,10 +207,15 @@ void Hierarchy::add_sums(size_t block, int64_t first, Readings& readings) {
         left = left.subspan(width);
         sums[0][physics::limited_mass_at] += volume * last[0][physics::limited_mass_at];
       }
-      for (size_t body = physics::first_body_accumulator; body < width; ++body) {
+      for (size_t body = physics::first_body_accumulator; body < owners; ++body) {
         for (int k = 0; k < physics::accumulator_size; ++k)
           sums[body][k] +=
               std::ldexp(force * last[body][k], k / 3 == physics::torque_at / 3 ? -level : 0);
+      }
+      // Heat goes with a gradient, which has a cell's length in it.
+      for (size_t owner = owners; owner < width; ++owner) {
+        for (int k = 0; k <= physics::heat_to_solids_at; ++k)
+          sums[owner][k] += std::ldexp(force * last[owner][k], is_heat(k) ? level : 0);
       }
     }
     for (int side = 0; side < physics::side_count && block == 0; ++side)
@@ -219,8 +229,8 @@ physics::Reduction Hierarchy::reduce() const {
     physics::Reduction own = flow.solver->reduce();
     const double share =
         flow.level() < 0 ? 0 : std::ldexp(1, -flow.level() * flow.grid().dimension());
-    for (double* sum :
-         {&own.cells, &own.density_sum, &own.density_squared_sum, &own.speed_squared_sum})
+    for (double* sum : {&own.cells, &own.density_sum, &own.density_squared_sum,
+                        &own.speed_squared_sum, &own.temperature_sum})
       *sum *= share;
     all.merge(own);
   }
@@ -230,8 +240,12 @@ physics::Reduction Hierarchy::reduce() const {
 void Hierarchy::rescale(const physics::Rescaling<double>& change, const Ranges& ranges) {
   for (BlockFlow& flow : flows()) {
     flow.solver->rescale(change, ranges);
-    for (Accumulator& sums : flow.last_sums | std::views::drop(physics::first_body_accumulator)) {
-      for (double& sum : sums.items) sum *= change.time_step_ratio * change.time_step_ratio;
+    const size_t owners = physics::first_body_accumulator + flow.boundary->group_count();
+    for (size_t n = physics::first_body_accumulator; n < flow.last_sums.size(); ++n) {
+      for (int k = 0; k < physics::accumulator_size; ++k)
+        flow.last_sums[n][k] *= n < owners ? change.time_step_ratio * change.time_step_ratio
+                                : k == physics::heated_area_at ? 1
+                                                               : change.temperature_ratio;
     }
   }
 }

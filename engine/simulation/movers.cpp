@@ -266,6 +266,7 @@ MoverFields Movers::fields(const Setup& setup, int level) const {
                           as_vector(field.size),
                           static_cast<float>(1 / field.spacing),
                           mover.body->index(),
+                          mover.body->members[0].id,
                           {{as_vector(axes[0]), as_vector(axes[1]), as_vector(axes[2])}}});
     all.distances.insert(all.distances.end(), field.samples.begin(), field.samples.end());
   }
@@ -311,7 +312,7 @@ bool Movers::has_same_bands(const Movers& other) const {
 
 bool Movers::has_same_fields(const Movers& other) const {
   const auto field = [](const Mover& m) {
-    return std::pair(m.body->fields.get(), m.body->index());
+    return std::tuple(m.body->fields.get(), m.body->index(), m.body->members[0].id);
   };
   return std::ranges::equal(movers_, other.movers_, {}, field, field);
 }

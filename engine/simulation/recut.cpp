@@ -42,9 +42,10 @@ class BlockCut {
   BlockCut(BlockFlow& flow, std::span<const Box> changes)
       : flow_(flow), regions_(flow.boundary->affected_cells(changes)) {
     for (const CellBox& region : regions_) {
-      auto& marks = was_solid_.emplace_back();
-      region.for_each(
-          [&](const Cell& cell) { marks.push_back(flow.boundary->is_solid(cell) ? 1 : 0); });
+      auto& marks = old_marks_.emplace_back();
+      region.for_each([&](const Cell& cell) {
+        marks.push_back(static_cast<uint8_t>(flow.boundary->mark_of(cell)));
+      });
     }
   }
 
@@ -66,13 +67,13 @@ class BlockCut {
     if (fresh_) std::swap(flow_.boundary, fresh_);
     fresh_ ? flow_.solver->set_boundary(*flow_.boundary) : flow_.solver->update_boundary(regions_);
     for (size_t r = 0; r < regions_.size(); ++r)
-      refill(flow_, regions_[r], std::move(was_solid_[r]));
+      refill(flow_, regions_[r], std::move(old_marks_[r]));
   }
 
  private:
   BlockFlow& flow_;
   std::vector<CellBox> regions_;
-  std::vector<std::vector<uint8_t>> was_solid_;
+  std::vector<std::vector<uint8_t>> old_marks_;
   std::unique_ptr<Boundary> fresh_;
 };
 
@@ -84,7 +85,8 @@ void recut(Hierarchy& blocks, const Aim& before, const Aim& next) {
   const bool new_inlets = next.control.inflow.shape_time != before.control.inflow.shape_time ||
                           next.setup.inlets != before.setup.inlets;
   if (!new_sides && !new_inlets &&
-      (!is_edit || next.setup.spec.bodies == before.setup.spec.bodies) &&
+      (!is_edit || (next.setup.spec.bodies == before.setup.spec.bodies &&
+                    next.setup.spec.heat == before.setup.spec.heat)) &&
       next.control.jets == before.control.jets &&
       next.control.movers.has_same_bands(before.control.movers))
     return;

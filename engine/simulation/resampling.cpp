@@ -7,20 +7,24 @@
 namespace wakelab {
 namespace {
 
-/// Trilinear, over fluid cells only.
+constexpr int value_count = physics::temperature_at + 1;  // the offsets start afresh
+
+/// Trilinear, over the cells that have each value.
 CellState interpolate(const CellBox& box, const std::vector<CellState>& states, const Vec3& at) {
   const Cell base(glm::floor(at));
   CellState sum{};
-  double total = 0;
+  CellState totals{};
   (CellBox{base, base + 2} & box).for_each([&](const Cell& cell) {
     const Vec3 nearness = 1.0 - glm::abs(at - Vec3(cell));
     const double weight = nearness.x * nearness.y * nearness.z;
-    if (std::isnan(states[box.index(cell)][physics::density_at])) return;
-    total += weight;
-    for (int k = 0; k < physics::moment_count(3); ++k)
-      sum[k] += weight * states[box.index(cell)][k];
+    const CellState& state = states[box.index(cell)];
+    for (int k = 0; k < value_count; ++k) {
+      if (std::isnan(state[k == physics::temperature_at ? k : physics::density_at])) continue;
+      totals[k] += weight;
+      sum[k] += weight * state[k];
+    }
   });
-  for (double& value : sum.items) value = total > 0 ? value / total : 0;
+  for (int k = 0; k < value_count; ++k) sum[k] = totals[k] > 0 ? sum[k] / totals[k] : 0;
   return sum;
 }
 
@@ -35,13 +39,14 @@ CellState within_limits(CellState state) {
   return state;
 }
 
-/// Of whole rows. A solid cell's density is NaN.
+/// Of whole rows. A solid cell's density is NaN, and so is its temperature unless it conducts.
 std::vector<CellState> read_rows(const LatticeState& lattice, const Scheme& scheme,
                                  const CellBox& box) {
   const auto [values, solid] = lattice.cells->rows(box);
   std::vector<CellState> states = decode(scheme, lattice.ranges, values);
   for (size_t n = 0; n < states.size(); ++n) {
     if (solid[n] != 0) states[n][physics::density_at] = std::nan("");
+    if (solid[n] == physics::solid_mark) states[n][physics::temperature_at] = std::nan("");
   }
   return states;
 }
@@ -74,7 +79,8 @@ void resample_box(const FlowState& from, const Block& own, const LatticeState& l
     }
     std::vector<CellState> old_states = read_rows(lattice, from.setup->spec.scheme(), source);
     source.for_each([&](const Cell& cell) {
-      if (!sound.contains(cell)) old_states[source.index(cell)][physics::density_at] = std::nan("");
+      if (!sound.contains(cell))
+        std::ranges::fill(old_states[source.index(cell)].items, std::nan(""));
     });
     std::vector<CellState> states(box.count());
     tbb::parallel_for(box.low.y, box.high.y, [&](int y) {
@@ -85,6 +91,9 @@ void resample_box(const FlowState& from, const Block& own, const LatticeState& l
             state[physics::density_at] *= speed * speed;
             for (int k = physics::velocity_at; k < physics::moment_count(3); ++k)
               state[k] *= k < physics::stress_at(3) ? speed : strain;
+            if (from.setup->spec.heat)
+              state[physics::temperature_at] =
+                  to.temperature_of(units.celsius(state[physics::temperature_at]));
             state = within_limits(state);
           });
     });

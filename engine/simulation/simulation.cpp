@@ -12,13 +12,13 @@ namespace {
 constexpr int64_t reduction_interval = 4 * control_interval;
 
 bool has_initial_flow(const Case& spec) {
-  return spec.initial.velocity || !spec.initial.pressure.is_zero();
+  return spec.initial.velocity || !spec.initial.pressure.is_zero() || spec.initial.temperature;
 }
 
 /// Whether averages may run on from one into the other.
 bool measure_alike(const Setup& a, const Setup& b) {
   const auto measured = [](const Case& c) {
-    return std::tie(c.bodies, c.sides, c.inflow, c.fluid, c.probes, c.reference);
+    return std::tie(c.bodies, c.sides, c.inflow, c.fluid, c.heat, c.probes, c.reference);
   };
   return measured(a.spec) == measured(b.spec) && a.ambient == b.ambient &&
          !differ_in_reynolds(a.reference, b.reference);
@@ -64,21 +64,22 @@ void Simulation::apply_controls() {
   // Measure.
   if (step() % (control_interval << -blocks()[0].level) == 0) {
     control_.outlets.update_means(
-        std::span(readings_.accumulators)
-            .last(physics::first_body_accumulator + obstacles().groups().size()));
+        std::span(readings_.accumulators).last(boundary(0).accumulator_count()));
   }
-  physics::Rescaling<double> change{1, 0};
+  double density_shift = 0;
   if (step() % reduction_interval == 0) {
     check_health();
     monitors_.take_reduction(time(), reduction_, units());
-    change.density_shift = control_.take_reduction(*setup_, reduction_);
+    density_shift = control_.take_reduction(*setup_, reduction_);
   }
   // Choose the time step, and the jets, bands and inlets for the steps until the next control.
   Control next = control_;
-  change.time_step_ratio = next.adjust(*setup_);
+  const double ratio = next.adjust(*setup_);
+  physics::Rescaling<double> change = temperature_change(units(), next.clock.units);
+  change.time_step_ratio = ratio;
+  change.density_shift = density_shift;
   commit(setup_, std::move(next));
   // Bring the cells to that time step.
-  reduction_ = rescaled(reduction_, change.time_step_ratio);
   fit_ranges(change);
   const bool is_left_alone = time() - monitors_.unchanged_since() > reference().passing_time() / 2;
   if (has_arrived() && is_left_alone && std::exchange(control_.needs_perturbing, false))
@@ -88,7 +89,8 @@ void Simulation::apply_controls() {
 void Simulation::fit_ranges(const physics::Rescaling<double>& change) {
   const Ranges& now = (*hierarchy_)[0].solver->ranges();
   const Ranges ranges = control_.ranges_needed(*setup_, now);
-  if (change.time_step_ratio != 1 || change.density_shift != 0 || ranges != now)
+  reduction_ = rescaled(reduction_, change);
+  if (change != physics::Rescaling<double>{1, 0} || ranges != now)
     hierarchy_->rescale(change, ranges);
 }
 
@@ -107,7 +109,9 @@ void Simulation::update(const Case& spec, bool glide) {
   const auto setup = std::make_shared<Setup>(spec, obstacles(), setup_->inlets);
   Control control = control_;
   control.retarget(*before, *setup, glide);
+  const physics::Rescaling<double> change = temperature_change(units(), control.clock.units);
   commit(setup, std::move(control));
+  if (change != physics::Rescaling<double>{1, 0}) fit_ranges(change);
   if (measure_alike(*setup, *before)) return;
   monitors_.retarget(*setup, time());
   place_probes();
@@ -165,6 +169,10 @@ void Simulation::start() {
 void Simulation::take_stock() {
   control_.reduction = reduction_ = hierarchy_->reduce();
   control_.closed_density = reduction_.mean_density();
+  const Units before = units();
+  control_.temperatures.take_reduction(reduction_, before);
+  control_.temperatures.fit(*setup_, control_.clock.units);
+  if (units().kelvin != before.kelvin) fit_ranges(temperature_change(before, units()));
   healthy_step_ = step();
   monitors_.retarget(*setup_, time());
   place_probes();

@@ -1,6 +1,7 @@
 #include "engine/simulation/time_step.hpp"
 
 #include <algorithm>
+#include "engine/physics/heat.hpp"
 
 namespace wakelab {
 namespace {
@@ -22,8 +23,12 @@ double diffusion_limit(const Case& spec) {
 
 double usual_time_step(const Case& spec, const Reference& reference) {
   const double spacing = grid_of(spec.domain).spacing;
-  return std::min(spec.solver.lattice_speed * spacing / reference.stepping_speed(),
-                  diffusion_limit(spec) / reference.viscosity);
+  const double conducting = reference.heat
+                                ? physics::max_diffusivity * spacing *
+                                      finest_grid_of(spec).spacing / reference.heat->diffusivity
+                                : infinity;
+  return std::min({spec.solver.lattice_speed * spacing / reference.stepping_speed(),
+                   diffusion_limit(spec) / reference.viscosity, conducting});
 }
 
 void TimeStepController::respond_to(const Setup& setup, const Clock& clock, double peak_speed,

@@ -30,7 +30,8 @@ struct Clock {
 };
 
 /// Of level 0: dt = dx min(lattice_speed / U, dx_finest / 6 nu), with U the pacing or the signal
-/// speed, whichever is higher. The second term keeps every relaxation time at most 1.
+/// speed, whichever is higher. The second term keeps every relaxation time at most 1. With heat,
+/// dt is also at most dx dx_finest / 8 alpha.
 double usual_time_step(const Case& spec, const Reference& reference);
 
 /// Moves the time step and the viscosity towards their targets, slowly enough to make no shock.

@@ -72,7 +72,7 @@ TEST(Robustness, the_cells_that_a_periodic_image_leaves_are_filled_with_fluid_at
   scene.sides[2] = scene.sides[3] = {SideKind::wall};
   simulation.update(scene);
   for (const PointValue& value : simulation.read({{12, 20, 0}, {17, 24, 1}}))
-    EXPECT_EQ(value.velocity, -simulation.velocity_lead() * simulation.units().speed());
+    EXPECT_EQ(value.velocity, -simulation.velocity_lead().uniform * simulation.units().speed());
 }
 
 TEST(Robustness, a_spinning_body_may_touch_a_wall) {
