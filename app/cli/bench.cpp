@@ -110,7 +110,7 @@ int bench_command(const CommonOptions& common, const BenchOptions& options) {
       scenes.empty() ? choose_device(common.device) : choose_device(common.device, scenes[0]);
   const double copy_rate = device.backend->copy_bandwidth(device);
   if (!common.json) {
-    fmt::print("{}; copy {:.1f} GB/s\n{:<26}{:<19}{:>9}{:>9}{:>8}  kernel\n", device.label,
+    fmt::print("{}; copy {:.1f} GB/s\n{:<37}{:<19}{:>9}{:>9}{:>8}  kernel\n", device.label,
                copy_rate / 1e9, "scheme", "grid", "MLUPS", "x limit", "B/cell");
   }
   Json rows = Json::array();
@@ -144,7 +144,7 @@ int bench_command(const CommonOptions& common, const BenchOptions& options) {
     rows.back().update(kernel_json(build));
     if (options.picture) add_picture_times(run, options, rows.back());
     if (common.json) continue;
-    fmt::print("{:<26}{:<19}{:>9.0f}{:>9.2f}{:>8.1f}  {}{}\n", scheme.label(),
+    fmt::print("{:<37}{:<19}{:>9.0f}{:>9.2f}{:>8.1f}  {}{}\n", scheme.label(),
                run.flow().grid().label(), mlups, ratio, bytes_per_cell, text_of(build.variant),
                work.device.is_gpu
                    ? fmt::format(", {} in {:.0f} ms", build.cached ? "loaded" : "built",

@@ -36,20 +36,62 @@ Json levels_json(const FlowView& flow) {
   return levels;
 }
 
+void add_statistics(const Series& series, std::span<const Quantity> quantities,
+                    const RunResult& result, Json& json) {
+  for (size_t channel = 0; channel < quantities.size(); ++channel) {
+    if (quantities[channel].dimension > result.flow.grid().dimension()) continue;
+    const Statistics s = statistics_of(series, channel, result);
+    json[std::string(quantities[channel].key)] = {{"last", series.last()[channel]},
+                                                  {"mean", s.mean},
+                                                  {"min", s.min},
+                                                  {"max", s.max},
+                                                  {"rms", s.rms}};
+  }
+}
+
 Json loads_json(const Series& body, double volume, const RunResult& result) {
   Json json{
       {"volume", volume},
       {"strouhal", json_of(strouhal_number(body, result.average_from, result.flow.reference()))}};
-  for (size_t channel = 0; channel < body_quantities.size(); ++channel) {
-    if (body_quantities[channel].dimension > result.flow.grid().dimension()) continue;
-    const Statistics s = statistics_of(body, channel, result);
-    json[std::string(body_quantities[channel].key)] = {{"last", body.last()[channel]},
-                                                       {"mean", s.mean},
-                                                       {"min", s.min},
-                                                       {"max", s.max},
-                                                       {"rms", s.rms}};
-  }
+  add_statistics(body, body_quantities, result, json);
   return json;
+}
+
+void add_heat(const RunResult& result, const HeatScales& scales, Json& json) {
+  const FlowView& flow = result.flow;
+  const HeatMonitors& heat = flow.monitors().heat();
+  const std::span reported = std::span(heat_quantities).first(heat_to_fluid);
+  for (const Series& body : heat.bodies())
+    add_statistics(body, reported, result, json["bodies"][body.name()]);
+  for (const Series& side : heat.sides())
+    add_statistics(side, reported, result, json["sides"][side.name()]);
+  for (const Series& probe : flow.monitors().probes())
+    json["probes"][probe.name()]["temperature"] =
+        statistics_of(probe, probe_temperature, result).mean;
+  json["rayleigh"] = scales.rayleigh;
+  json["prandtl"] = scales.prandtl;
+  json["reference"]["diffusivity"] = scales.diffusivity;
+  json["reference"]["temperature_difference"] = scales.difference;
+  const physics::Reduction& all = flow.reduction();
+  json["temperature"] = {
+      {"min", flow.units().celsius(all.coldest)},
+      {"mean", flow.units().celsius(all.temperature_sum / std::max(all.cells, 1.0))},
+      {"max", flow.units().celsius(all.hottest)}};
+}
+
+/// Of the sides and bodies that give or take any.
+std::string heat_text(const RunResult& result) {
+  const HeatMonitors& heat = result.flow.monitors().heat();
+  std::string text;
+  for (const auto* list : {&heat.bodies(), &heat.sides()}) {
+    for (const Series& one : *list) {
+      if (const double watts = statistics_of(one, heat_flow, result).mean; watts != 0)
+        text += fmt::format("  {}: heat {:.5g} W{}, Nu {:.4f}\n", one.name(), watts,
+                            result.flow.grid().dimension() == 2 ? "/m" : "",
+                            statistics_of(one, nusselt, result).mean);
+    }
+  }
+  return text;
 }
 
 std::string loads_text(const Series& body, const RunResult& result) {
@@ -116,6 +158,7 @@ Json summary_of(const RunResult& result) {
                                  dimension)},
         {"pressure", statistics_of(probe, probe_pressure, result).mean}};
   }
+  if (reference.heat) add_heat(result, *reference.heat, json);
   const physics::Reduction& reduction = flow.reduction();
   json["kinetic_energy"] = reduction.speed_squared_sum / std::max(reduction.cells, 1.0) *
                            std::pow(flow.units().speed(), 2) / 2;
@@ -146,15 +189,22 @@ std::string summary_text(const RunResult& result) {
       reference.length, reference.speed,
       is_3d ? fmt::format("; area {:.6g} m^2", reference.area) : "");
   const Monitors& monitors = flow.monitors();
-  if (!monitors.bodies().empty() || !monitors.probes().empty())
+  if (const auto& heat = reference.heat)
+    text += fmt::format("Pr {:.4g}, Ra {:.4g}\n", heat->prandtl, heat->rayleigh);
+  if (!monitors.bodies().empty() || !monitors.probes().empty() || reference.heat)
     text += fmt::format("Means from t = {:.6g} s:\n", result.average_from);
   for (const Series& body : monitors.bodies()) text += loads_text(body, result);
   if (monitors.bodies().size() > 1) text += loads_text(monitors.total(), result);
+  text += heat_text(result);
   for (const Series& probe : monitors.probes()) {
     const Vec3 u = mean_velocity(probe, result);
-    text += fmt::format("  {}: velocity ({:.5g}, {:.5g}{}) m/s, pressure {:.5g} Pa\n", probe.name(),
-                        u.x, u.y, is_3d ? fmt::format(", {:.5g}", u.z) : "",
-                        statistics_of(probe, probe_pressure, result).mean);
+    text += fmt::format(
+        "  {}: velocity ({:.5g}, {:.5g}{}) m/s, pressure {:.5g} Pa{}\n", probe.name(), u.x, u.y,
+        is_3d ? fmt::format(", {:.5g}", u.z) : "",
+        statistics_of(probe, probe_pressure, result).mean,
+        reference.heat
+            ? fmt::format(", {:.5g} °C", statistics_of(probe, probe_temperature, result).mean)
+            : "");
   }
   if (!result.readings.empty()) text += "At the end:\n";
   for (const Reading& reading : result.readings) {

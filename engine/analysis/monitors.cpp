@@ -2,24 +2,11 @@
 
 #include <cmath>
 #include <numbers>
-#include <unordered_map>
 #include <utility>
+#include "engine/solver/convert.hpp"
 
 namespace wakelab {
 namespace {
-
-template <class Parts>
-void match_series(std::vector<Series>& series, const Parts& parts, size_t channels) {
-  std::vector<Series> matched;
-  matched.reserve(parts.size());
-  std::unordered_map<std::string, Series*> by_name;
-  for (Series& one : series) by_name[one.name()] = &one;
-  for (const auto& part : parts) {
-    Series* known = by_name[part.name];
-    matched.push_back(known != nullptr ? std::move(*known) : Series(part.name, channels));
-  }
-  series = std::move(matched);
-}
 
 Vec3 vector_at(const Accumulator& accumulator, int at) {
   return {accumulator[at], accumulator[at + 1], accumulator[at + 2]};
@@ -27,10 +14,12 @@ Vec3 vector_at(const Accumulator& accumulator, int at) {
 
 }  // namespace
 
-PointValue value_of(const CellState& state, const Units& units, const Vec3& lead) {
+PointValue value_of(const CellState& state, const Units& units, const VelocityLead& lead) {
   const Vec3 stored(state[physics::velocity_at], state[physics::velocity_at + 1],
                     state[physics::velocity_at + 2]);
-  return {(stored - lead) * units.speed(), state[physics::density_at] * units.pressure()};
+  const double temperature = state[physics::temperature_at];
+  return {(stored - lead.uniform - temperature * lead.buoyant) * units.speed(),
+          state[physics::density_at] * units.pressure(), units.celsius(temperature)};
 }
 
 void Monitors::retarget(const Setup& setup, double time) {
@@ -44,6 +33,7 @@ void Monitors::retarget(const Setup& setup, double time) {
   drag_direction_ = spec.drag_direction();
   match_series(bodies_, obstacles.groups(), body_quantities.size());
   match_series(probes_, spec.probes, probe_quantities.size());
+  heat_.retarget(setup);
   if (recent_only_) keep_only_recent();
 
   last_loads_.assign(bodies_.size(), std::nullopt);
@@ -80,9 +70,10 @@ void Monitors::take(const Batch& batch, const Listener& listener) {
   const int steps_per_sample =
       2 * static_cast<int>(std::clamp(seconds / batch.units.seconds / 80, 1.0, 8.0));
 
-  const size_t per_step = physics::first_body_accumulator + bodies_.size();
+  const size_t owners = physics::first_body_accumulator + bodies_.size();
+  const size_t per_step = readings.accumulators.size() / inputs.size();
   auto probe_cell = readings.probe_cells.begin();
-  Vec3 lead = batch.velocity_lead;
+  VelocityLead lead = batch.velocity_lead;
   for (size_t n = 0; n < inputs.size(); ++n) {
     const double time = batch.time + static_cast<double>(n) * batch.units.seconds;
     for (int m = 0; m < std::ssize(batch.movers); ++m) {
@@ -97,17 +88,22 @@ void Monitors::take(const Batch& batch, const Listener& listener) {
           place.turn * place.jet;
     }
 
-    take_loads(time, batch.units, batch.ambient[n].gradient,
-               std::span(readings.accumulators).subspan(n * per_step, per_step), steps_per_sample);
+    const std::span sums = std::span(readings.accumulators).subspan(n * per_step, per_step);
+    take_loads(time, batch.units, batch.ambient[n].gradient, sums, steps_per_sample);
+    heat_.take(time, batch.units, sums.subspan(owners), steps_per_sample);
     for (size_t p = 0; p < probes_.size(); ++p) {
-      PointValue sum{Vec3(0),
-                     batch.probe_weights[p].empty() ? 0 : batch.ambient[n].at(probe_places_[p])};
-      for (const CellWeight& cell : batch.probe_weights[p])
-        sum.add(cell.weight, value_of(*probe_cell++, batch.units, lead));
-      probes_[p].add(time, std::array{sum.velocity.x, sum.velocity.y, sum.velocity.z, sum.pressure},
-                     steps_per_sample);
+      PointValue sum;
+      for (const auto& [cell, weight, conducts] : batch.probe_weights[p]) {
+        PointValue value = value_of(*probe_cell++, batch.units, lead);
+        value.pressure += batch.ambient[n].at(probe_places_[p]);
+        sum.add(weight, conducts ? PointValue{.temperature = value.temperature} : value);
+      }
+      probes_[p].add(
+          time,
+          std::array{sum.velocity.x, sum.velocity.y, sum.velocity.z, sum.pressure, sum.temperature},
+          steps_per_sample);
     }
-    lead = Vec3(inputs[n].fluid.force[0], inputs[n].fluid.force[1], inputs[n].fluid.force[2]) / 2.0;
+    lead = {as_vec3(inputs[n].fluid.force) / 2.0, as_vec3(inputs[n].fluid.heat.buoyancy) / 2.0};
     if (listener) listener(batch.step + static_cast<int64_t>(n), time);
   }
   // A body that has come to rest is a mover no longer.
@@ -177,12 +173,14 @@ void Monitors::take_reduction(double time, const physics::Reduction& reduction,
                               const Units& units) {
   const double mean = reduction.speed_squared_sum / std::max(reduction.cells, 1.0);
   energy_.add(time, std::array{mean * std::pow(units.speed() / reference_.speed, 2)}, 1);
+  heat_.take_reduction(time, reduction, units);
 }
 
 void Monitors::keep_only_recent() {
   recent_only_ = true;
   for (Series* series : {&total_, &energy_}) series->keep_only_recent();
   for (auto* group : {&bodies_, &probes_}) std::ranges::for_each(*group, &Series::keep_only_recent);
+  heat_.keep_only_recent();
 }
 
 void Monitors::serialize(Archive archive) {
@@ -194,6 +192,7 @@ void Monitors::serialize(Archive archive) {
     probes_[n].serialize(archive.under("probe" + std::to_string(n)));
   total_.serialize(archive.under("total"));
   energy_.serialize(archive.under("energy"));
+  heat_.serialize(archive.under("heat"));
   archive("state", inflow_delivered_, unchanged_since_);
   archive("limiter", limited_mass_);
 }

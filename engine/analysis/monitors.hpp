@@ -3,6 +3,7 @@
 #include <functional>
 #include <glm/mat3x3.hpp>
 
+#include "engine/analysis/heat_monitors.hpp"
 #include "engine/analysis/probe_weights.hpp"
 #include "engine/analysis/quantities.hpp"
 #include "engine/analysis/series.hpp"
@@ -15,15 +16,22 @@ namespace wakelab {
 struct PointValue {
   Vec3 velocity{0};
   double pressure = 0;
+  double temperature = 0;
 
   void add(double weight, const PointValue& other) {
     velocity += weight * other.velocity;
     pressure += weight * other.pressure;
+    temperature += weight * other.temperature;
   }
 };
 
-/// `lead` is as in FlowView::velocity_lead.
-PointValue value_of(const CellState& state, const Units& units, const Vec3& lead);
+/// Half the last step's force, in lattice units: a stored velocity less this is the fluid's.
+struct VelocityLead {
+  Vec3 uniform{0};
+  Vec3 buoyant{0};  // at a temperature of 1
+};
+
+PointValue value_of(const CellState& state, const Units& units, const VelocityLead& lead);
 
 /// Turns a solver's readings into series in SI units, and keeps them.
 class Monitors {
@@ -36,7 +44,7 @@ class Monitors {
     int64_t step;
     double time;
     const Units& units;
-    Vec3 velocity_lead;
+    VelocityLead velocity_lead;
     std::span<const StepInputs> inputs;
     std::span<const AmbientPressure> ambient;  // in each step
     std::span<const int> movers;               // the group of each pose in the inputs
@@ -64,6 +72,7 @@ class Monitors {
   /// One channel: the mean of the speed squared, over the reference speed squared.
   [[nodiscard]] const Series& energy() const { return energy_; }
 
+  [[nodiscard]] const HeatMonitors& heat() const { return heat_; }
   /// By a group; 0 if nothing could buoy it.
   [[nodiscard]] double displaced_volume(size_t group) const {
     return places_[group].displaced.volume;
@@ -111,6 +120,7 @@ class Monitors {
   std::vector<Series> probes_;
   Series total_{"total", body_quantities.size()};
   Series energy_{"energy", 1};
+  HeatMonitors heat_;
   double inflow_delivered_ = 1;
   double limited_mass_ = 0;
   double unchanged_since_ = 0;

@@ -29,7 +29,13 @@ std::vector<CellWeight> probe_weights(const Vec3& at, const Boundary& boundary,
     if (obstacle.solid->bounds().distance(at) < (fit_radius + 1) * grid.spacing)
       near.push_back(obstacle.solid.get());
   }
+  const bool conducts = std::ranges::any_of(obstacles.all(), [&](const Obstacle& obstacle) {
+    return obstacle.conducts() && !boundary.moves(obstacle.group) &&
+           obstacle.solid->distance(at) < -grid.spacing / 4;
+  });
   const auto in_sight = [&](const Cell& cell) {
+    if (conducts)
+      return boundary.mark_of(cell) == physics::conductor_mark && boundary.is_sound(cell);
     const Vec3 from = grid.position(cell);
     return !boundary.is_solid(cell) && boundary.is_sound(cell) &&
            std::ranges::all_of(near, [&](const Solid* solid) {
@@ -48,7 +54,7 @@ std::vector<CellWeight> probe_weights(const Vec3& at, const Boundary& boundary,
     const Vec3 nearness = 1.0 - glm::abs(point - Vec3(cell));
     const double weight = nearness.x * nearness.y * nearness.z;
     if (weight == 0 || !in_sight(cell)) return;
-    cells.push_back({cell, weight});
+    cells.push_back({cell, weight, conducts});
     total += weight;
   });
   if (total > 1 - 1e-9) return cells;
@@ -56,7 +62,7 @@ std::vector<CellWeight> probe_weights(const Vec3& at, const Boundary& boundary,
   cells.clear();
   grid.cells_near({at, at}, fit_radius).for_each([&](const Cell& cell) {
     if (glm::distance(Vec3(cell), point) < 0.99 * fit_radius && in_sight(cell))
-      cells.push_back({cell, 0});
+      cells.push_back({cell, 0, conducts});
   });
   if (!cells.empty()) fit_quadratic(point, cells);
   return cells;

@@ -93,4 +93,15 @@ inline double sphere_drag(double reynolds) {
   return 24 / reynolds * (1 + 0.1935 * std::pow(reynolds, 0.6305));
 }
 
+/// In air, up to Re 200. Lange, Durst and Breuer (1998), Int. J. Heat Mass Transfer 41, 3409.
+inline double cylinder_nusselt(double reynolds) {
+  return 0.082 * std::sqrt(reynolds) +
+         0.734 * std::pow(reynolds, 0.05 + 0.226 * std::pow(reynolds, 0.085));
+}
+
+/// Up to Re 200. Ranz and Marshall (1952), Chem. Eng. Prog. 48, 141.
+inline double sphere_nusselt(double reynolds, double prandtl) {
+  return 2 + 0.6 * std::sqrt(reynolds) * std::cbrt(prandtl);
+}
+
 }  // namespace wakelab::published

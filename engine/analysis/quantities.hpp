@@ -54,13 +54,23 @@ constexpr auto body_quantities = std::to_array<Quantity>({
     {"power", "Power", "W"},
 });
 
-enum ProbeChannel { probe_u, probe_v, probe_w, probe_pressure };
+enum ProbeChannel { probe_u, probe_v, probe_w, probe_pressure, probe_temperature };
 
 constexpr auto probe_quantities = std::to_array<Quantity>({
     {"u", "u", "m/s"},
     {"v", "v", "m/s"},
     {"w", "w", "m/s", 3},
     {"pressure", "p", "Pa"},
+    {"temperature", "T", "°C"},
+});
+
+/// Heat leaves a side or a body. The last is the part of it that goes straight into the fluid, and
+/// is not reported.
+enum HeatChannel { heat_flow, nusselt, heat_to_fluid };
+constexpr auto heat_quantities = std::to_array<Quantity>({
+    {"heat", "Heat", "W"},
+    {"nusselt", "Nu", ""},
+    {"heat_to_fluid", "", "W"},
 });
 
 constexpr auto flow_quantities = std::to_array<Quantity>({{"kinetic", "Energy", "J/kg"}});

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <unordered_map>
 #include "engine/base/archive.hpp"
 
 namespace wakelab {
@@ -66,5 +67,19 @@ class Series {
   int coarsening_ = 1;
   bool recent_only_ = false;
 };
+
+/// One for each of these parts, which keeps the series of its name if there is one.
+template <class Parts>
+void match_series(std::vector<Series>& series, const Parts& parts, size_t channels) {
+  std::vector<Series> matched;
+  matched.reserve(parts.size());
+  std::unordered_map<std::string, Series*> by_name;
+  for (Series& one : series) by_name[one.name()] = &one;
+  for (const auto& part : parts) {
+    Series* known = by_name[part.name];
+    matched.push_back(known != nullptr ? std::move(*known) : Series(part.name, channels));
+  }
+  series = std::move(matched);
+}
 
 }  // namespace wakelab

@@ -15,6 +15,10 @@ constexpr double loudest_echo = 5e-3;
 /// Half precision keeps mass only on average, so the pressure in a sealed pocket wanders.
 constexpr double dither_noise = 1e-2;
 
+double slowest_diffusion(const Reference& reference) {
+  return std::min(reference.viscosity, reference.heat ? reference.heat->diffusivity : infinity);
+}
+
 /// The statistics of four stretches in a row, of whole periods if the signal has a period.
 std::array<Statistics, parts> in_parts(const Signal& signal, std::optional<double> frequency) {
   const double quarter = signal.duration() / parts;
@@ -45,6 +49,21 @@ std::optional<double> frequency_of(const Signal& signal, double scale, const Ref
   const bool is_sound =
       frequency > 0.9 * reference.deepest_note && statistics_of(signal).rms < loudest_echo * scale;
   return is_sound || frequency > reference.fastest_swing ? std::nullopt : frequency;
+}
+
+/// Each flow of heat is judged against the largest.
+bool is_heat_settled(const HeatMonitors& heat, double start, const HeatScales& scales,
+                     double noise) {
+  std::vector<Signal> flows;
+  double largest = 1e-300;
+  for (const auto* list : {&heat.sides(), &heat.bodies()}) {
+    for (const Series& one : *list)
+      largest = std::max(
+          largest, std::abs(statistics_of(flows.emplace_back(one.signal(heat_flow, start))).mean));
+  }
+  return is_settled(heat.warmth().signal(0, start), std::max(scales.rise, 1e-300), noise) &&
+         std::ranges::all_of(flows,
+                             [&](const Signal& one) { return is_settled(one, largest, noise); });
 }
 
 }  // namespace
@@ -120,6 +139,8 @@ bool is_settled(const Monitors& monitors, double start, const Case& spec,
         }))
       return false;
   }
+  if (reference.heat && !is_heat_settled(monitors.heat(), start, *reference.heat, noise))
+    return false;
   return std::ranges::all_of(monitors.probes(), [&](const Series& probe) {
     return is_settled(probe.signal(probe_u, start), reference.speed, noise) &&
            is_settled(probe.signal(probe_v, start), reference.speed, noise);
@@ -131,14 +152,15 @@ double renewal_time(const Case& spec, const Reference& reference) {
   // Shedding is slow: it takes some 30 passing times to show a few periods.
   const double watched =
       spec.bodies.empty() ? 3 * swept : std::max(swept, 30 * reference.passing_time());
-  const double diffused = std::pow(tunnel_of(spec).bounds().size().y, 2) / reference.viscosity / 10;
+  const double diffused =
+      std::pow(tunnel_of(spec).bounds().size().y, 2) / slowest_diffusion(reference) / 10;
   // A flow that only goes to and fro repeats within a few periods, however slowly it moves.
   return std::min({watched, diffused, 4 * reference.period.value_or(infinity)});
 }
 
 double longest_wait(const Case& spec, const Reference& reference) {
   // Nothing is swept out of a closed box, so only viscosity settles it.
-  const double diffusing = spec.domain.size.y * spec.domain.size.y / reference.viscosity;
+  const double diffusing = spec.domain.size.y * spec.domain.size.y / slowest_diffusion(reference);
   const double turnover =
       std::min(reference.passing_time(), reference.period.value_or(infinity) / 4);
   return std::max(25 * renewal_time(spec, reference), std::min(diffusing, 400 * turnover));

@@ -20,8 +20,9 @@ SeriesCsv::SeriesCsv(const std::filesystem::path& path, const Monitors& monitors
     for (size_t channel = first; channel < quantities.size(); ++channel) {
       if (quantities[channel].dimension > dimension) continue;
       columns.channels.push_back(channel);
-      header += "," + csv_field(fmt::format("{}{}", list == nullptr ? "" : name + ".",
-                                            quantities[channel].key));
+      header +=
+          "," + csv_field(fmt::format("{}{}{}", list == &monitors.heat().sides() ? "sides." : "",
+                                      list == nullptr ? "" : name + ".", quantities[channel].key));
     }
   };
   const auto add_bodies = [&](std::span<const Quantity> quantities, size_t first) {
@@ -32,15 +33,23 @@ SeriesCsv::SeriesCsv(const std::filesystem::path& path, const Monitors& monitors
   };
   add_bodies(std::span(body_quantities).first(first_body_channels), 0);
   for (const Series& probe : monitors.probes())
-    add_columns(&monitors.probes(), probe.name(), probe_quantities);
+    add_columns(&monitors.probes(), probe.name(),
+                std::span(probe_quantities).first(probe_temperature));
   add_bodies(body_quantities, first_body_channels);
+  const HeatMonitors& heat = monitors.heat();
+  const std::span reported = std::span(heat_quantities).first(heat_to_fluid);
+  for (const Series& body : heat.bodies()) add_columns(&heat.bodies(), body.name(), reported);
+  for (const Series& side : heat.sides()) add_columns(&heat.sides(), side.name(), reported);
+  for (const Series& probe : heat.sides().empty() ? std::span<const Series>() : monitors.probes())
+    add_columns(&monitors.probes(), probe.name(), probe_quantities, probe_temperature);
   write(header + "\n");
 }
 
 void SeriesCsv::add(int64_t step, double time) {
   std::string row = fmt::format("{},{:.12g}", step, time);
   std::map<std::pair<const std::vector<Series>*, std::string_view>, const Series*> by_name;
-  for (const auto* list : {&monitors_.bodies(), &monitors_.probes()}) {
+  for (const auto* list : {&monitors_.bodies(), &monitors_.probes(), &monitors_.heat().bodies(),
+                           &monitors_.heat().sides()}) {
     for (const Series& series : *list) by_name[{list, series.name()}] = &series;
   }
   for (const auto& [list, name, channels] : columns_) {
