@@ -2,6 +2,7 @@
 // total pressure averaged over the flux, and U and D the mean speed and hydraulic diameter at the
 // first,
 //     K = (<p0>_1 - <p0>_2) / (rho U^2 / 2),    f = K D / L.
+#include <numbers>
 #include "engine/instruments/instruments.hpp"
 #include "engine/setup/cross_section.hpp"
 
@@ -65,6 +66,7 @@ struct Station {
       pressure += area * own;
       power += flux * (own + density * glm::dot(value->velocity, value->velocity) / 2);
       centre += area * at;
+      warmth += flux * value->temperature;
       peak = std::max(peak, glm::length(value->velocity));
     }
     is_read = read_area > 0;
@@ -78,6 +80,7 @@ struct Station {
   double rate = 0;
   double pressure = 0;  // over the area
   double power = 0;     // the flux of total pressure
+  double warmth = 0;    // the flux of temperature
   double peak = 0;      // speed
   Vec3 centre{0};
 };
@@ -115,6 +118,81 @@ Chart pressure_along(Sampler& flow, const Instrument& duct) {
       chart.curves[0].add(glm::distance(duct.from, at), value->pressure - weight);
   }
   return chart;
+}
+
+/// Of the part of a section's rim that is not insulated.
+struct HeatedRim {
+  HeatedRim(Sampler& flow, const Station& station, const HeatScales& scales) {
+    for (const auto& [at, piece] : station.section.rim()) {
+      const physics::ThermalWall<double> wall = flow.wall_near(at);
+      const auto beside = flow.at(at);
+      if (!beside || (wall.holds == 0 && wall.gradient == 0 && wall.conductivity == 0)) continue;
+      length += piece;
+      held += wall.holds * piece;
+      excess += piece * (wall.holds > 0 ? scales.ambient + wall.temperature : beside->temperature);
+    }
+    if (length > 0) excess = excess / length - station.warmth / station.rate;
+    for (const auto& [at, area] : station.section.pieces()) {
+      const auto ahead = flow.at(at + flow.grid.spacing * station.normal);
+      const auto behind = flow.at(at - flow.grid.spacing * station.normal);
+      if (ahead && behind)
+        slope += area * (ahead->temperature - behind->temperature) / (2 * flow.grid.spacing);
+    }
+  }
+
+  double length = 0;
+  double held = 0;    // the part of that which keeps its temperature
+  double excess = 0;  // of its mean temperature over the bulk's
+  double slope = 0;   // of temperature along the duct, times the area
+};
+
+/// Of developed flow in a round pipe or between plates that are heated all round (Shah and London
+/// 1978).
+std::optional<double> graetz_limit(const Sampler& flow, const CrossSection& section,
+                                   const HeatedRim& rim) {
+  const bool is_held = rim.held > 0.99 * rim.length;
+  const double roundness =
+      4 * std::numbers::pi * section.area() / std::pow(section.wetted_perimeter(), 2);
+  if (flow.spec.is_buoyant() || rim.length < 0.99 * section.wetted_perimeter() ||
+      (rim.held > 0 && !is_held))
+    return std::nullopt;
+  if (flow.grid.dimension() == 2) return is_held ? 7.5407 : 140.0 / 17;
+  return roundness > 0.99 ? std::optional(is_held ? 3.6568 : 48.0 / 11) : std::nullopt;
+}
+
+/// The heat Q is what the fluid carries and conducts out of the second section, less that into the
+/// first. With the heated perimeter P and the log-mean difference between the wall and the bulk,
+///     Nu = Q D / (k P L dT).
+void add_heat(Sampler& flow, const Station& first, const Station& second, double length,
+              Reading& reading) {
+  const HeatScales& scales = flow.reference.heat.value();
+  const HeatedRim a(flow, first, scales);
+  const HeatedRim b(flow, second, scales);
+  const double rise = second.warmth / second.rate - first.warmth / first.rate;
+  const double heat =
+      scales.conductivity *
+      ((first.rate + second.rate) / 2 * rise / scales.diffusivity + a.slope - b.slope);
+  const bool is_level = a.excess * b.excess <= 0 || std::abs(a.excess / b.excess - 1) < 1e-6;
+  const double excess =
+      is_level ? (a.excess + b.excess) / 2 : (a.excess - b.excess) / std::log(a.excess / b.excess);
+  std::vector<Term> terms{{"heat", "Heat", heat, flow.per_depth("W")},
+                          {"temperature_rise", "Bulk rise", rise, "K"}};
+  if (a.length > 0 && b.length > 0 && excess != 0) {
+    terms.insert(terms.begin(),
+                 {"nusselt", "Nu",
+                  heat * first.section.hydraulic_diameter() /
+                      (scales.conductivity * (a.length + b.length) / 2 * length * excess)});
+    if (const auto limit = graetz_limit(flow, first.section, a))
+      terms.insert(terms.begin() + 1, {"nusselt_developed", "Nu if developed", *limit});
+  }
+  reading.terms.insert(reading.terms.begin(), terms.begin(), terms.end());
+  Chart along{reading.charts[0].x_name, "m", {{"Temperature", "°C"}}};
+  const Vec3 way = glm::normalize(reading.path[1] - reading.path[0]);
+  for (const double distance : reading.charts[0].curves[0].signal.times) {
+    if (const auto value = flow.temperature_at(reading.path[0] + distance * way))
+      along.curves[0].add(distance, *value);
+  }
+  reading.charts.push_back(std::move(along));
 }
 
 }  // namespace
@@ -166,6 +244,7 @@ void read_duct(Sampler& flow, const Instrument& duct, Reading& reading) {
                         {"reynolds", "Re", reynolds},
                         {"hydraulic_diameter", "Hydraulic diameter", diameter, "m"},
                         {"mean_speed", "Mean speed", speed, "m/s"}});
+  if (flow.reference.heat) add_heat(flow, first, second, length, reading);
   const bool is_developing = std::abs(second.peak / first.peak - 1) > 0.01;
   if (!is_uniform(flow, first, second)) {
     reading.note = "Laminar theory is for a straight duct with the first section all along.";
@@ -176,7 +255,8 @@ void read_duct(Sampler& flow, const Instrument& duct, Reading& reading) {
   } else {
     reading.terms.push_back({"error", "Error in f", friction / theory - 1, "%"});
     std::ranges::stable_partition(reading.terms, [](const Term& term) {
-      return term.key.starts_with("friction") || term.key == "error" || term.key == "pressure_drop";
+      return term.key.starts_with("nusselt") || term.key.starts_with("friction") ||
+             term.key == "error" || term.key == "pressure_drop";
     });
     const Signal own = reading.charts[0].curves[0].signal;
     if (own.values.empty()) return;

@@ -16,6 +16,10 @@ struct Balance {
   glm::dvec4 friction{0};
   glm::dvec4 body_force{0};
   Box box;
+  // With heat, above the ambient temperature: in joules, and in watts that leave.
+  double heat_held = 0;
+  double heat_carried = 0;
+  double heat_conducted = 0;
 };
 
 Balance balance_of(Sampler& flow, const Instrument& volume);

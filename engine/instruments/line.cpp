@@ -1,18 +1,22 @@
 // The line probe: a profile of velocity and pressure.
+#include "engine/instruments/heat_theory.hpp"
 #include "engine/instruments/instruments.hpp"
 #include "engine/instruments/theory.hpp"
 
 namespace wakelab {
 namespace {
 
-void add_theory(const ProfileTheory& theory, Reading& reading) {
-  std::vector<Curve>& curves = reading.charts[0].curves;
+/// `error` has the key and the label of its term.
+void add_theory(const ProfileTheory& theory, std::vector<Curve>& curves, Term error,
+                Reading& reading) {
   const Signal measured = curves[theory.component].signal;
-  Curve curve{
-      theory.name, "m/s", {}, theory.points.empty() ? Curve::Style::dashed : Curve::Style::dots};
+  Curve curve{theory.name,
+              curves[0].unit,
+              {},
+              theory.points.empty() ? Curve::Style::dashed : Curve::Style::dots};
   for (const Vec2& point : theory.points) curve.add(point.x, point.y);
-  for (size_t n = 0; theory.velocity && n < reading.path.size(); ++n) {
-    if (const auto value = theory.velocity(reading.path[n])) curve.add(measured.times[n], *value);
+  for (size_t n = 0; theory.value && n < reading.path.size(); ++n) {
+    if (const auto value = theory.value(reading.path[n])) curve.add(measured.times[n], *value);
   }
   Vec2 squares(0);
   double scale = theory.scale;
@@ -23,8 +27,24 @@ void add_theory(const ProfileTheory& theory, Reading& reading) {
   }
   if (squares.y == 0 || scale == 0) return;
   curves.push_back(curve);
-  reading.terms.insert(reading.terms.begin(),
-                       {"error", "Error", std::sqrt(squares.x / squares.y) / scale, "%"});
+  error.value = std::sqrt(squares.x / squares.y) / scale;
+  reading.terms.insert(reading.terms.begin(), error);
+}
+
+/// Its chart comes second, before the pressure's.
+void add_temperature(Sampler& flow, const Instrument& line, int axis, Reading& reading) {
+  Chart chart{reading.charts[0].x_name, "m", {{"Temperature", "°C"}}};
+  for (const Vec3& at : reading.path) {
+    if (const auto value = flow.temperature_at(at)) chart.curves[0].add(at[axis], *value);
+  }
+  const Signal& signal = chart.curves[0].signal;
+  if (signal.values.empty()) return;
+  const auto [least, most] = std::ranges::minmax(signal.values);
+  reading.terms.insert(reading.terms.begin(), {{"temperature_max", "Most T", most, "°C"},
+                                               {"temperature_min", "Least T", least, "°C"}});
+  if (const ProfileTheory theory = temperature_theory(flow, line); !theory.name.empty())
+    add_theory(theory, chart.curves, {"temperature_error", "Error in T", 0, "%"}, reading);
+  reading.charts.insert(reading.charts.begin() + 1, std::move(chart));
 }
 
 }  // namespace
@@ -64,7 +84,9 @@ void read_line(Sampler& flow, const Instrument& line, Reading& reading) {
                    {"v_max", "Most v", std::ranges::max(velocity.curves[1].signal.values), "m/s"}};
   const ProfileTheory theory = theory_along(flow, line);
   reading.note = theory.why_not;
-  if (!theory.name.empty()) add_theory(theory, reading);
+  if (!theory.name.empty())
+    add_theory(theory, reading.charts[0].curves, {"error", "Error", 0, "%"}, reading);
+  if (flow.reference.heat) add_temperature(flow, line, axis, reading);
 }
 
 }  // namespace wakelab

@@ -32,23 +32,50 @@ class Sampler {
   }
 
   /// As a probe would read it; nothing inside a body or outside the domain.
-  std::optional<PointValue> at(const Vec3& position) {
-    if (grid.bounds().distance(position) > grid.spacing) return std::nullopt;
-    const size_t block = view.block_around({position, position});
-    const std::vector<CellWeight> weights =
-        probe_weights(position, view.boundary(block), obstacles);
-    PointValue sum;
-    for (const CellWeight& one : weights) sum.add(one.weight, cell(block, one.cell));
-    return weights.empty() ? std::nullopt : std::optional(sum);
+  std::optional<PointValue> at(const Vec3& position) { return read(position, false); }
+
+  /// The same, but in solids that conduct too.
+  std::optional<double> temperature_at(const Vec3& position) {
+    const std::optional<PointValue> value = read(position, true);
+    return value ? std::optional(value->temperature) : std::nullopt;
   }
 
-  /// On the bodies inside this box, over the last step. Nothing if its sides cut one.
-  [[nodiscard]] std::optional<Vec3> force_inside(const Box& box) const {
-    Vec3 force(0);
+  /// Of the body or the side that is nearest to a point, in a case with heat.
+  [[nodiscard]] physics::ThermalWall<double> wall_near(const Vec3& point) const {
+    physics::ThermalWall<double> wall{};
+    double nearest = infinity;
+    for (int side = 0; side < 2 * grid.dimension(); ++side) {
+      const double gap = std::abs(point[side / 2] - (side % 2) * grid.bounds().high[side / 2]);
+      if (spec.sides[side].is_closed() && gap < nearest)
+        std::tie(wall, nearest) =
+            std::pair(thermal_wall(spec.sides[side].thermal, spec.heat.value()), gap);
+    }
+    for (const Obstacle& obstacle : obstacles.all()) {
+      if (const double gap = obstacle.solid->distance(point); gap < nearest + 0.1 * grid.spacing)
+        std::tie(wall, nearest) =
+            std::pair(obstacles.thermal_owner(obstacle, point).heat, gap - 0.1 * grid.spacing);
+    }
+    return wall;
+  }
+
+  /// The groups inside this box. Nothing if its sides cut one.
+  [[nodiscard]] std::optional<std::vector<size_t>> groups_inside(const Box& box) const {
+    std::vector<size_t> inside;
     for (size_t n = 0; n < obstacles.groups().size() && n < view.monitors().bodies().size(); ++n) {
       const Box own = obstacles.groups()[n].bounds & view.tunnel().bounds();
       if ((own & box).empty()) continue;
       if ((own & box) != own) return std::nullopt;
+      inside.push_back(n);
+    }
+    return inside;
+  }
+
+  /// On those, over the last step.
+  [[nodiscard]] std::optional<Vec3> force_inside(const Box& box) const {
+    const auto inside = groups_inside(box);
+    if (!inside) return std::nullopt;
+    Vec3 force(0);
+    for (const size_t n : *inside) {
       const std::vector<double>& loads = view.monitors().bodies()[n].last();
       force += Vec3(loads[fx], loads[fy], loads[fz]);
     }
@@ -68,6 +95,17 @@ class Sampler {
   double slice;         // the z at which a body in 3D is cut
 
  private:
+  std::optional<PointValue> read(const Vec3& position, bool in_conductors) {
+    if (grid.bounds().distance(position) > grid.spacing) return std::nullopt;
+    const size_t block = view.block_around({position, position});
+    const std::vector<CellWeight> weights =
+        probe_weights(position, view.boundary(block), obstacles);
+    if (weights.empty() || (weights[0].conducts && !in_conductors)) return std::nullopt;
+    PointValue sum;
+    for (const CellWeight& one : weights) sum.add(one.weight, cell(block, one.cell));
+    return sum;
+  }
+
   std::map<std::pair<size_t, size_t>, std::vector<PointValue>> tiles_;
 };
 

@@ -2,6 +2,7 @@
 #include <numbers>
 
 #include "engine/analysis/published.hpp"
+#include "engine/instruments/heat_theory.hpp"
 #include "engine/instruments/instruments.hpp"
 #include "engine/instruments/theory.hpp"
 #include "engine/instruments/wall_loads.hpp"
@@ -157,6 +158,53 @@ void add_round_theory(const Sampler& flow, const Body& body, Reading& reading) {
                         {"error", "Error", (marks[0] + marks[1]) / 2 / angle - 1, "%"}});
 }
 
+/// The flux is the one that is set, or else the slope of a parabola through the wall's temperature
+/// and two more.
+std::optional<double> local_nusselt(Sampler& flow, const WallPoint& wall) {
+  const HeatScales& scales = flow.reference.heat.value();
+  const physics::ThermalWall<double> own = flow.wall_near(wall.at);
+  const double reach = flow.view.spacing_around({wall.at, wall.at});
+  const auto on = flow.at(wall.at + 0.02 * reach * wall.normal);
+  const auto near = flow.at(wall.at + reach * wall.normal);
+  const auto far = flow.at(wall.at + 2 * reach * wall.normal);
+  if (!on || !near || !far) return std::nullopt;
+  const double surface = own.holds > 0 ? scales.ambient + own.temperature : on->temperature;
+  const bool is_set = own.holds == 0 && own.conductivity == 0;
+  const double gradient =
+      is_set ? own.gradient
+             : (3 * surface - 4 * near->temperature + far->temperature) / (2 * reach);
+  const double difference =
+      own.gradient != 0 || scales.difference == 0 ? surface - scales.ambient : scales.difference;
+  return difference == 0 ? 0 : gradient * scales.length / difference;
+}
+
+/// Its chart comes first. `sides` are below and above.
+void add_heat(Sampler& flow, const Obstacle& obstacle,
+              const std::array<std::vector<WallPoint>, 2>& sides, double whole, Reading& reading) {
+  Chart chart{reading.charts[0].x_name, reading.charts[0].x_unit, {}, reading.charts[0].marks};
+  Vec2 range(infinity, -infinity);
+  for (const bool is_upper : {true, false}) {
+    Curve& curve = chart.curves.emplace_back(Curve{is_upper ? "Nu above" : "Nu below", ""});
+    for (int n = 0; n <= stations; ++n) {
+      const std::optional<double> own = local_nusselt(flow, sides[is_upper ? 1 : 0][n]);
+      if (!own) continue;
+      curve.add(whole * n / stations, *own);
+      range = {std::min(range.x, *own), std::max(range.y, *own)};
+    }
+  }
+  if (range.x > range.y || range == Vec2(0)) return;
+  if (auto theory = local_nusselt_theory(flow, obstacle.body))
+    chart.curves.push_back(std::move(*theory));
+  reading.charts.insert(reading.charts.begin(), std::move(chart));
+  std::vector<Term> terms{
+      {"nusselt", "Nu", flow.view.monitors().heat().bodies().at(obstacle.group).last()[nusselt]},
+      {"nusselt_max", "Most Nu", range.y},
+      {"nusselt_min", "Least Nu", range.x}};
+  if (const auto known = published_nusselt(flow, obstacle.body))
+    terms.insert(terms.begin() + 1, {"nusselt_published", "Published", *known});
+  reading.terms.insert(reading.terms.begin(), terms.begin(), terms.end());
+}
+
 }  // namespace
 
 void read_surface(Sampler& flow, const Instrument& surface, Reading& reading) {
@@ -223,6 +271,7 @@ void read_surface(Sampler& flow, const Instrument& surface, Reading& reading) {
       {"separations", "Separation points", static_cast<double>(shear.marks.size())});
   if (const auto plate = plate_in(flow)) add_blasius(flow, *plate, reading);
   if (is_round && flow.spec.textbook_body() != nullptr) add_round_theory(flow, body, reading);
+  if (flow.reference.heat) add_heat(flow, *chosen, sides, whole, reading);
 }
 
 }  // namespace wakelab

@@ -16,15 +16,6 @@ bool is_still_wall(const Side& side) {
   return side.kind == SideKind::wall && std::ranges::all_of(side.velocity, &Formula::is_zero);
 }
 
-/// f' of Blasius's equation 2 f''' + f f'' = 0.
-double blasius_speed(double eta) {
-  constexpr int steps = 100;
-  const auto slope = [](const Vec3& f) { return Vec3(f.y, f.z, -f.x * f.z / 2); };
-  Vec3 f(0, 0, 0.332057336);
-  for (int n = 0; n < steps; ++n) f += eta / steps * slope(f + eta / steps / 2 * slope(f));
-  return f.y;
-}
-
 ProfileTheory boundary_layer(const Sampler& flow, const Plate& plate, double x) {
   const double speed = flow.spec.inflow.speed;
   const double unit = std::sqrt(flow.reference.viscosity * std::max(0.0, x - plate.start) / speed);
@@ -34,7 +25,7 @@ ProfileTheory boundary_layer(const Sampler& flow, const Plate& plate, double x) 
   if (15 * unit > flow.spec.domain.size.y - plate.y)
     return {.name = "", .why_not = "The layer is too thick for this tunnel to be Blasius's."};
   return {"Blasius", [=](const Vec3& at) {
-            return speed * blasius_speed(std::min(9.0, std::abs(at.y - plate.y) / unit));
+            return speed * blasius(std::min(9.0, std::abs(at.y - plate.y) / unit)).y;
           }};
 }
 
@@ -139,9 +130,18 @@ ProfileTheory lid_cavity(const Sampler& flow, const Instrument& line) {
 
 }  // namespace
 
+Vec3 blasius(double eta) {
+  constexpr int steps = 100;
+  const auto slope = [](const Vec3& f) { return Vec3(f.y, f.z, -f.x * f.z / 2); };
+  Vec3 f(0, 0, 0.332057336);
+  for (int n = 0; n < steps; ++n) f += eta / steps * slope(f + eta / steps / 2 * slope(f));
+  return f;
+}
+
 std::optional<Plate> plate_in(const Sampler& flow) {
   const Case& spec = flow.spec;
-  if (spec.dimension() == 3 || flow.view.models_turbulence()) return std::nullopt;
+  if (spec.dimension() == 3 || flow.view.models_turbulence() || spec.is_buoyant())
+    return std::nullopt;
   if (spec.textbook_body() != nullptr) {
     const Box box = flow.obstacles.groups()[0].bounds;
     if (box.size().y < 0.015 * box.size().x && box.low.x > 0)
@@ -171,8 +171,9 @@ ProfileTheory theory_along(const Sampler& flow, const Instrument& line) {
   if (const auto plate = plate_in(flow); plate && is_upright)
     return boundary_layer(flow, *plate, line.from.x);
   const auto& [left, right, bottom, top, back, front] = spec.sides;
-  if (spec.dimension() == 3 || !spec.bodies.empty() || bottom.kind != SideKind::wall ||
-      top.kind != SideKind::wall || !top.velocity[0].text.empty() || flow.view.models_turbulence())
+  if (spec.dimension() == 3 || !spec.bodies.empty() || spec.is_buoyant() ||
+      bottom.kind != SideKind::wall || top.kind != SideKind::wall ||
+      !top.velocity[0].text.empty() || flow.view.models_turbulence())
     return {};
   if (is_still_wall(left) && is_still_wall(right) && is_still_wall(bottom) &&
       flow.grid.size.x == flow.grid.size.y)

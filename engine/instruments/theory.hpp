@@ -13,12 +13,14 @@ struct Plate {
 };
 
 std::optional<Plate> plate_in(const Sampler& flow);
+/// f, and its first two derivatives, of Blasius's equation 2 f''' + f f'' = 0.
+Vec3 blasius(double eta);
 
-/// What one component of the velocity should be along a line.
+/// What the temperature, or one component of the velocity, should be along a line.
 struct ProfileTheory {
   std::string name;  // if it is empty, none applies
-  std::function<std::optional<double>(const Vec3&)> velocity = {};
-  std::vector<Vec2> points = {};  // instead, as they are published: place and velocity
+  std::function<std::optional<double>(const Vec3&)> value = {};
+  std::vector<Vec2> points = {};  // instead, as they are published: place and value
   int component = 0;
   double scale = 0;  // of its error; if 0, its own largest value
   std::string why_not = {};

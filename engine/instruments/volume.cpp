@@ -61,6 +61,36 @@ void add_face(Sampler& flow, const VolumeCells& own, const Cell& inner, int side
   }
   balance.friction +=
       glm::dvec4(flow.reference.density * flow.reference.viscosity * area * strain, 0);
+  if (const std::optional<HeatScales>& heat = flow.reference.heat) {
+    balance.heat_carried += heat->conductivity / heat->diffusivity * area *
+                            glm::dot(a.velocity + b.velocity, outward) / 2 *
+                            ((a.temperature + b.temperature) / 2 - heat->ambient);
+    balance.heat_conducted += heat->conductivity * area * (a.temperature - b.temperature) / spacing;
+  }
+}
+
+/// It comes first.
+void add_energy(const Sampler& flow, const Balance& now, const Balance& before, Reading& reading) {
+  const double carried = (now.heat_carried + before.heat_carried) / 2;
+  const double conducted = (now.heat_conducted + before.heat_conducted) / 2;
+  const double stored = (now.heat_held - before.heat_held) / (now.time - before.time);
+  const double sum = carried + conducted + stored;
+  Budget energy{"Energy",
+                flow.per_depth("W"),
+                {{"energy_carried", "Carried out", carried},
+                 {"energy_conducted", "Conducted out", conducted},
+                 {"energy_stored", "Stored", stored},
+                 {"energy_sum", "Sum", sum, "", true}}};
+  if (const auto inside = flow.groups_inside(now.box)) {
+    double given = 0;
+    for (const size_t group : *inside)
+      given += flow.view.monitors().heat().bodies().at(group).last()[heat_to_fluid];
+    energy.terms.push_back({"energy_measured", "Heat of bodies", given, "", true});
+    if (given != 0)
+      reading.terms.insert(reading.terms.begin(),
+                           {"energy_error", "Error in heat", std::abs(sum / given - 1), "%"});
+  }
+  reading.budgets.insert(reading.budgets.begin(), std::move(energy));
 }
 
 }  // namespace
@@ -75,8 +105,8 @@ Balance balance_of(Sampler& flow, const Instrument& volume) {
 
   const double density = flow.reference.density;
   const double size = std::pow(own.grid.spacing, flow.grid.dimension());
-  const glm::dvec4 pull(
-      2.0 * flow.view.velocity_lead() * flow.view.units().acceleration() * density * size, 0);
+  const Units& units = flow.view.units();
+  const VelocityLead lead = flow.view.velocity_lead();
   const AmbientPressure ambient = flow.view.ambient_pressure();
   if (ambient.gradient != Vec3(0)) {
     // The weight that the pressure bears is that of all but the bodies, to less than a cell.
@@ -94,7 +124,11 @@ Balance balance_of(Sampler& flow, const Instrument& volume) {
       const double squeeze = value.pressure - ambient.at(own.grid.position(cell));
       balance.held +=
           density * size * glm::dvec4(value.velocity, squeeze / flow.view.units().pressure());
-      balance.body_force += pull;
+      const Vec3 half = lead.uniform + lead.buoyant * units.temperature_of(value.temperature);
+      balance.body_force += glm::dvec4(2.0 * half * units.acceleration() * density * size, 0);
+      if (const std::optional<HeatScales>& heat = flow.reference.heat)
+        balance.heat_held +=
+            heat->conductivity / heat->diffusivity * size * (value.temperature - heat->ambient);
     });
   }
   for (int side = 0; side < 2 * flow.grid.dimension(); ++side) {
@@ -156,6 +190,7 @@ void read_volume(Sampler& flow, const Instrument& volume, const Balance* before,
   if (measured && *measured != Vec3(0))
     reading.terms.push_back({"error", "Error in force",
                              glm::distance(Vec3(left), *measured) / glm::length(*measured), "%"});
+  if (flow.reference.heat) add_energy(flow, now, *before, reading);
 }
 
 }  // namespace wakelab

@@ -95,6 +95,11 @@ void CrossSection::keep_only_around(const Vec3& point) {
 
 /// By marching squares: in each square of the lattice, the fluid is a polygon.
 void CrossSection::measure() {
+  const Vec2 in_plane(1, samples_.high.y == 2 ? 0 : 1);
+  const auto add_rim = [&](const Vec2& from, const Vec2& to) {
+    rim_.push_back({position((from + to) / 2.0 * in_plane), glm::length(step_ * (to - from))});
+    perimeter_ += rim_.back().area;
+  };
   CellBox{Cell(0), {samples_.high.x - 1, samples_.high.y - 1, 1}}.for_each([&](const Cell& first) {
     const std::array corners{first, first + ways[1], first + ways[1] + ways[3], first + ways[3]};
     std::vector<Vec2> polygon;
@@ -109,10 +114,9 @@ void CrossSection::measure() {
       if ((a > 0) != (b > 0)) polygon.push_back(on_wall.emplace_back(crossing));
       const int edge = std::array{2, 1, 3, 0}[n];
       if (is_wall_[edge] && !samples_.contains(corners[n] + ways[edge]) && (a > 0 || b > 0))
-        perimeter_ += glm::length(step_ * (a > 0 ? crossing - from : to - crossing));
+        add_rim(a > 0 ? from : crossing, a > 0 ? crossing : to);
     }
-    for (size_t n = 1; n < on_wall.size(); n += 2)
-      perimeter_ += glm::length(step_ * (on_wall[n] - on_wall[n - 1]));
+    for (size_t n = 1; n < on_wall.size(); n += 2) add_rim(on_wall[n - 1], on_wall[n]);
     double area = 0;
     Vec2 moment(0);
     for (size_t n = 2; n < polygon.size(); ++n) {
@@ -121,9 +125,7 @@ void CrossSection::measure() {
       moment += part * (polygon[0] + polygon[n - 1] + polygon[n]) / 3.0;
     }
     if (area <= 1e-9) return;
-    const bool is_flat = samples_.high.y == 2;
-    pieces_.push_back(
-        {position(moment / area * Vec2(1, is_flat ? 0 : 1)), area * step_.x * step_.y});
+    pieces_.push_back({position(moment / area * in_plane), area * step_.x * step_.y});
     area_ += pieces_.back().area;
   });
 }

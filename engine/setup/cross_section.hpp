@@ -23,6 +23,8 @@ class CrossSection {
   [[nodiscard]] double area() const { return area_; }
   /// Along bodies, and sides that are walls.
   [[nodiscard]] double wetted_perimeter() const { return perimeter_; }
+  /// The pieces of that, each with its length for its area.
+  [[nodiscard]] const std::vector<Piece>& rim() const { return rim_; }
   /// 4 A / P; 0 if nothing is wetted.
   [[nodiscard]] double hydraulic_diameter() const {
     return perimeter_ > 0 ? 4 * area_ / perimeter_ : 0;
@@ -54,6 +56,7 @@ class CrossSection {
   std::vector<double> gaps_;       // to the nearest body; positive in the fluid
   std::array<bool, 4> is_wall_{};  // the edges of the lattice, numbered as sides are
   std::vector<Piece> pieces_;
+  std::vector<Piece> rim_;
   double area_ = 0;
   double perimeter_ = 0;
 };
