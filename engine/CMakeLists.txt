@@ -23,7 +23,7 @@ add_layer(instruments ON io)
 add_layer(run ON pictures instruments)
 add_layer(tuning ON simulation)
 add_layer(choice ON tuning backends)
-add_layer(validation ON simulation)
+add_layer(validation ON instruments)
 add_layer(sweep ON run)
 add_layer(live ON run tuning)
 

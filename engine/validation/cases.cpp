@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include "engine/solver/memory.hpp"
 #include "engine/validation/tools.hpp"
 
@@ -8,10 +9,18 @@ std::vector<ValidationCase> validation_cases() {
   for (const auto& family :
        {validation::exact_cases(), validation::cavity_cases(), validation::level_cases(),
         validation::pipe_cases(), validation::body_cases(), validation::open_flow_cases(),
-        validation::load_cases(), validation::transition_cases()}) {
+        validation::load_cases(), validation::transition_cases(), validation::heat_cases()}) {
     cases.insert(cases.end(), family.begin(), family.end());
   }
   return cases;
+}
+
+Scene validation::open_cylinder(double reynolds, Settings settings) {
+  settings.push_back(fmt::format("fluid.reynolds={}", reynolds));
+  return parse_scene(R"(domain = { size = [16, 8], cells = 64, refine = 2, surroundings = 36 }
+                        solver.lattice_speed = 0.08
+                        body = [{ at = [4, 4], diameter = 1 }])",
+                     "validation", settings);
 }
 
 std::unique_ptr<Simulation> validation::develop(const Scene& scene, const Device& device,

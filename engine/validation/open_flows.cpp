@@ -9,15 +9,7 @@
 namespace wakelab::validation {
 namespace {
 
-/// The finest cells are a 32nd of the diameter, and the tunnel is about 88 x 80 diameters.
-Scene open_cylinder(double reynolds) {
-  return parse_scene(R"(domain = { size = [16, 8], cells = 64, refine = 2, surroundings = 36 }
-                        solver.lattice_speed = 0.08
-                        body = [{ at = [4, 4], diameter = 1 }])",
-                     "validation", {fmt::format("fluid.reynolds={}", reynolds)});
-}
-
-/// At Re 100, with the same finest cells. The tunnel is about 16 x 10 x 10 diameters.
+/// At Re 100, with the finest cells of `open_cylinder`. The tunnel is about 16 x 10 x 10 diameters.
 Scene open_sphere(const Settings& settings) {
   return parse_scene(R"(domain = { size = [10, 4, 4], cells = 32, refine = 2, surroundings = 3 }
                         fluid.reynolds = 100

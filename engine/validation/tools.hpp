@@ -17,6 +17,7 @@ std::vector<ValidationCase> body_cases();
 std::vector<ValidationCase> open_flow_cases();
 std::vector<ValidationCase> load_cases();
 std::vector<ValidationCase> transition_cases();
+std::vector<ValidationCase> heat_cases();
 
 /// The first body's loads, from `start` to the end of a run.
 struct Loads {
@@ -33,6 +34,9 @@ struct Loads {
   Statistics drag;
   Statistics lift;
 };
+
+/// The finest cells are a 32nd of the diameter, and the tunnel is about 88 x 80 diameters.
+Scene open_cylinder(double reynolds, Settings settings = {});
 
 /// Runs until `end`. Up to `refine_at` it uses half as many cells each way, which passes the
 /// start-up at a fraction of the cost.
