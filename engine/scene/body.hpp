@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include <set>
 #include "engine/base/names.hpp"
 #include "engine/scene/formula.hpp"
 #include "engine/scene/heat.hpp"
@@ -75,6 +76,34 @@ struct Motion {
   bool operator==(const Motion&) const = default;
 };
 
+/// The ways in which the flow may move a body. In 2D, all is for a metre of depth.
+struct Freedom {
+  std::set<Axis> along;
+  bool turn = false;              // about its own axis
+  std::set<Axis> about;           // in 3D, instead of that
+  std::optional<double> density;  // without it, the fluid's
+  Vec3 hinge{0};                  // from `at`, in its own frame
+  Vec3 stiffness{0};              // these two pull the hinge towards its place
+  Vec3 damping{0};
+  double torsion_stiffness = 0;
+  double torsion_damping = 0;
+  double load = 0;        // a torque that resists its turning
+  double friction = 0.3;  // where it touches
+  /// From its place: where it starts, and where it is kept while it is held.
+  Vec3 offset{0};
+  double angle = 0;  // degrees, clockwise
+  bool held = false;
+
+  [[nodiscard]] bool turns() const { return turn || !about.empty(); }
+  [[nodiscard]] bool is_on() const { return turns() || !along.empty(); }
+  bool operator==(const Freedom&) const = default;
+};
+
+/// 1 for each of these axes, and otherwise 0.
+inline Vec3 mask_of(const std::set<Axis>& axes) {
+  return {axes.count(Axis::x), axes.count(Axis::y), axes.count(Axis::z)};
+}
+
 /// How a file becomes a shape.
 struct FileOptions {
   int section = 1;                       // airfoil: which of a file's alternatives
@@ -136,11 +165,13 @@ struct Pose {
   bool operator==(const Pose&) const = default;
 };
 
-/// How a body moves about its pose. The three add up.
+/// How a body moves about its pose. The first three add up. Where it is free, they move the ends of
+/// its springs instead, and the spin is the one that it starts with.
 struct BodyMotion {
   double spin = 0;  // radians a second, clockwise about the axis
   Oscillation oscillation;
   Motion motion;
+  Freedom free;
   bool operator==(const BodyMotion&) const = default;
 };
 

@@ -74,7 +74,7 @@ bool is_round(const Body& body) {
 }
 
 bool keeps_moving(const Body& body, bool has_parts) {
-  return body.oscillation.is_on() || body.motion.is_on() ||
+  return body.oscillation.is_on() || body.motion.is_on() || body.free.is_on() ||
          (body.spin != 0 && (has_parts || !is_round(body)));
 }
 

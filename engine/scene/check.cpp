@@ -259,14 +259,27 @@ void check_parts(const Scene& scene) {
           key, fmt::format("a part moves with its whole. Give its motion to {}.", whole->name));
     if (part.is_jet() && keeps_moving(*whole, true))
       throw KeyError(key, "a part of a body that keeps moving cannot blow or suck. Part them.");
-    const bool turns =
-        whole->spin != 0 || whole->oscillation.angle != 0 || !whole->motion.angle.is_zero();
+    const bool turns = whole->spin != 0 || whole->free.turns() || whole->oscillation.angle != 0 ||
+                       !whole->motion.angle.is_zero();
     if (turns && scene.dimension() == 3 && part.is_flat() && !part.span &&
         glm::cross(part.axis, whole->axis) != Vec3(0))
       throw KeyError(join_key("body", part.name) + ".span",
                      fmt::format("it turns with {} about another axis, so it must end. Give one.",
                                  whole->name));
   }
+}
+
+void check_freedom(const Scene& scene, const Body& body) {
+  const Freedom& free = body.free;
+  const std::string key = join_key("body", body.name) + ".free";
+  if (scene.dimension() == 2 && free.along.contains(Axis::z))
+    throw KeyError(key + ".along", "a 2D scene has no z. Give x or y.");
+  if (free.turn && !free.about.empty())
+    throw KeyError(key + ".about", "turn is given too, for its own axis. Keep one of the two.");
+  const Vec3 across = mask_of(free.about) * (1.0 - glm::abs(glm::normalize(body.axis)));
+  if (body.is_flat() && !body.span && glm::length(across) > 1e-9)
+    throw KeyError(key + ".about",
+                   "it has no end, so it can turn only about its axis. Give a span.");
 }
 
 void check_bodies(const Scene& scene) {
@@ -280,6 +293,7 @@ void check_bodies(const Scene& scene) {
     if (std::ranges::any_of(body.erased,
                             [](const Erasure& cut) { return glm::length(cut.axis) < 1e-12; }))
       throw KeyError(key + ".erased", "an axis has no direction. Give one, such as [1, 0, 0].");
+    check_freedom(scene, body);
     if (body.hollow && (moves || !body.part_of.empty() || wholes.contains(body.name)))
       throw KeyError(key + ".hollow",
                      "a hollow body stays in its place, and is joined only to other hollow ones. "

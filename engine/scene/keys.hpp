@@ -160,6 +160,24 @@ void list_keys(Keys& keys, Motion& motion) {
 }
 
 template <class Keys>
+void list_keys(Keys& keys, Freedom& free) {
+  keys("along", free.along);
+  keys("turn", free.turn);
+  if (keys.dimension() == 3) keys("about", free.about);
+  keys("density", free.density, Limits{.low = 1e-12, .ramp = Ramp::geometric});
+  keys("hinge", free.hinge);
+  keys("stiffness", free.stiffness, not_negative);
+  keys("damping", free.damping, not_negative);
+  keys("torsion_stiffness", free.torsion_stiffness, not_negative);
+  keys("torsion_damping", free.torsion_damping, not_negative);
+  keys("load", free.load, not_negative);
+  keys("friction", free.friction, Limits{0, 10});
+  keys("offset", free.offset);
+  keys("angle", free.angle);
+  keys("held", free.held);
+}
+
+template <class Keys>
 void list_keys(Keys& keys, Body& body) {
   keys("name", body.name);
   keys("shape", body.shape);
@@ -209,6 +227,7 @@ void list_keys(Keys& keys, Body& body) {
   keys("conductivity", body.thermal.conductivity, positive);
   keys.table("motion", body.motion);
   keys.table("oscillation", body.oscillation);
+  keys.table("free", body.free);
   keys.tables("erased", body.erased, max_bodies);
 }
 

@@ -150,6 +150,9 @@ Value in_brief(Value part) {
                {"oscillation",
                 {Value::Table{{"amplitude", zero}, {"angle", {0.0}}, {"frequency", {1.0}}}}}});
   }
+  Freedom fixed;
+  for (const int dimension : {2, 3})
+    leave_out(part, {{"free", Lister::table_of(fixed, dimension, Defaults::written)}});
   return part;
 }
 

@@ -74,6 +74,65 @@ Imposed imposed_by_formulas(const Motion& motion, double reach, double room) {
       decades());
 }
 
+/// Where weight meets drag, with Cd = 1 + 10 Re^(-2/3) for a cylinder (White 1991), and that of
+/// Schiller and Naumann (1933), but at least 0.44, for a sphere.
+double terminal_speed(const Case& spec, const RigidShape& shape, double weight) {
+  const bool is_flat = spec.dimension() == 2;
+  const double frontal = shape.area / (is_flat ? std::numbers::pi : 4);
+  const double size = is_flat ? frontal : std::sqrt(shape.area / std::numbers::pi);
+  double speed = 1;
+  for (int round = 0; round < 40; ++round) {
+    const double re = spec.fluid.viscosity ? speed * size / *spec.fluid.viscosity
+                                           : spec.fluid.reynolds.value_or(100);
+    const double drag = is_flat ? 1 + 10 / std::cbrt(re * re)
+                                : std::max(24 / re * (1 + 0.15 * std::pow(re, 0.687)), 0.44);
+    speed = std::sqrt(2 * weight / (spec.fluid.density * frontal * drag));
+  }
+  return speed;
+}
+
+/// What a free body does by its own weight and springs, with half the displaced fluid added to its
+/// mass. Unless a stream moves it, one on springs is taken to be pulled aside by a quarter of its
+/// size.
+Imposed imposed_by_freedom(const Body& body, const BodyGroup& group, const Case& spec) {
+  const RigidShape& shape = *group.rigid;
+  const Freedom& free = body.free;
+  const FluidProperties& fluid = spec.fluid;
+  const double density = free.density.value_or(fluid.density);
+  const double mass = (density + fluid.density / 2) * shape.volume;
+  const Vec3 along = mask_of(free.along);
+  const double arm = glm::distance(axial_frame(body).to_world(shape.centroid), group.centre);
+  const double gyration = std::sqrt(shape.spread[0][0] + shape.spread[1][1] + arm * arm);
+  const Vec3 stiffness = along * free.stiffness;
+  const double rate =
+      std::sqrt(std::max(stiffness[longest_axis(stiffness)],
+                         free.turns() ? free.torsion_stiffness / (gyration * gyration) : 0) /
+                mass);
+  const Vec3 weight =
+      (density - fluid.density) * shape.volume * (fluid.gravity + fluid.acceleration);
+  // How far it can sink.
+  Vec3 drop = along * spec.domain.size;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (stiffness[axis] > 0)
+      drop[axis] = std::min(drop[axis], std::abs(weight[axis]) / stiffness[axis] / 2);
+  }
+  const double work =
+      glm::dot(glm::abs(weight), drop) + (free.turns() ? glm::length(weight) * arm : 0);
+  const double falling = work > 0 ? std::min(std::sqrt(2 * work / mass),
+                                             terminal_speed(spec, shape, glm::length(weight)))
+                                  : 0;
+  const double pulled =
+      glm::length(along * free.offset) + gyration * glm::radians(std::abs(free.angle));
+  if (!spec.is_fed() || spec.inflow.speed == 0) {
+    const bool sinks = glm::dot(glm::abs(weight), along - glm::sign(stiffness)) > 0;
+    return {std::max(falling, rate * std::max(pulled, 0.7 * gyration)), rate,
+            along * (weight == Vec3(0) ? free.stiffness : weight), sinks ? falling : 0};
+  }
+  // A spring that is far quicker than the stream only holds the body.
+  return {std::max(falling, rate * pulled), std::min(rate, 2 * spec.inflow.speed / gyration),
+          Vec3(0), falling};
+}
+
 }  // namespace
 
 Imposed imposed_by_walls(const Case& spec) {
@@ -143,8 +202,10 @@ Imposed imposed_by(const Obstacles& obstacles, const Obstacle& obstacle, const C
   const bool looks_still = !group.moves || (group.members.size() == 1 && is_round(body));
   const Imposed spinning{steady, looks_still ? 0 : 2 * std::abs(body.spin), Vec3(0), steady};
 
-  return both(both(swinging, spinning),
-              imposed_by_formulas(body.motion, reach, glm::length(spec.domain.size)));
+  const bool leads = group.rigid && group.name == body.name;
+  return both(
+      both(both(swinging, spinning), leads ? imposed_by_freedom(body, group, spec) : Imposed{}),
+      imposed_by_formulas(body.motion, reach, glm::length(spec.domain.size)));
 }
 
 }  // namespace wakelab

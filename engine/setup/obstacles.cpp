@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <glm/trigonometric.hpp>
 #include <numbers>
+#include "engine/setup/surroundings.hpp"
 
 namespace wakelab {
 namespace {
@@ -79,8 +80,35 @@ Obstacles::Obstacles(const Case& spec, const Obstacles& before, Contacts contact
   }
   if (contacts == Contacts::found) find_contacts(spec, changed);
   form_groups(spec);
+  free_groups(spec, before, contacts);
   for (Obstacle& obstacle : obstacles_) obstacle.heat = {};
   if (spec.heat) give_heat(spec, *spec.heat);
+}
+
+void Obstacles::free_groups(const Case& spec, const Obstacles& before, Contacts contacts) {
+  for (BodyGroup& group : groups_) {
+    const Body& first = first_of(group);
+    const Freedom& free = first.free;
+    if (!free.is_on()) continue;
+    if (const Obstacle* old = before.find(group.name)) {
+      const BodyGroup& known = before.groups_[old->group];
+      if (contacts == Contacts::kept ||
+          (before.domain_ == domain_ && before.solids_of(known) == solids_of(group)))
+        group.rigid = known.rigid;
+    }
+    if (!group.rigid)
+      group.rigid =
+          std::make_shared<RigidShape>(solids_of(group), axial_frame(first),
+                                       outer_blocks(spec).back().bounds(), finest_grid_of(spec));
+    if (!free.turns()) continue;
+    group.spin = Vec3(0);
+    const Vec3 across = first.is_flat() && !first.span ? 1.0 - glm::abs(glm::normalize(first.axis))
+                                                       : Vec3(1, 1, spec.dimension() - 2);
+    const bool is_loose = (1.0 - mask_of(free.along)) * across == Vec3(0) &&
+                          free.stiffness + free.damping == Vec3(0) && free.hinge == Vec3(0);
+    group.centre = is_loose ? axial_frame(first).to_world(group.rigid->centroid)
+                            : own_frame(first).to_world(free.hinge);
+  }
 }
 
 /// An insulated part has the surface of its whole.

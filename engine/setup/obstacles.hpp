@@ -5,6 +5,7 @@
 
 #include "engine/physics/inputs.hpp"
 #include "engine/setup/periodic_images.hpp"
+#include "engine/setup/rigid_shape.hpp"
 #include "engine/setup/solid.hpp"
 
 namespace wakelab {
@@ -33,6 +34,8 @@ struct BodyGroup {
   Vec3 spin;         // by the right hand, in radians a second
   bool moves;        // as `keeps_moving`
   double reach = 0;  // from the axis of the first member
+  /// If it is free. Its centre is then its hinge, or its centroid if nothing holds it there.
+  std::shared_ptr<const RigidShape> rigid = {};
 };
 
 /// The bodies of a scene as solids.
@@ -85,6 +88,7 @@ class Obstacles {
   [[nodiscard]] bool has_passages_of(const Case& spec) const;
   void find_contacts(const Case& spec, const std::vector<bool>& changed);
   void form_groups(const Case& spec);
+  void free_groups(const Case& spec, const Obstacles& before, Contacts contacts);
   void give_heat(const Case& spec, const Heat& heat);
 
   Domain domain_{Vec3(0)};

@@ -15,6 +15,7 @@ class PeriodicImages {
     extent_ *= Vec3(wraps_);
   }
 
+  [[nodiscard]] bool is_any() const { return wraps_ != Cell(0); }
   /// 0 along an axis that is not periodic.
   [[nodiscard]] const Vec3& period() const { return extent_; }
 

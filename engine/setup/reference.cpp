@@ -39,9 +39,11 @@ double frontal_share(const Solids& solids, const Body& body, const Box& box, int
 /// A body that spins is measured across the circle that it sweeps, and one that swings about its
 /// axis or is an airfoil along its length. Any other is measured along the axis `across`.
 double length_of(const Body& body, const BodyGroup& group, const Box& box, int across) {
-  if (body.spin != 0 && group.moves) return 2 * group.reach;
+  if ((body.spin != 0 && group.moves) || (body.free.turn && group.members.size() > 1))
+    return 2 * group.reach;
   if (body.shape == ShapeKind::airfoil) return body.chord;
-  if (body.motion.angle.is_zero() && (!body.oscillation.is_on() || body.oscillation.angle == 0))
+  if (!body.free.turns() && body.motion.angle.is_zero() &&
+      (!body.oscillation.is_on() || body.oscillation.angle == 0))
     return box.size()[across];
   Body level = body;
   level.angle = 0;
@@ -83,7 +85,7 @@ void measure_frontal_size(const Case& spec, const Obstacles& obstacles,
     if (length <= reference.length) continue;
     reference.body = group.name;
     reference.length = length;
-    const bool is_rotor = axis == along && first.body.spin != 0;
+    const bool is_rotor = axis == along && (first.body.spin != 0 || first.body.free.turn);
     reference.area = is_rotor ? std::atan(1.0) * length * length
                               : length * box.size()[spanwise] *
                                     frontal_share(obstacles.solids_of(group), first.body,
