@@ -13,6 +13,9 @@ trace::Kernel bulk_kernel(const Workload& work, const Variant& variant);
 /// `patch_pass`, which redoes the patches with their boundary conditions.
 trace::Kernel patch_kernel(const Workload& work, const Variant& variant, bool with_movers);
 
+/// `move_free_bodies`.
+trace::Kernel free_body_kernel(const Workload& work);
+
 /// `read_cells`, `write_cells`, `pack_cells`, `rescale_cells`, `reduce_cells`, `draw_samples` and
 /// `gather_sums`.
 std::vector<trace::Kernel> field_kernels(const Workload& work);

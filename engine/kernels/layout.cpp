@@ -11,9 +11,9 @@ namespace {
 constexpr int padding = 16;  // at most, after each shared array
 
 template <class R>
-int input_words_as(bool with_movers) {
+int input_words_as(bool has_heat) {
   using Inputs = physics::StepInputs<R>;
-  return static_cast<int>(with_movers ? sizeof(Inputs) : offsetof(Inputs, movers)) / 4;
+  return static_cast<int>(has_heat ? sizeof(Inputs) : offsetof(Inputs, per_kelvin)) / 4;
 }
 
 int plane_bytes(const Scheme& scheme, const Variant& v) {
@@ -57,9 +57,9 @@ Cell block_columns(const Workload& work, const Variant& v) {
 
 int real_bytes(const Scheme& scheme) { return std::max(4, scheme.bytes_per_value()); }
 
-int input_words(const Scheme& scheme, bool with_movers) {
-  return real_bytes(scheme) == 4 ? input_words_as<float>(with_movers)
-                                 : input_words_as<double>(with_movers);
+int input_words(const Scheme& scheme) {
+  return real_bytes(scheme) == 4 ? input_words_as<float>(scheme.has_heat)
+                                 : input_words_as<double>(scheme.has_heat);
 }
 
 int bulk_shared_bytes(const Workload& work, const Variant& v) {
@@ -83,7 +83,7 @@ int patch_shared_bytes(const Scheme& scheme, const Variant& v, bool with_movers)
   const int reals = v.fills_patches() ? 2 * values + dimension(scheme.lattice) : values;
   const int marks = with_movers ? 6 : v.fills_patches() ? 4 : 0;
   return v.patch_cells * (reals * real_bytes(scheme) + marks) +
-         4 * v.steps * (input_words(scheme, with_movers) + 1) + 6 * padding;
+         4 * v.steps * (input_words(scheme) + 1) + 6 * padding;
 }
 
 /// Around a mover, all of a region may be nodes, and each step waits for them all.

@@ -3,6 +3,7 @@
 
 #include "engine/physics/inputs.hpp"
 #include "engine/physics/storage.hpp"
+#include "engine/solver/mover_paths.hpp"
 #include "engine/solver/workload.hpp"
 
 namespace wakelab::kernels {
@@ -83,13 +84,13 @@ struct PatchOf {
   I first_node;
   I node_count;
   I probe_cell;  // if not negative, the box is that probe cell, and is only read
-  I movers;      // a bit for each whose band meets the region
+  I movers;      // those whose bands meet the region, which are listed after its nodes
 };
 using Patch = PatchOf<int>;
 
 /// A boundary node of a patch's region. It may be listed by several patches, but is in one box.
 struct PatchNode {
-  int place;  // in the region, x fastest
+  int place;  // in the region, x fastest; or the number of a mover
   int rule;   // where its words start
 };
 
@@ -131,6 +132,21 @@ struct PatchPassOf {
   physics::Array<I, physics::side_count> side_rules;
 };
 
+/// Of each sum of what a free body gets from the fluid. One thread reads each.
+constexpr int impulse_replicas = warp_size;
+
+/// What the kernel that moves the free bodies is told. It has one list of numbers: each body's
+/// Inertia, its kick in each interval, and its Drift in each.
+template <class I>
+struct FreePassOf {
+  PoseRowsOf<I> rows;
+  IntervalOf<I>
+      interval;  // the one that is placed; if it is not the first, the last has just ended
+  I length;      // of an interval
+  I first_kick;  // these two in the list
+  I first_drift;
+};
+
 /// Whether each value that streams is one that is stored.
 inline bool streams_as_stored(const Scheme& scheme) {
   return !scheme.stores_moments() && !scheme.has_heat;
@@ -156,7 +172,7 @@ Cell block_columns(const Workload& work, const Variant& variant);
 
 int real_bytes(const Scheme& scheme);
 /// The words of a step's inputs that a patch needs.
-int input_words(const Scheme& scheme, bool with_movers);
+int input_words(const Scheme& scheme);
 
 /// A marching block that has room to keep two planes needs one barrier for each, and not two.
 int marching_planes(const Workload& work, const Variant& variant);

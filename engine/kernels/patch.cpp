@@ -102,7 +102,8 @@ class PatchPass {
   }
 
   [[nodiscard]] Pointer inputs_of(const Int& level) const {
-    return block_.inputs + (block_.pass.first_step + level) * input_words(block_.work.scheme, true);
+    return block_.inputs +
+           (block_.pass.first_step + level) * words_of<physics::StepInputs<Real, Unsigned>>();
   }
 
   /// Most of a band is far from its body at any one time, and the bulk kernel was right there.

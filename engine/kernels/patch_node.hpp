@@ -23,6 +23,8 @@ struct PatchBlock {
   Pointer bodies = input("bodies", Type::uint32);
   Pointer fields = input("fields", Type::uint32);
   Pointer distances = input("distances", Type::float32);
+  Pointer poses = late_input("poses", Type::uint32);
+  Pointer impulses = output("impulses", Type::int64);
   Pointer inputs = input("inputs", Type::uint32);
   Pointer means_before = late_input("means_before", Type::real);
   Pointer means_after = output("means_after", Type::real);
@@ -37,7 +39,7 @@ struct PatchBlock {
 
   int capacity = shape.patch_cells;
   int carried = work.scheme.carried_values();
-  int step_words = input_words(work.scheme, moves);
+  int step_words = input_words(work.scheme);
   Pointer staged_inputs = shared_array("staged_inputs", Type::uint32, shape.steps* step_words);
   /// Between the steps of a pass, each node's running mean at the side on each axis.
   std::optional<Pointer> means = {};
@@ -66,8 +68,9 @@ struct PatchStep {
 struct TracedMover {
   TracedMover(const PatchBlock& block, const Pointer& step_inputs, const Int& number)
       : index(number),
-        pose(load<physics::MoverPose<Real>>(step_inputs + input_words(block.work.scheme, false),
-                                            index)),
+        pose(load<physics::MoverPose<Real>>(
+            block.poses,
+            Int(load<physics::StepInputs<Real, Unsigned>>(step_inputs, 0).first_pose) + index)),
         field(load<physics::MoverField<Float, Int>>(block.fields, index)),
         first(block.distances + field.first) {}
 
@@ -91,10 +94,9 @@ struct TracedMover {
 /// Visits those that may reach the patch.
 inline void for_each_mover(const PatchBlock& block, const Pointer& step_inputs,
                            const std::function<void(const TracedMover&)>& visit) {
-  Unsigned left(block.patch.movers);
-  loop(0, bit_count(left), 1, [&](const Int& /*turn*/) {
-    visit({block, step_inputs, bit_count((left ^ (left - 1)) >> 1)});
-    left = left & (left - 1);
+  const Pointer first = block.nodes + (block.patch.first_node + block.patch.node_count) * 2;
+  loop(0, block.patch.movers, 1, [&](const Int& n) {
+    visit({block, step_inputs, Int(first[n * 2])});
   });
 }
 
@@ -231,6 +233,14 @@ class TracedNode {
       (block_.sums + (sum * pass.replicas + (block_.rank & (pass.replicas - 1))))
           .add_atomically(Long(
               physics::in_fixed_point_units(value, Real(block_.cells.storage.accumulator_scale))));
+    });
+  }
+
+  void push(const Int& mover, int k, const Real& value) const {
+    when(counts_, [&] {
+      (block_.impulses +
+       ((mover * 6 + k) * impulse_replicas + (block_.rank & (impulse_replicas - 1))))
+          .add_atomically(Long(physics::in_fixed_point_units(value, Real(physics::impulse_scale))));
     });
   }
 

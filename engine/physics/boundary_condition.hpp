@@ -7,6 +7,7 @@
 //     position(), period(), inputs(), is_fluid(), has_movers()
 //     has_link(i), has_links()    where population i, or any, comes by a fixed link
 //     add(accumulator, k, value)
+//     push(mover, k, value)       adds to what a free body gets in its interval
 //     repeat(count, body)         a loop that is not to be unrolled
 //     for_each_direction(visit)   such a loop of visit(j), for all but the direction at rest
 //     Table                       a T for each direction: at(j), set(j, value)

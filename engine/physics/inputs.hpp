@@ -7,7 +7,7 @@
 
 namespace wakelab::physics {
 
-constexpr int max_movers = 8;
+constexpr int max_movers = 256;
 
 /// The most steps that any kernel takes in one pass over the grid.
 constexpr int max_steps = 8;
@@ -31,25 +31,30 @@ struct BodyAxis {
   ThermalWall<R> heat = {};
 };
 
-/// A moving body's distances, in its own frame.
+/// A moving body as one block sees it: its distances in its own frame, and the way from the units
+/// of its poses to the block's.
 template <class F = float, class I = int>
 struct MoverField {
   I first;  // of its samples, x fastest
   Vector<I> size;
-  F per_cell;                // samples
-  I body;                    // its group
-  I obstacle;                // the first of that
-  Array<Vector<F>, 3> axes;  // of its frame before it turns, which it does about the last
+  F per_cell;        // samples
+  Vector<F> low;     // the first sample, in samples from the origin of its frame
+  I body;            // its group
+  I obstacle;        // the first of that
+  F scale;           // a finest cell, in the block's cells
+  F length;          // the block's cell, in the finest
+  Vector<F> corner;  // of the domain, in the block's coordinates
+  F volume;          // of the block's cell in the finest, if the block moves the body; or else 0
 };
 
+/// In the middle of a step, in the finest cells and steps. All the blocks share these.
 template <class R>
 struct MoverPose {
-  Vector<R> centre;
-  Vector<R> centre_in_field;  // in cells from the first sample
+  Vector<R> centre;          // from the domain's corner
+  Vector<R> centre_in_body;  // from the origin of its frame
   Vector<R> velocity;
-  R cosine;  // of the angle by which the field has turned, anticlockwise
-  R sine;
-  R turn;  // radians a step
+  Vector<R> turn;  // by the right hand
+  Array<Vector<R>, 3> axes;
 };
 
 template <class R>
@@ -71,9 +76,9 @@ struct StepInputs {
   R time_step_ratio;           // this step's length over that of the last
   R seconds;                   // this step's length
   U step;
+  U first_pose = {};  // of the movers' poses in this step
   R per_kelvin = {};  // these two only with heat
   Array<ThermalWall<R>, side_count> thermal_sides = {};
-  Array<MoverPose<R>, max_movers> movers;
 };
 
 }  // namespace wakelab::physics

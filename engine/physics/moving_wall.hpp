@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/physics/bounce_back.hpp"
+#include "engine/physics/free_body.hpp"
 #include "engine/physics/hermite.hpp"
 #include "engine/physics/thermal_walls.hpp"
 
@@ -18,13 +19,14 @@ class MovingWall {
  public:
   MovingWall(const Mover& mover, const Vector<T>& node, const Vector<T>& period)
       : mover_(mover),
-        wall_{arm_to<L::dim>(node, broadcast<T>(mover.pose.centre), period),
-              broadcast<T>(mover.pose.velocity), turn_of(mover), T(0.0)},
+        wall_(wall_of(mover, node, period)),
         per_cell_(mover.field.per_cell),
         axes_(axes_of(mover, per_cell_)),
         node_(in_field(wall_.arm)) {
+    const T per_finest_cell(mover.field.per_cell * mover.field.scale);
     unroll<L::dim>([&]<int A>() {
-      node_[A] = fma(T(mover.pose.centre_in_field[A]), per_cell_, node_[A]);
+      node_[A] =
+          node_[A] + fma(T(mover.pose.centre_in_body[A]), per_finest_cell, -T(mover.field.low[A]));
       last_[A] = T(mover.field.size[A] - 1);
     });
   }
@@ -81,27 +83,19 @@ class MovingWall {
   }
 
  private:
-  static Vector<T> turn_of(const Mover& mover) {
-    const T turn(mover.pose.turn);
-    if constexpr (L::dim == 2) return {T(0.0), T(0.0), turn};
-    const Vector<T> axis = broadcast<T>(mover.field.axes[2]);
-    return {turn * axis[0], turn * axis[1], turn * axis[2]};
+  static Wall<T> wall_of(const Mover& mover, const Vector<T>& node, const Vector<T>& period) {
+    Vector<T> centre;
+    Vector<T> turn;
+    unroll<3>([&]<int A>() {
+      centre[A] = fma(T(mover.pose.centre[A]), T(mover.field.scale), T(mover.field.corner[A]));
+      turn[A] = T(mover.pose.turn[A]) * T(mover.field.length);
+    });
+    return {arm_to<L::dim>(node, centre, period), broadcast<T>(mover.pose.velocity), turn, T(0.0)};
   }
 
   static Array<Vector<T>, 3> axes_of(const Mover& mover, const T& per_cell) {
-    const T cosine = T(mover.pose.cosine) * per_cell;
-    const T sine = T(mover.pose.sine) * per_cell;
-    Array<Vector<T>, 3> axes{
-        {{cosine, sine, T(0.0)}, {-sine, cosine, T(0.0)}, {T(0.0), T(0.0), T(0.0)}}};
-    if constexpr (L::dim == 3) {
-      unroll<3>([&]<int A>() {
-        const T x(mover.field.axes[0][A]);
-        const T y(mover.field.axes[1][A]);
-        axes[0][A] = fma(cosine, x, sine * y);
-        axes[1][A] = fma(cosine, y, -sine * x);
-        axes[2][A] = per_cell * T(mover.field.axes[2][A]);
-      });
-    }
+    Array<Vector<T>, 3> axes;
+    unroll<9>([&]<int K>() { axes[K / 3][K % 3] = T(mover.pose.axes[K / 3][K % 3]) * per_cell; });
     return axes;
   }
 
@@ -287,7 +281,15 @@ class MovingWalls {
       });
       has_links = has_links | is_cut;
     });
-    when(has_links, [&] { bounce_back.count(node_, mover.field.body); });
+    when(has_links, [&] {
+      bounce_back.count(node_, mover.field.body);
+      when(0 < mover.field.volume, [&] {
+        for_each_freedom<L::dim>([&](int k) {
+          const T unit(mover.field.volume * (k < torque_at ? 1 : mover.field.length));
+          node_.push(mover.index, k, bounce_back.sums()[k] * unit);
+        });
+      });
+    });
   }
 
   const Node& node_;

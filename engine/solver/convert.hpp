@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include "engine/solver/solver.hpp"
 
 namespace wakelab {
@@ -38,16 +39,31 @@ physics::ThermalWall<R> narrowed(const physics::ThermalWall<double>& wall) {
   return {R(wall.temperature), R(wall.holds), R(wall.gradient), R(wall.conductivity)};
 }
 
-template <class To, class From>
-physics::CellValues<To> converted(const physics::CellValues<From>& cell) {
-  physics::CellValues<To> out;
-  std::ranges::transform(cell.items, out.items, [](From value) { return To(value); });
-  return out;
-}
-
 template <class R>
 physics::Arrival<R> narrowed(const physics::Arrival<double>& fluid) {
   return {R(fluid.tau), R(fluid.eddy), narrowed<R>(fluid.lead), narrowed<R>(fluid.heat)};
+}
+
+/// Of a struct that holds nothing but numbers of one type, to the same of another type.
+template <class To, class ToNumber, class FromNumber, class From>
+To with_numbers(const From& from) {
+  constexpr size_t count = sizeof(From) / sizeof(FromNumber);
+  std::array<ToNumber, count> numbers{};
+  std::ranges::transform(std::bit_cast<std::array<FromNumber, count>>(from), numbers.begin(),
+                         [](FromNumber number) { return ToNumber(number); });
+  return std::bit_cast<To>(numbers);
+}
+
+template <class To, class From>
+physics::CellValues<To> converted(const physics::CellValues<From>& cell) {
+  return with_numbers<physics::CellValues<To>, To, From>(cell);
+}
+
+template <class R, template <class> class Struct>
+std::vector<Struct<R>> all_narrowed(const std::vector<Struct<double>>& all) {
+  std::vector<Struct<R>> out(all.size());
+  std::ranges::transform(all, out.begin(), with_numbers<Struct<R>, R, double, Struct<double>>);
+  return out;
 }
 
 template <class R>
@@ -61,19 +77,11 @@ physics::StepInputs<R> narrowed(const StepInputs& in) {
                        R(in.sides[side].mean_rate)};
     out.thermal_sides[side] = narrowed<R>(in.thermal_sides[side]);
   }
-  for (int m = 0; m < physics::max_movers; ++m) {
-    const auto& pose = in.movers[m];
-    out.movers[m] = {narrowed<R>(pose.centre),
-                     narrowed<R>(pose.centre_in_field),
-                     narrowed<R>(pose.velocity),
-                     R(pose.cosine),
-                     R(pose.sine),
-                     R(pose.turn)};
-  }
   out.free_stream_gain = narrowed<R>(in.free_stream_gain);
   out.time_step_ratio = R(in.time_step_ratio);
   out.seconds = R(in.seconds);
   out.step = in.step;
+  out.first_pose = in.first_pose;
   out.per_kelvin = R(in.per_kelvin);
   return out;
 }

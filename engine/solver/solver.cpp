@@ -17,12 +17,7 @@ bool is_valid(const StepInputs& step) {
     return is_modest(side.velocity) && std::isfinite(side.density + side.resistance) &&
            side.mean_rate >= 0 && side.mean_rate <= 1;
   };
-  const auto pose_is_valid = [](const physics::MoverPose<double>& pose) {
-    return is_modest(pose.velocity) &&
-           std::isfinite(pose.centre[0] + pose.centre[1] + pose.centre[2] + pose.sine + pose.turn);
-  };
-  return std::ranges::all_of(step.movers.items, pose_is_valid) && fluid.tau >= 0.5 &&
-         std::abs(fluid.one_minus_omega - (1 - 1 / fluid.tau)) < 1e-9 &&
+  return fluid.tau >= 0.5 && std::abs(fluid.one_minus_omega - (1 - 1 / fluid.tau)) < 1e-9 &&
          fluid.one_minus_omega < 1 && fluid.eddy >= 0 &&
          std::isfinite(fluid.eddy + step.seconds + step.time_step_ratio) &&
          step.time_step_ratio > 0 && is_modest(fluid.force) && is_modest(fluid.heat.buoyancy) &&

@@ -10,6 +10,7 @@
 #include "engine/physics/storage.hpp"
 #include "engine/setup/transfer.hpp"
 #include "engine/solver/lattice_state.hpp"
+#include "engine/solver/mover_paths.hpp"
 #include "engine/solver/workload.hpp"
 
 namespace wakelab {
@@ -92,6 +93,8 @@ class Solver : public StoredCells {
 
   virtual void set_movers(MoverFields movers) = 0;
 
+  /// Those that it shares with its siblings.
+  [[nodiscard]] virtual MoverPaths& mover_paths() = 0;
   /// The cells whose state is read at every step.
   virtual void set_probe_cells(std::vector<Cell> cells) = 0;
 
@@ -99,6 +102,8 @@ class Solver : public StoredCells {
   /// siblings' steps in between. `begin` throws RunError if one of them is not valid.
   void begin(std::span<const StepInputs> steps);
   virtual void step(int count) = 0;
+  /// For steps that the host takes on other threads.
+  virtual void await_steps() {}
   virtual void end(Readings& readings) = 0;
   void advance(std::span<const StepInputs> steps, Readings& readings) {
     begin(steps);

@@ -35,8 +35,7 @@ struct Stirred {
                   .free_stream_gain = {},
                   .time_step_ratio = 1,
                   .seconds = 1,
-                  .step = n,
-                  .movers = {}};
+                  .step = n};
     Readings readings;
     solver->advance(steps, readings);
     return readings;
@@ -124,8 +123,7 @@ TEST(Solver, refuses_parameters_that_are_not_finite) {
                   .free_stream_gain = {},
                   .time_step_ratio = 1,
                   .seconds = 1,
-                  .step = 0,
-                  .movers = {}};
+                  .step = 0};
   EXPECT_THROW(box.solver->advance({&step, 1}, readings), RunError);
   step.fluid = {0.4, 1 - 1 / 0.4, 0, {}};
   EXPECT_THROW(box.solver->advance({&step, 1}, readings), RunError);

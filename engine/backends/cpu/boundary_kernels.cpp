@@ -132,7 +132,7 @@ struct Node {
     return is_marked(step.data.boundary.solid(), physics::fluid_mark);
   }
   [[nodiscard]] Mask has_link(int i) const { return Mask::of_bits(packed.has_link[i]); }
-  [[nodiscard]] bool has_movers() const { return movers != 0; }
+  [[nodiscard]] bool has_movers() const { return mover_count > 0; }
   [[nodiscard]] Mask has_links() const { return has_link(0); }
 
   template <class Turn>
@@ -145,13 +145,21 @@ struct Node {
     for (int j = 1; j < L::q; ++j) visit(j);
   }
 
-  void add(int accumulator, int k, const T& value) const {
-    if (!counts) return;
+  /// Over the cells that this block counts.
+  [[nodiscard]] R sum_of(const T& value) const {
     const Boundary& boundary = step.data.boundary;
-    const T own = boundary.is_alone()
-                      ? value
-                      : select(is_marked(boundary.uncounted(), physics::solid_mark), T(0.0), value);
-    step.accumulators[accumulator][k] += physics::to_fixed_point(own.sum(), step.data.scale);
+    return (boundary.is_alone()
+                ? value
+                : select(is_marked(boundary.uncounted(), physics::solid_mark), T(0.0), value))
+        .sum();
+  }
+  void add(int accumulator, int k, const T& value) const {
+    if (counts)
+      step.accumulators[accumulator][k] += physics::to_fixed_point(sum_of(value), step.data.scale);
+  }
+  void push(int mover, int k, const T& value) const {
+    if (counts)
+      step.impulses[mover][k] += physics::to_fixed_point(sum_of(value), R(physics::impulse_scale));
   }
 
   template <class Visit>
@@ -168,10 +176,10 @@ struct Node {
 
   template <class Visit>
   void for_each_mover(const Visit& visit) const {
-    for (unsigned left = movers; left != 0; left &= left - 1) {
-      const int m = std::countr_zero(left);
+    for (const int m : std::span(movers, mover_count)) {
       const physics::MoverField<>& field = step.data.fields[m];
-      visit(Mover{m, step.inputs.movers[m], field, step.data.distances + field.first});
+      visit(Mover{m, step.data.poses[step.inputs.first_pose + m], field,
+                  step.data.distances + field.first});
     }
   }
 
@@ -212,7 +220,8 @@ struct Node {
   Cell first;
   int x;  // in the neighbourhood
   bool counts;
-  unsigned movers = 0;
+  int* movers;  // in order
+  int mover_count = 0;
 };
 
 template <class L, class R>
@@ -226,12 +235,12 @@ template <class L, class R>
 /// Leaves a node only those of its movers that are within reach.
 template <class L, class R>
 [[gnu::noinline, gnu::flatten]] void drop_distant_movers(Node<L, R>& node) {
-  unsigned near = 0;
+  int near = 0;
   node.for_each_mover([&](const auto& mover) {
     if (any(physics::is_within_reach<L>(mover, node.position(), node.period())))
-      near |= 1U << mover.index;
+      node.movers[near++] = mover.index;
   });
-  node.movers = near;
+  node.mover_count = near;
 }
 
 template <class L, class R>
@@ -240,16 +249,17 @@ void correct_span(const BoundaryStep<R>& step, const BoundarySpan& span,
   constexpr int lanes = Pack<R>::lanes;
   static constexpr PackedNode no_links{};
   const PackedRow<R>& row = step.data.packed.row(span.first.y, span.first.z);
-  const auto crosses = [&](const BandCells& band) {
-    return band.box.contains({band.box.low.x, span.first.y, span.first.z});
-  };
-  const std::vector<BandCells>& bands = step.data.boundary.band_cells();
-  const bool has_bands = std::ranges::any_of(bands, crosses);
+  std::vector<BandCells>& bands = step.bands;
+  bands.clear();
+  for (const BandCells& band : step.data.boundary.band_cells()) {
+    if (band.box.contains({band.box.low.x, span.first.y, span.first.z})) bands.push_back(band);
+  }
+  std::array<int, physics::max_movers> movers;
   auto next = row.nodes.begin();
   while (next != row.nodes.end() && next->x < span.first.x) ++next;
   int* places = corrections.places;
   for (int x = span.first.x;; x += lanes) {
-    if (!has_bands) x = next == row.nodes.end() ? INT_MAX : next->x;
+    if (bands.empty()) x = next == row.nodes.end() ? INT_MAX : next->x;
     if (x >= span.first.x + span.count) break;
     const bool has_links = next != row.nodes.end() && next->x == x;
     Node<L, R> node{step,
@@ -259,13 +269,15 @@ void correct_span(const BoundaryStep<R>& step, const BoundarySpan& span,
                     corrections.heat,
                     {x, span.first.y, span.first.z},
                     x + span.shift,
-                    x >= span.counted_from && x < span.counted_to};
-    for (const BandCells& band : has_bands ? std::span(bands) : std::span<const BandCells>()) {
-      if (crosses(band) && x < band.box.high.x && band.box.low.x < x + lanes)
-        node.movers |= 1U << band.mover;
+                    x >= span.counted_from && x < span.counted_to,
+                    movers.data()};
+    for (const BandCells& band : bands) {
+      const bool is_listed = node.has_movers() && movers[node.mover_count - 1] == band.mover;
+      if (x < band.box.high.x && band.box.low.x < x + lanes && !is_listed)
+        movers[node.mover_count++] = band.mover;
     }
-    if (node.movers != 0) drop_distant_movers(node);
-    if (node.movers == 0 && !has_links) continue;
+    if (node.has_movers()) drop_distant_movers(node);
+    if (!node.has_movers() && !has_links) continue;
     correct(node, corrections.populations);
     *places++ = node.x;
   }

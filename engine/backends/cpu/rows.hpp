@@ -5,6 +5,7 @@
 
 #include <cstddef>
 
+#include "engine/backends/cpu/mover_paths.hpp"
 #include "engine/backends/cpu/packed_boundary.hpp"
 #include "engine/solver/convert.hpp"
 
@@ -117,6 +118,7 @@ struct BoundaryData {
   std::span<const physics::BodyAxis<R>> bodies;
   std::span<const physics::MoverField<>> fields;
   const R* distances;
+  const physics::MoverPose<R>* poses;
   SideMeansLayout sides{boundary.size()};
   R scale = physics::accumulator_scale(boundary.size().x, boundary.size().y, boundary.size().z);
 };
@@ -129,7 +131,9 @@ struct BoundaryStep {
   const R* means_before;  // the running mean of each node at an inlet or an open side
   R* means_after;
   RawAccumulator* accumulators;
-  bool is_last;  // of the batch
+  RawImpulse* impulses;
+  std::vector<BandCells>& bands;  // room for those of a row
+  bool is_last;                   // of the batch
 };
 
 /// Cells of a row of the grid.

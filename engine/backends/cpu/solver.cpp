@@ -26,10 +26,14 @@ struct Threads {
 template <class Stored, class R>
 class CpuSolver final : public Solver {
  public:
-  CpuSolver(const Workload& work, std::shared_ptr<Threads> threads)
+  CpuSolver(const Workload& work, std::shared_ptr<Threads> threads,
+            std::shared_ptr<CpuMoverPaths<R>> paths = {})
       : Solver(work),
         scheme_(work.scheme),
         threads_(std::move(threads)),
+        paths_(paths ? std::move(paths)
+                     : std::make_shared<CpuMoverPaths<R>>(work.device.threads,
+                                                          dimension(scheme_.lattice))),
         kernels_(scalar_kernels<R>(scheme_)),
         vector_(vector_kernels<R>(scheme_)),
         now_(work.size, scheme_.values_per_cell()),
@@ -42,7 +46,7 @@ class CpuSolver final : public Solver {
   ~CpuSolver() override { await_steps(); }
 
   [[nodiscard]] std::unique_ptr<Solver> make_sibling(const Cell& size) const override {
-    return std::make_unique<CpuSolver>(sized(size), threads_);
+    return std::make_unique<CpuSolver>(sized(size), threads_, paths_);
   }
 
   [[nodiscard]] std::unique_ptr<Interpolation> interpolation_from(Solver& sibling,
@@ -83,6 +87,8 @@ class CpuSolver final : public Solver {
     fields_ = std::move(movers.fields);
     distances_.assign(movers.distances.begin(), movers.distances.end());
   }
+
+  [[nodiscard]] MoverPaths& mover_paths() override { return *paths_; }
 
   void set_probe_cells(std::vector<Cell> cells) override { probe_cells_ = std::move(cells); }
 
@@ -265,14 +271,15 @@ class CpuSolver final : public Solver {
     threads_->arena.execute([&] { stepping_->run([this, count] { sweep(count); }); });
   }
 
-  void await_steps() {
+  void await_steps() override {
     threads_->arena.execute([&] { stepping_->wait(); });
   }
 
   void sweep(int count) {
     const size_t per_step = boundary_->accumulator_count();
     const size_t first = std::exchange(taken_, taken_ + count);
-    const BoundaryData<R> data{*boundary_, packed_, bodies_, fields_, distances_.data()};
+    const BoundaryData<R> data{*boundary_, packed_,           bodies_,
+                               fields_,    distances_.data(), paths_->poses()};
     std::vector<Pass<Stored, R>> passes;
     for (size_t n = first; n < taken_; n += variant_.steps) {
       const bool is_odd = passes.size() % 2 != 0;
@@ -287,7 +294,8 @@ class CpuSolver final : public Solver {
       schedule_->run(std::ssize(passes), work_.device.threads, [&](int pass, const CellBox& tile) {
         Worker& worker = this_worker();
         worker.sweeper.sweep(passes[pass], tile,
-                             &worker.accumulators[(first + pass * variant_.steps) * per_step]);
+                             &worker.accumulators[(first + pass * variant_.steps) * per_step],
+                             paths_->impulses(tbb::this_task_arena::current_thread_index()));
       });
     });
     if (passes.size() % 2 != 0) {
@@ -352,6 +360,7 @@ class CpuSolver final : public Solver {
 
   Scheme scheme_;
   std::shared_ptr<Threads> threads_;
+  std::shared_ptr<CpuMoverPaths<R>> paths_;
   Variant variant_;
   TileNeeds needs_;
   std::optional<Schedule> schedule_;

@@ -63,11 +63,13 @@ class Sweeper {
         rounded_(width_),
         means_between_(side_cells_ * (steps - 1) + widest_vector) {}
 
-  void sweep(const Pass<Stored, R>& pass, const CellBox& tile, RawAccumulator* accumulators) {
+  void sweep(const Pass<Stored, R>& pass, const CellBox& tile, RawAccumulator* accumulators,
+             RawImpulse* impulses) {
     const FlushDenormals guard;
     pass_ = &pass;
     tile_ = tile;
     accumulators_ = accumulators;
+    impulses_ = impulses;
     steps_ = static_cast<int>(pass.inputs.size());
     for (int axis = 0; axis < 3; ++axis) wraps_[axis] = pass.data.boundary.wraps(axis);
     plan_spans();
@@ -248,7 +250,8 @@ class Sweeper {
     correct_({pass_->data, pass_->inputs[n],
               n == 0 ? pass_->means_before : &means_between_[(n - 1) * side_cells_],
               is_last ? pass_->means_after : &means_between_[n * side_cells_],
-              accumulators_ + n * pass_->accumulators_per_step, is_last && pass_->ends_batch},
+              accumulators_ + n * pass_->accumulators_per_step, impulses_, bands_,
+              is_last && pass_->ends_batch},
              {first, span.count, span.shift, tile_.low.x, counts ? tile_.high.x : 0}, around,
              corrections);
     vector_.collide(around, from, from + span.count,
@@ -288,6 +291,8 @@ class Sweeper {
   std::array<bool, 3> wraps_{};
   std::vector<Span> spans_;  // from left to right, since kernels write past their end
   RawAccumulator* accumulators_ = nullptr;
+  RawImpulse* impulses_ = nullptr;
+  std::vector<BandCells> bands_;
   int steps_ = 0;
   std::optional<Cell> ahead_;  // the next row to load
 };

@@ -1,4 +1,5 @@
 #include "engine/backends/cuda/queue.hpp"
+#include <utility>
 
 namespace wakelab::cuda {
 namespace {
@@ -34,11 +35,14 @@ void launch_in_lanes(std::span<const gpu::Launch> launches, std::span<const Obje
   };
   for (size_t lane = 0; lane < streams.size(); ++lane) follow(lane, 0);
   for (const gpu::Launch& one : launches) {
-    const auto [own, other] = one.lanes;
-    follow(own, other);
+    const size_t own = one.lanes.own;
+    const auto is_shared = [&](size_t lane) {
+      return one.lanes.other == gpu::QueueLanes::all || std::cmp_equal(lane, one.lanes.other);
+    };
+    for (size_t lane = 0; lane < streams.size(); ++lane) follow(own, is_shared(lane) ? lane : own);
     launch_on(streams[own], one, !has_waited[own]);
     has_waited[own] = false;
-    follow(other, own);
+    for (size_t lane = 0; lane < streams.size(); ++lane) follow(is_shared(lane) ? lane : own, own);
   }
   for (size_t lane = 0; lane < streams.size(); ++lane) follow(0, lane);
 }

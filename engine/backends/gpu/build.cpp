@@ -37,6 +37,11 @@ Part levels_part(const Workload& work) {
   return part_of(work, "levels", 0, [=] { return kernels::level_kernels(work); });
 }
 
+Part free_bodies_part(const Workload& work) {
+  return part_of({work.device, work.scheme, work.size, true}, "free bodies", 0,
+                 [=] { return std::vector{kernels::free_body_kernel(work)}; });
+}
+
 Part bulk_part(const Workload& work, const Variant& v) {
   return part_of(work,
                  fmt::format("{} {} {} {} {} {}", name_of(v.traversal), v.steps, v.cells, v.block_x,

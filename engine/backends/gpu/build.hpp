@@ -16,6 +16,7 @@ struct Part {
 
 Part fields_part(const Workload& work);
 Part levels_part(const Workload& work);
+Part free_bodies_part(const Workload& work);
 Part bulk_part(const Workload& work, const Variant& variant);
 Part patch_part(const Workload& work, const Variant& variant, bool with_movers);
 

@@ -35,6 +35,7 @@ class Module {
 struct QueueLanes {
   static constexpr int count = 12;
 
+  static constexpr int all = -1;  // for `other`
   int own = 0;
   int other = own;
 };

@@ -44,7 +44,7 @@ void PatchPlan::start_afresh() {
 
 void PatchPlan::update(std::span<const CellBox> changed) {
   size_t in_use = 0;
-  for (const Patch& patch : patches()) in_use += patch.node_count;
+  for (const Patch& patch : patches()) in_use += patch.node_count + patch.movers;
   if (nodes_.size() > 2 * in_use + 100'000) return start_afresh();
 
   std::vector<CellBox> boxes(changed.begin(), changed.end());
@@ -184,11 +184,14 @@ Patch PatchPlan::add(const PlannedBox& planned, int probe_cell) {
               static_cast<int>(planned.near.size()),
               probe_cell,
               0};
-  for (const BandCells& band : bands_near(planned.box, rules_.steps - 1))
-    patch.movers |= 1 << band.mover;
   for (const Found& found : planned.near) {
     nodes_.push_back(
         {static_cast<int>(region.index(found.at)), rule_book_.rule_for(*found.cell, found.links)});
+  }
+  for (const BandCells& band : bands_near(planned.box, rules_.steps - 1)) {
+    if (patch.movers > 0 && nodes_.back().place == band.mover) continue;
+    nodes_.push_back({band.mover, 0});
+    ++patch.movers;
   }
   return patch;
 }

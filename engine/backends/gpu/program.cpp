@@ -95,6 +95,16 @@ const Kernel& Program::patch(bool with_movers) {
   return movers_patch_;
 }
 
+const Kernel& Program::move_free_bodies() {
+  if (move_.handle) return move_;
+  start_movers_build();
+  move_ = module_of(Build(work_.device, free_bodies_part(work_)))
+              .kernel("move_free_bodies", kernels::impulse_replicas,
+                      6 * kernels::impulse_replicas * sizeof(int64_t), -1);
+  move_.starts_early = work_.device.limits.overlaps_launches;
+  return move_;
+}
+
 const Module& Program::module_of(const Build& build) {
   report_.cached = report_.cached && build.get().binary.cached;
   return *build.get().module;

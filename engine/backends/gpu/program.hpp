@@ -26,6 +26,8 @@ class Program final : public Kernels {
 
   /// With movers, the first call may wait for a build.
   const Kernel& patch(bool with_movers);
+  /// The first call builds it.
+  const Kernel& move_free_bodies();
 
   Bulk whole_pass;   // neither is there if patches cover the grid
   Bulk single_step;  // for steps that do not make up a pass
@@ -48,6 +50,7 @@ class Program final : public Kernels {
   std::optional<Build> movers_build_;
   Kernel patch_;
   Kernel movers_patch_;
+  Kernel move_;
 };
 
 }  // namespace wakelab::gpu

@@ -1,6 +1,7 @@
 #include <bit>
 
 #include "engine/backends/gpu/device_patches.hpp"
+#include "engine/backends/gpu/mover_paths.hpp"
 #include "engine/backends/gpu/program.hpp"
 #include "engine/backends/gpu/shared_queue.hpp"
 #include "engine/base/timing.hpp"
@@ -47,11 +48,13 @@ struct DeviceCopy final : StoredCells {
 template <class R>
 class GpuSolver final : public Solver {
  public:
-  GpuSolver(const Workload& work, std::shared_ptr<SharedQueue> shared)
+  GpuSolver(const Workload& work, std::shared_ptr<SharedQueue> shared,
+            std::shared_ptr<GpuMoverPaths<R>> paths = {})
       : Solver(work),
         bytes_(kernels::CellLayout(work.scheme, work.size).bytes),
         side_cells_(SideMeansLayout(work.size).size),
         lane_(shared->new_lane()),
+        paths_(paths ? std::move(paths) : std::make_shared<GpuMoverPaths<R>>(shared)),
         shared_(std::move(shared)) {
     now_.reserve_zeros(bytes_, queue());
     next_.reserve_zeros(bytes_, queue());
@@ -61,7 +64,7 @@ class GpuSolver final : public Solver {
   }
 
   [[nodiscard]] std::unique_ptr<Solver> make_sibling(const Cell& size) const override {
-    return std::make_unique<GpuSolver>(sized(size), shared_);
+    return std::make_unique<GpuSolver>(sized(size), shared_, paths_);
   }
 
   [[nodiscard]] std::unique_ptr<Interpolation> interpolation_from(Solver& sibling,
@@ -80,6 +83,7 @@ class GpuSolver final : public Solver {
     queue().wait();
     queue().forget_kernels();
     const auto old = std::exchange(program_, std::static_pointer_cast<Program>(kernels));
+    paths_->use(program_);
     whole_pass_ = program_->whole_pass.cover(work_);
     single_step_ = program_->single_step.cover(work_);
     if (boundary_ != nullptr && rules_of(old->variant()) != rules_of(program_->variant()))
@@ -101,6 +105,8 @@ class GpuSolver final : public Solver {
     mover_fields_.upload(movers.fields, queue());
     distances_.upload(movers.distances, queue());
   }
+
+  [[nodiscard]] MoverPaths& mover_paths() override { return *paths_; }
 
   void set_probe_cells(std::vector<Cell> cells) override {
     probe_cells_ = std::move(cells);
@@ -348,12 +354,27 @@ class GpuSolver final : public Solver {
     const auto add_patches = [&](bool with_movers, int first, int end) {
       if (first == end) return;
       pass.first_patch = first;
-      shared_->add({lane_}, {program_->patch(with_movers), end - first, now_.handle(),
-                             next_.handle(), storage(), patches_->patches.handle(),
-                             patches_->nodes.handle(), patches_->rules.handle(), solid_.handle(),
-                             uncounted(), bodies_.handle(), mover_fields_.handle(),
-                             distances_.handle(), inputs_.handle(), means_now_.handle(),
-                             means_next_.handle(), replicas_.handle(), probed_.handle(), pass});
+      shared_->add({lane_}, {program_->patch(with_movers),
+                             end - first,
+                             now_.handle(),
+                             next_.handle(),
+                             storage(),
+                             patches_->patches.handle(),
+                             patches_->nodes.handle(),
+                             patches_->rules.handle(),
+                             solid_.handle(),
+                             uncounted(),
+                             bodies_.handle(),
+                             mover_fields_.handle(),
+                             distances_.handle(),
+                             paths_->poses(),
+                             paths_->impulses(),
+                             inputs_.handle(),
+                             means_now_.handle(),
+                             means_next_.handle(),
+                             replicas_.handle(),
+                             probed_.handle(),
+                             pass});
     };
     // The kernel for movers can do any patch, but more slowly. For a few, that beats a launch.
     const bool are_few =
@@ -401,6 +422,7 @@ class GpuSolver final : public Solver {
   DeviceArray<std::byte> packed_;
   DeviceArray<physics::StatisticsOf<R>> reductions_;
 
+  std::shared_ptr<GpuMoverPaths<R>> paths_;
   std::shared_ptr<SharedQueue> shared_;  // the first to go, and at last it waits for its work
 };
 
