@@ -1,0 +1,38 @@
+#pragma once
+
+// The forces that keep free bodies apart. Each is constant from one plan to the next, a time H. It
+// is the least with which a gap g that opens at the rate v, and at v' by then, could still stop
+// closing in another H:
+//     g + H (v + v') / 2 + H v' >= 0.
+// So a body lands within a few H, with no bounce and no bang. Friction is Coulomb's, and a body's
+// load is one more such force. All are found together by projected Gauss-Seidel sweeps, which start
+// from those of the last plan (Catto 2005).
+
+#include <map>
+
+#include "engine/base/archive.hpp"
+#include "engine/simulation/contacts.hpp"
+#include "engine/simulation/free_motion.hpp"
+
+namespace wakelab {
+
+class ContactForces {
+ public:
+  /// On a free body.
+  struct Result {
+    Twist load{0};
+    bool touches = false;
+  };
+
+  /// `outlooks` are those of the free parties, and get the velocities that follow. `units` are the
+  /// finest.
+  std::vector<Result> solve(std::span<const Party> parties, std::span<const Contact> contacts,
+                            std::span<Outlook> outlooks, const Units& units, double horizon);
+
+  void serialize(Archive archive);
+
+ private:
+  std::map<Contact::Name, Vec3> last_;  // along the normal, and across it
+};
+
+}  // namespace wakelab
