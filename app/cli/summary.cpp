@@ -57,6 +57,35 @@ Json loads_json(const Series& body, double volume, const RunResult& result) {
   return json;
 }
 
+/// A body that keeps still has no series of it.
+Series motion_of(const FlowView& flow, const BodyGroup& group) {
+  const std::vector<Series>& motions = flow.monitors().motions();
+  if (const auto own = std::ranges::find(motions, group.name, &Series::name); own != motions.end())
+    return *own;
+  const Body& body = flow.obstacles().first_of(group);
+  Series still(group.name, motion_quantities.size());
+  still.add(flow.time(),
+            std::array{body.at.x, body.at.y, body.at.z, body.angle, 0.0, 0.0, 0.0, 0.0}, 2);
+  return still;
+}
+
+/// Of the ways in which it is free.
+std::string motion_text(const BodyGroup& group, const RunResult& result) {
+  const Freedom& free = result.flow.obstacles().first_of(group).free;
+  const Series motion = motion_of(result.flow, group);
+  const glm::dvec4 is_free(mask_of(free.along), free.turns());
+  std::string text;
+  for (int k = 0; k < 4; ++k) {
+    if (is_free[k] == 0) continue;
+    const Statistics place = statistics_of(motion, k, result);
+    const Quantity& rate = motion_quantities[motion_vx + k];
+    text += fmt::format("    {} from {:.5g} to {:.5g} {}, {} {:.4g} {}\n", motion_quantities[k].key,
+                        place.min, place.max, motion_quantities[k].unit, rate.key,
+                        statistics_of(motion, motion_vx + k, result).mean, rate.unit);
+  }
+  return text;
+}
+
 void add_heat(const RunResult& result, const HeatScales& scales, Json& json) {
   const FlowView& flow = result.flow;
   const HeatMonitors& heat = flow.monitors().heat();
@@ -146,6 +175,8 @@ Json summary_of(const RunResult& result) {
     const Series& body = flow.monitors().bodies()[b];
     const double volume = flow.obstacles().volume(flow.obstacles().groups()[b], flow.tunnel());
     json["bodies"][body.name()] = loads_json(body, volume, result);
+    add_statistics(motion_of(flow, flow.obstacles().groups()[b]), motion_quantities, result,
+                   json["bodies"][body.name()]);
     total_volume += volume;
   }
   json["total"] = loads_json(flow.monitors().total(), total_volume, result);
@@ -193,7 +224,8 @@ std::string summary_text(const RunResult& result) {
     text += fmt::format("Pr {:.4g}, Ra {:.4g}\n", heat->prandtl, heat->rayleigh);
   if (!monitors.bodies().empty() || !monitors.probes().empty() || reference.heat)
     text += fmt::format("Means from t = {:.6g} s:\n", result.average_from);
-  for (const Series& body : monitors.bodies()) text += loads_text(body, result);
+  for (size_t n = 0; const BodyGroup& group : flow.obstacles().groups())
+    text += loads_text(monitors.bodies()[n++], result) + motion_text(group, result);
   if (monitors.bodies().size() > 1) text += loads_text(monitors.total(), result);
   text += heat_text(result);
   for (const Series& probe : monitors.probes()) {

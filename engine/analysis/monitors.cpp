@@ -33,11 +33,21 @@ void Monitors::retarget(const Setup& setup, double time) {
   drag_direction_ = spec.drag_direction();
   match_series(bodies_, obstacles.groups(), body_quantities.size());
   match_series(probes_, spec.probes, probe_quantities.size());
+  std::vector<BodyGroup> moving;
+  moving_.clear();
+  for (size_t n = 0; const BodyGroup& group : obstacles.groups()) {
+    if (group.moves || group.spin != Vec3(0)) {
+      moving.push_back(group);
+      moving_.push_back(n);
+    }
+    ++n;
+  }
+  match_series(motions_, moving, motion_quantities.size());
   heat_.retarget(setup);
   if (recent_only_) keep_only_recent();
 
   last_loads_.assign(bodies_.size(), std::nullopt);
-  grid_ = setup.outer.back().grid;
+  images_ = obstacles.images();
   places_.clear();
   for (const BodyGroup& group : obstacles.groups()) {
     Bulk bulk = setup.ambient.gradient != Vec3(0) || !setup.profile.is_steady()
@@ -47,8 +57,8 @@ void Monitors::retarget(const Setup& setup, double time) {
     const Body& first = obstacles.first_of(group);
     const glm::dmat3 turn = axial_frame(first).turn;
     bulk.moment = bulk.moment * turn;
-    places_.push_back({obstacles.images().at_home(group.centre), turn, bulk, group.spin, group.spin,
-                       jet_of(first) * turn});
+    places_.push_back({group.centre, turn, bulk, group.spin, group.spin,
+                       (first.at - group.centre) * turn, -glm::radians(first.angle)});
   }
   probe_places_.resize(spec.probes.size());
   std::ranges::transform(spec.probes, probe_places_.begin(), &Probe::at);
@@ -76,18 +86,16 @@ void Monitors::take(const Batch& batch, const Listener& listener) {
   VelocityLead lead = batch.velocity_lead;
   for (size_t n = 0; n < inputs.size(); ++n) {
     const double time = batch.time + static_cast<double>(n) * batch.units.seconds;
-    for (int m = 0; m < std::ssize(batch.movers); ++m) {
-      const auto& pose = inputs[n].movers[m];
+    for (size_t m = 0; m < batch.movers.size(); ++m) {
+      const BodyState& state = batch.states[n * batch.movers.size() + m];
       Place& place = places_[batch.movers[m]];
-      place.centre = grid_.position({pose.centre[0], pose.centre[1], pose.centre[2]});
-      place.turn = alignment_to(place.turn[2]) *
-                   glm::dmat3(pose.cosine, pose.sine, 0, -pose.sine, pose.cosine, 0, 0, 0, 1);
-      place.spin = place.turn[2] * pose.turn / batch.units.seconds;
-      place.velocity =
-          Vec3(pose.velocity[0], pose.velocity[1], pose.velocity[2]) * batch.units.speed() -
-          place.turn * place.jet;
+      place.centre = state.centre;
+      place.turn = state.axes;
+      place.angle = state.angle;
+      place.velocity = state.velocity[0];
+      place.spin = state.velocity[1];
     }
-
+    take_motions(time, batch.units.seconds, steps_per_sample);
     const std::span sums = std::span(readings.accumulators).subspan(n * per_step, per_step);
     take_loads(time, batch.units, batch.ambient[n].gradient, sums, steps_per_sample);
     heat_.take(time, batch.units, sums.subspan(owners), steps_per_sample);
@@ -121,6 +129,21 @@ void Monitors::take(const Batch& batch, const Listener& listener) {
   inflow_delivered_ = asked > 0 ? given / asked : 1;
 }
 
+void Monitors::take_motions(double time, double seconds, int steps_per_sample) {
+  for (size_t n = 0; n < motions_.size(); ++n) {
+    Place& place = places_[moving_[n]];
+    const Vec3 arm = place.turn * place.at;
+    const Vec3 at = place.centre + arm;
+    const Vec3 velocity = place.velocity + glm::cross(place.spin, arm);
+    const double spin = glm::dot(place.spin, place.turn[2]);
+    motions_[n].add(time,
+                    std::array{at.x, at.y, at.z, -glm::degrees(place.angle), velocity.x, velocity.y,
+                               velocity.z, -spin},
+                    steps_per_sample);
+    place.angle += spin * seconds;  // which for a round body is all that tells
+  }
+}
+
 void Monitors::take_loads(double time, const Units& units, const Vec3& gradient,
                           std::span<const Accumulator> accumulators, int steps_per_sample) {
   limited_mass_ += accumulators[0][physics::limited_mass_at] * units.mass();
@@ -141,7 +164,7 @@ void Monitors::take_loads(double time, const Units& units, const Vec3& gradient,
                      glm::dot(load[0], place.velocity) + glm::dot(load[1], place.spin));
     bodies_[b].add(time, channels_of(load, shaft), steps_per_sample);
     shafts += shaft;
-    sum += Load(load[0], load[1] + glm::cross(places_[b].centre, load[0]), load[2]);
+    sum += Load(load[0], load[1] + glm::cross(images_.at_home(place.centre), load[0]), load[2]);
   }
   total_.add(time, channels_of(sum, shafts), steps_per_sample);
 }
@@ -179,7 +202,8 @@ void Monitors::take_reduction(double time, const physics::Reduction& reduction,
 void Monitors::keep_only_recent() {
   recent_only_ = true;
   for (Series* series : {&total_, &energy_}) series->keep_only_recent();
-  for (auto* group : {&bodies_, &probes_}) std::ranges::for_each(*group, &Series::keep_only_recent);
+  for (auto* group : {&bodies_, &probes_, &motions_})
+    std::ranges::for_each(*group, &Series::keep_only_recent);
   heat_.keep_only_recent();
 }
 
@@ -190,6 +214,10 @@ void Monitors::serialize(Archive archive) {
   }
   for (size_t n = 0; n < probes_.size(); ++n)
     probes_[n].serialize(archive.under("probe" + std::to_string(n)));
+  for (size_t n = 0; n < motions_.size(); ++n) {
+    motions_[n].serialize(archive.under("motion" + std::to_string(n)));
+    archive("angle" + std::to_string(n), places_[moving_[n]].angle);
+  }
   total_.serialize(archive.under("total"));
   energy_.serialize(archive.under("energy"));
   heat_.serialize(archive.under("heat"));

@@ -3,6 +3,7 @@
 #include <functional>
 #include <glm/mat3x3.hpp>
 
+#include "engine/analysis/body_state.hpp"
 #include "engine/analysis/heat_monitors.hpp"
 #include "engine/analysis/probe_weights.hpp"
 #include "engine/analysis/quantities.hpp"
@@ -47,7 +48,8 @@ class Monitors {
     VelocityLead velocity_lead;
     std::span<const StepInputs> inputs;
     std::span<const AmbientPressure> ambient;  // in each step
-    std::span<const int> movers;               // the group of each pose in the inputs
+    std::span<const int> movers;               // the group of each
+    std::span<const BodyState> states;         // before each step, each mover's
     const Readings& readings;
     std::span<const std::vector<CellWeight>> probe_weights;
   };
@@ -66,6 +68,8 @@ class Monitors {
   [[nodiscard]] const std::vector<Series>& bodies() const { return bodies_; }
   [[nodiscard]] const std::vector<Series>& probes() const { return probes_; }
 
+  /// Of the bodies that move or spin.
+  [[nodiscard]] const std::vector<Series>& motions() const { return motions_; }
   /// The sum over the bodies, with torques about the origin.
   [[nodiscard]] const Series& total() const { return total_; }
 
@@ -97,7 +101,8 @@ class Monitors {
     Bulk displaced;   // about its centre and in its own frame; 0 if nothing could buoy it
     Vec3 steady_spin;
     Vec3 spin;
-    Vec3 jet;  // in that frame
+    Vec3 at;       // from its centre, in that frame
+    double angle;  // as in BodyState
     Vec3 velocity{0};
 
     [[nodiscard]] Load buoyancy(const Vec3& gradient) const;
@@ -106,18 +111,21 @@ class Monitors {
   /// `shaft` is the torque and the power.
   [[nodiscard]] std::array<double, body_quantities.size()> channels_of(const Load& load,
                                                                        const Vec2& shaft) const;
+  void take_motions(double time, double seconds, int steps_per_sample);
   void take_loads(double time, const Units& units, const Vec3& gradient,
                   std::span<const Accumulator> accumulators, int steps_per_sample);
 
   Reference reference_;
   Vec3 drag_direction_{1, 0, 0};
-  Grid grid_;
+  PeriodicImages images_;
   std::vector<Place> places_;
   std::vector<Vec3> probe_places_;
   std::vector<std::optional<Load>> last_loads_;
 
   std::vector<Series> bodies_;
   std::vector<Series> probes_;
+  std::vector<Series> motions_;
+  std::vector<size_t> moving_;  // their groups
   Series total_{"total", body_quantities.size()};
   Series energy_{"energy", 1};
   HeatMonitors heat_;

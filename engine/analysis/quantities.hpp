@@ -54,6 +54,28 @@ constexpr auto body_quantities = std::to_array<Quantity>({
     {"power", "Power", "W"},
 });
 
+/// Of the point `at` of a body. Its angle and spin are clockwise, as in the scene.
+enum MotionChannel {
+  motion_x,
+  motion_y,
+  motion_z,
+  motion_angle,
+  motion_vx,
+  motion_vy,
+  motion_vz,
+  motion_spin
+};
+constexpr auto motion_quantities = std::to_array<Quantity>({
+    {"x", "x", "m"},
+    {"y", "y", "m"},
+    {"z", "z", "m", 3},
+    {"angle", "Angle", "°"},
+    {"vx", "vx", "m/s"},
+    {"vy", "vy", "m/s"},
+    {"vz", "vz", "m/s", 3},
+    {"spin", "Spin", "rad/s"},
+});
+
 enum ProbeChannel { probe_u, probe_v, probe_w, probe_pressure, probe_temperature };
 
 constexpr auto probe_quantities = std::to_array<Quantity>({

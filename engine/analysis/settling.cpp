@@ -139,6 +139,15 @@ bool is_settled(const Monitors& monitors, double start, const Case& spec,
         }))
       return false;
   }
+  for (const Series& body : monitors.motions()) {
+    const auto is_steady = [&](auto channel, double scale) {
+      return is_settled(body.signal(channel, start), scale, noise);
+    };
+    if (!is_steady(motion_vx, reference.speed) || !is_steady(motion_vy, reference.speed) ||
+        !is_steady(motion_vz, reference.speed) ||
+        !is_steady(motion_spin, 2 / reference.passing_time()))
+      return false;
+  }
   if (reference.heat && !is_heat_settled(monitors.heat(), start, *reference.heat, noise))
     return false;
   return std::ranges::all_of(monitors.probes(), [&](const Series& probe) {

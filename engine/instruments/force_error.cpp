@@ -162,6 +162,20 @@ double gross_load(const FlowView& flow, std::span<const Exposure> bodies, const 
   return gross;
 }
 
+/// Of a free body, as far as its place and its angle tell.
+BodyFrame recorded_motion(const FlowView& flow, const Body& body, double time) {
+  const Series& motion = *std::ranges::find(flow.monitors().motions(), body.name, &Series::name);
+  const auto value = [&](size_t channel, double at_first) {
+    const Signal signal = motion.signal(channel, time);
+    return signal.values.empty() ? at_first : signal.values[0];
+  };
+  return axial_frame(
+             {{value(motion_x, body.at.x), value(motion_y, body.at.y), value(motion_z, body.at.z)},
+              value(motion_angle, body.angle),
+              body.axis}) *
+         axial_frame(body).inverse();
+}
+
 }  // namespace
 
 std::vector<Obstacles> places_since(const FlowView& flow, double start) {
@@ -175,7 +189,9 @@ std::vector<Obstacles> places_since(const FlowView& flow, double start) {
     for (size_t b = 0; b < bodies.size(); ++b) {
       const BodyGroup& group = flow.obstacles().groups()[flow.obstacles().all()[b].group];
       if (!group.moves) continue;
-      const BodyFrame motion = prescribed_motion(flow.obstacles().first_of(group), time);
+      const Body& first = flow.obstacles().first_of(group);
+      const BodyFrame motion =
+          group.rigid ? recorded_motion(flow, first, time) : prescribed_motion(first, time);
       placements[b] = {carried(bodies[b], motion), bodies[b].name};
     }
     places.push_back(placed_obstacles(flow.spec(), placements, places.back()));

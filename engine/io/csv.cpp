@@ -36,6 +36,8 @@ SeriesCsv::SeriesCsv(const std::filesystem::path& path, const Monitors& monitors
     add_columns(&monitors.probes(), probe.name(),
                 std::span(probe_quantities).first(probe_temperature));
   add_bodies(body_quantities, first_body_channels);
+  for (const Series& body : monitors.motions())
+    add_columns(&monitors.motions(), body.name(), motion_quantities);
   const HeatMonitors& heat = monitors.heat();
   const std::span reported = std::span(heat_quantities).first(heat_to_fluid);
   for (const Series& body : heat.bodies()) add_columns(&heat.bodies(), body.name(), reported);
@@ -48,8 +50,8 @@ SeriesCsv::SeriesCsv(const std::filesystem::path& path, const Monitors& monitors
 void SeriesCsv::add(int64_t step, double time) {
   std::string row = fmt::format("{},{:.12g}", step, time);
   std::map<std::pair<const std::vector<Series>*, std::string_view>, const Series*> by_name;
-  for (const auto* list : {&monitors_.bodies(), &monitors_.probes(), &monitors_.heat().bodies(),
-                           &monitors_.heat().sides()}) {
+  for (const auto* list : {&monitors_.bodies(), &monitors_.probes(), &monitors_.motions(),
+                           &monitors_.heat().bodies(), &monitors_.heat().sides()}) {
     for (const Series& series : *list) by_name[{list, series.name()}] = &series;
   }
   for (const auto& [list, name, channels] : columns_) {

@@ -11,6 +11,13 @@ glm::dmat4 matrix_of(const BodyFrame& frame) {
 
 /// By a difference over the last step.
 glm::dmat4 wall_velocity(const Body& body, const FlowView& flow) {
+  if (const std::optional<BodyState> state = flow.free_state(body.name)) {
+    const auto velocity_at = [&](const Vec3& arm) { return glm::cross(state->velocity[1], arm); };
+    glm::dmat4 matrix(0);
+    for (int axis = 0; axis < 3; ++axis) matrix[axis] = {velocity_at(inward_normal(2 * axis)), 0};
+    matrix[3] = {state->velocity[0] - velocity_at(state->centre), 0};
+    return matrix;
+  }
   const double step = std::min(flow.units().seconds, flow.time());
   if (step == 0) return glm::dmat4(0);
   const BodyFrame back =

@@ -22,8 +22,7 @@ void fit_bands(Control& control, const Setup& setup) {
 }
 
 void plan_bands(Control& control, const Setup& setup) {
-  control.movers.plan(control.clock.time(),
-                      control.clock.units.of_level(setup.spec.finest_level()));
+  control.movers.plan(setup, control.clock, glide_speed(setup, control.clock.units));
   fit_bands(control, setup);
 }
 
@@ -71,7 +70,7 @@ Control::Control(const Setup& setup)
   outlets.retarget(setup);
   temperatures.fit(setup, clock.units);
   if (!setup.spec.initial.velocity) pressures.start(setup);
-  movers.retarget({}, setup, false, 0);
+  movers.retarget({}, setup, false, clock, 1);
   plan_bands(*this, setup);
   place_regions(*this, setup);
   settle_arrears(*this, setup);
@@ -90,7 +89,8 @@ void Control::retarget(const Setup& before, const Setup& setup, bool glide) {
   if (!have_same_side_links(spec, before.spec)) outlets.forget();
   needs_perturbing = needs_perturbing || differ_in_reynolds(setup.reference, before.reference);
   if (spec.bodies != before.spec.bodies) {
-    movers.retarget(before.obstacles, setup, glide && clock.step > 0, clock.time());
+    movers.retarget(before.obstacles, setup, glide && clock.step > 0, clock,
+                    glide_speed(setup, clock.units));
     plan_bands(*this, setup);
     follow_bodies(*this, setup);
   }
@@ -128,15 +128,27 @@ physics::Fluid<double> Control::fluid_of(const Setup& setup, int level) const {
           as_vector(setup.driving / units.acceleration()), temperatures.thermal(setup, units)};
 }
 
-void Control::next_step(const Setup& setup, const Blocks& blocks,
-                        std::span<std::vector<StepInputs>> inputs) {
+Batch Control::next_batch(const Setup& setup, const Blocks& blocks, int64_t count) {
+  Batch batch{clock.step, count, std::vector<std::vector<StepInputs>>(blocks.size()),
+              movers.start_batch(setup, clock.step)};
+  for (size_t b = 0; b < blocks.size(); ++b)
+    batch.inputs[b].reserve(count << std::max(blocks[b].level, 0));
+  for (int64_t n = 0; n < count; ++n) {
+    next_step(setup, blocks, batch);
+    batch.ambient.push_back(ambient_pressure(setup));
+  }
+  return batch;
+}
+
+void Control::next_step(const Setup& setup, const Blocks& blocks, Batch& batch) {
   const InflowController::Step fed = inflow.step(setup, clock);
   const Arrears now{fed.gain / clock.units.speed(), std::exchange(time_step.pending_ratio, 1),
                     fed.inlet_speed, fed.free_stream};
   gust = fed.gust / clock.units.seconds;
   last_force = now.gain + setup.driving / clock.units.acceleration();
   last_buoyancy = as_vec3(temperatures.thermal(setup, clock.units).buoyancy) / clock.units.kelvin;
-  const Movers::Paths paths = movers.step(setup, clock.units, glide_speed(setup, clock.units));
+  const int first = batch.movers.steps;
+  movers.step(setup, clock, glide_speed(setup, clock.units), fed.gain, batch.movers, batch.states);
 
   for (size_t b = 0; b < blocks.size(); ++b) {
     const int level = blocks[b].level;
@@ -151,7 +163,7 @@ void Control::next_step(const Setup& setup, const Blocks& blocks,
     const int steps = 1 << std::max(level, 0);
     const Vec3 gain = due.gain / static_cast<double>(steps);
     for (int n = 0; n < steps; ++n) {
-      StepInputs& own = inputs[b].emplace_back();
+      StepInputs& own = batch.inputs[b].emplace_back();
       own.fluid = fluid_of(setup, level);
       own.fluid.force = as_vector(gain + setup.driving / units.acceleration());
       own.free_stream_gain = as_vector(gain);
@@ -166,7 +178,11 @@ void Control::next_step(const Setup& setup, const Blocks& blocks,
         outlets.fill(own, gain);
         pressures.fill(own, setup, units, clock.time() + middle);
       }
-      movers.place(paths, setup, blocks[b], n, own);
+      // A step takes the poses of the finest one in its middle, and in the surroundings the last.
+      const PoseRowsOf<int>& rows = batch.movers.rows;
+      own.first_pose = level < 0
+                           ? rows.first_of(batch.movers.steps) - rows.movers
+                           : rows.first_of(first + ((2 * n + 1) << (rows.halvings - level)) / 2);
     }
   }
   ++clock.step;
@@ -196,10 +212,14 @@ double Control::adjust(const Setup& setup) {
   outlets.rescale(ratio);
   for (Arrears& owed : arrears) owed.gain *= ratio;
   jets.adjust(setup.obstacles, clock.units);
-  plan_bands(*this, setup);
-  if (!movers.groups().empty()) follow_bodies(*this, setup);
+  plan(setup);
   inflow.refit(setup, clock);
   return ratio;
+}
+
+void Control::plan(const Setup& setup) {
+  plan_bands(*this, setup);
+  if (!movers.groups().empty()) follow_bodies(*this, setup);
 }
 
 Ranges Control::ranges_needed(const Setup& setup, const Ranges& now) const {

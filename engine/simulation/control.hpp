@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/setup/refinement.hpp"
+#include "engine/simulation/batch.hpp"
 #include "engine/simulation/inflow.hpp"
 #include "engine/simulation/jets.hpp"
 #include "engine/simulation/movers.hpp"
@@ -32,9 +33,8 @@ struct Control {
   /// From the start to where a flow on another lattice is.
   void continue_from(const Control& other, const Setup& setup);
 
-  /// One step of level 0. To each block's list it adds the steps that end in that time.
-  void next_step(const Setup& setup, const Blocks& blocks,
-                 std::span<std::vector<StepInputs>> inputs);
+  /// Takes this many steps of level 0, and gives their inputs.
+  Batch next_batch(const Setup& setup, const Blocks& blocks, int64_t count);
   /// Of a level, with the steady part of the force.
   [[nodiscard]] physics::Fluid<double> fluid_of(const Setup& setup, int level) const;
 
@@ -43,6 +43,8 @@ struct Control {
   /// At each control. Returns the new time step over the old one.
   double adjust(const Setup& setup);
 
+  /// Between two controls, where free bodies need plans more often.
+  void plan(const Setup& setup);
   /// What half precision needs, if it has these now.
   [[nodiscard]] Ranges ranges_needed(const Setup& setup, const Ranges& now) const;
   /// In the last step. The force that carries a gust stands for the pressure gradient -rho dU/dt.
@@ -72,6 +74,9 @@ struct Control {
   double closed_density = 0;     // the mean that a closed domain keeps
   double stress_headroom = 1;    // of half precision
   bool needs_perturbing = true;  // by an eddy behind each body
+
+ private:
+  void next_step(const Setup& setup, const Blocks& blocks, Batch& batch);
 };
 
 /// The reduction of the same flow in other units.

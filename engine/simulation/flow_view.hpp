@@ -90,6 +90,10 @@ class FlowView {
   [[nodiscard]] std::vector<Placement> placements() const {
     return control_.movers.placements(obstacles());
   }
+  /// Of a group that is free.
+  [[nodiscard]] std::optional<BodyState> free_state(const std::string& name) const {
+    return control_.movers.free_state(name);
+  }
   [[nodiscard]] const Monitors& monitors() const { return monitors_; }
   /// `start`, moved on so that whole periods lie between it and now, if the flow repeats.
   [[nodiscard]] double whole_periods_since(double start) const;

@@ -35,7 +35,7 @@ std::unique_ptr<BlockFlow> Hierarchy::make_block(const Setup& setup, const Contr
                                                : flows_[0]->solver->make_sibling(work.size)});
   flow->solver->use(kernels_);
   flow->solver->set_boundary(*flow->boundary);
-  flow->solver->set_movers(control.movers.fields(setup, block.level));
+  flow->solver->set_movers(control.movers.fields(setup, block));
   return flow;
 }
 
@@ -141,14 +141,16 @@ std::vector<std::vector<CellWeight>> Hierarchy::place_probes(const Setup& setup)
   return weights;
 }
 
-void Hierarchy::advance(int64_t first, int64_t count,
-                        std::span<const std::vector<StepInputs>> inputs, const Setup& setup,
-                        const Control& control, Readings& readings) {
+void Hierarchy::advance(Batch& batch, const Setup& setup, const Control& control,
+                        Readings& readings) {
+  const auto& [first, count, inputs, movers, states, ambient] = batch;
   const int finest = setup.spec.finest_level();
+  MoverPaths& paths = flows_[0]->solver->mover_paths();
   for (size_t b = 0; b < blocks_.size(); ++b) flows_[b]->solver->begin(inputs[b]);
+  paths.begin(batch.movers);
   step(0, first << finest, (first + count) << finest, setup, control);
   for (size_t b = 0; b < blocks_.size(); ++b) flows_[b]->solver->end(readings_[b]);
-
+  paths.end();
   std::swap(readings.accumulators, readings_[base()].accumulators);
   for (size_t b = 0; b < blocks_.size(); ++b) {
     if (b != base()) add_sums(b, first, readings);
@@ -176,14 +178,22 @@ void Hierarchy::step(size_t block, int64_t from, int64_t to, const Setup& setup,
   const int64_t length = int64_t{1} << (setup.spec.finest_level() - blocks_[block].level);
   const int64_t interval = length * exchange_interval(setup.grid.dimension());
   const bool has_children = std::ranges::count(parents_, block) > 0;
+  // The free bodies move when level 0 and all within it have got to the end of their interval.
+  const int64_t coupling =
+      block == base() && control.movers.has_free() ? length * coupling_interval(setup.spec) : 0;
   while (from < to) {
-    const int64_t until = has_children ? std::min(to, (from / interval + 1) * interval) : to;
+    int64_t until = has_children ? std::min(to, (from / interval + 1) * interval) : to;
+    if (coupling > 0) until = std::min(until, (from / coupling + 1) * coupling);
     if (const int64_t count = until / length - from / length; count > 0)
       flows_[block]->solver->step(static_cast<int>(count));
     for (size_t child = block + 1; child < blocks_.size(); ++child) {
       if (parents_[child] != block) continue;
       step(child, from, until, setup, control);
       if (until % interval == 0) couplings_[child].value().exchange(setup, control);
+    }
+    if (coupling > 0 && until % coupling == 0) {
+      for (const BlockFlow& flow : flows() | std::views::drop(base())) flow.solver->await_steps();
+      flows_[0]->solver->mover_paths().move_free_bodies();
     }
     from = until;
   }

@@ -35,10 +35,9 @@ class Hierarchy {
   /// The cells of each probe, in the order in which they are read.
   std::vector<std::vector<CellWeight>> place_probes(const Setup& setup);
 
-  /// Takes each block's steps, which together make `count` of level 0 from `first` on. The readings
-  /// are in the steps and units of level 0.
-  void advance(int64_t first, int64_t count, std::span<const std::vector<StepInputs>> inputs,
-               const Setup& setup, const Control& control, Readings& readings);
+  /// The batch gets what the free bodies have done. The readings are in the steps and units of
+  /// level 0.
+  void advance(Batch& batch, const Setup& setup, const Control& control, Readings& readings);
 
   /// The sums are over the domain, in its cells. The peaks include the surroundings.
   [[nodiscard]] physics::Reduction reduce() const;

@@ -106,7 +106,7 @@ void recut(Hierarchy& blocks, const Aim& before, const Aim& next) {
   for (BlockCut& cut : cuts) cut.finish();
   for (BlockFlow& flow : blocks.flows()) {
     if (!next.control.movers.has_same_fields(before.control.movers))
-      flow.solver->set_movers(next.control.movers.fields(next.setup, flow.level()));
+      flow.solver->set_movers(next.control.movers.fields(next.setup, flow.block()));
   }
   std::vector<Box> places;
   if (new_sides) places.push_back(next.setup.tunnel.bounds());

@@ -39,22 +39,25 @@ Simulation::Simulation(const Case& spec, const Device& device,
 
 void Simulation::advance(int64_t steps) {
   while (steps > 0) {
-    const int64_t count = std::min(steps, steps_to_control());
+    const int64_t interval = control_.movers.has_free() ? plan_interval(spec()) : control_interval;
+    const int64_t count = std::min(steps, interval - step() % interval);
     Control next = control_;
-    inputs_.resize(blocks().size());
-    for (std::vector<StepInputs>& steps_of_block : inputs_) steps_of_block.clear();
-    ambient_.clear();
-    for (int64_t n = 0; n < count; ++n) {
-      next.next_step(*setup_, blocks(), inputs_);
-      ambient_.push_back(next.ambient_pressure(*setup_));
-    }
+    Batch batch = next.next_batch(*setup_, blocks(), count);
     // Stream, apply the boundary conditions and collide, on every level.
-    hierarchy_->advance(step(), count, inputs_, *setup_, control_, readings_);
-    monitors_.take({step(), time(), units(), velocity_lead(), inputs_[hierarchy_->base()], ambient_,
-                    control_.movers.groups(), readings_, probe_weights_},
-                   listener_);
+    hierarchy_->advance(batch, *setup_, control_, readings_);
+    next.movers.end_batch(batch.movers, batch.states);
+    monitors_.take(
+        {step(), time(), units(), velocity_lead(), batch.inputs[hierarchy_->base()], batch.ambient,
+         control_.movers.groups(), batch.states, readings_, probe_weights_},
+        listener_);
     control_ = std::move(next);
-    if (step() % control_interval == 0) apply_controls();
+    if (step() % control_interval == 0) {
+      apply_controls();
+    } else if (step() % interval == 0) {
+      Control planned = control_;
+      planned.plan(*setup_);
+      commit(setup_, std::move(planned));
+    }
     steps -= count;
   }
 }

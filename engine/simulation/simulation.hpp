@@ -58,8 +58,6 @@ class Simulation : public FlowView {
   void take_stock();
 
   std::vector<std::vector<CellWeight>> probe_weights_;
-  std::vector<std::vector<StepInputs>> inputs_;  // for each block
-  std::vector<AmbientPressure> ambient_;
   Readings readings_;
   Monitors::Listener listener_;
 };

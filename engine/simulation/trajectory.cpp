@@ -85,6 +85,12 @@ Displacement Trajectory::displacement() const {
          Displacement(0, 0, 0, turned_);
 }
 
+bool Trajectory::is_idle() const {
+  const auto is_zero = [](const Displacement& d) { return d == Displacement(0); };
+  return !formulas_ && wanted_spin_ == 0 && turned_ == 0 && is_zero(wanted_amplitude_) &&
+         std::ranges::all_of(offset_, is_zero) && std::ranges::all_of(amplitude_, is_zero);
+}
+
 bool Trajectory::is_at_rest(const Units& units) const {
   const auto is_small = [&](const Displacement& d) {
     return travel(d, Displacement(0)) < 2e-3 * units.metres;

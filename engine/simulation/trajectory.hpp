@@ -31,6 +31,8 @@ class Trajectory {
 
   [[nodiscard]] Displacement displacement() const;
 
+  /// Whether a step would leave it exactly as it is.
+  [[nodiscard]] bool is_idle() const;
   /// Whether it is in its place and nothing will move it.
   [[nodiscard]] bool is_at_rest(const Units& units) const;
 
