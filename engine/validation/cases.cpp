@@ -9,7 +9,8 @@ std::vector<ValidationCase> validation_cases() {
   for (const auto& family :
        {validation::exact_cases(), validation::cavity_cases(), validation::level_cases(),
         validation::pipe_cases(), validation::body_cases(), validation::open_flow_cases(),
-        validation::load_cases(), validation::transition_cases(), validation::heat_cases()}) {
+        validation::load_cases(), validation::transition_cases(), validation::heat_cases(),
+        validation::free_body_cases()}) {
     cases.insert(cases.end(), family.begin(), family.end());
   }
   return cases;

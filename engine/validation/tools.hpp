@@ -18,6 +18,7 @@ std::vector<ValidationCase> open_flow_cases();
 std::vector<ValidationCase> load_cases();
 std::vector<ValidationCase> transition_cases();
 std::vector<ValidationCase> heat_cases();
+std::vector<ValidationCase> free_body_cases();
 
 /// The first body's loads, from `start` to the end of a run.
 struct Loads {
