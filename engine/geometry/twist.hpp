@@ -42,6 +42,16 @@ struct TwistMap {
   TwistMap operator+(const Twist& t) const {
     return {linear + diagonal(t[0]), mixed, angular + diagonal(t[1])};
   }
+  TwistMap operator+(const TwistMap& m) const {
+    return {linear + m.linear, mixed + m.mixed, angular + m.angular};
+  }
+  TwistMap operator*(double k) const { return {k * linear, k * mixed, k * angular}; }
+
+  /// t t^T.
+  static TwistMap square_of(const Twist& t) {
+    return {glm::outerProduct(t[0], t[0]), glm::outerProduct(t[0], t[1]),
+            glm::outerProduct(t[1], t[1])};
+  }
 
   /// Its inverse within the directions that `kept` projects onto, by Schur's complement.
   [[nodiscard]] TwistMap inverse_within(const TwistMap& kept) const {

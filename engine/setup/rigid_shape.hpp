@@ -15,6 +15,11 @@ struct RigidShape {
   /// Where it has no end, it stops at `room`. The grid is the finest.
   RigidShape(const Solids& solids, const BodyFrame& frame, const Box& room, const Grid& grid);
 
+  /// The r.m.s. distance of its surface from its axis.
+  [[nodiscard]] double radius() const {
+    return std::sqrt(surface_spread[0][0] + surface_spread[1][1]);
+  }
+
   double volume = 0;
   Vec3 centroid{0};
   glm::dmat3 spread{0};  // the mean of r r^T about the centroid

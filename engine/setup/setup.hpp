@@ -2,6 +2,7 @@
 
 #include "engine/scene/profile.hpp"
 #include "engine/setup/ambient_pressure.hpp"
+#include "engine/setup/coupling.hpp"
 #include "engine/setup/cross_section.hpp"
 #include "engine/setup/reference.hpp"
 #include "engine/setup/surroundings.hpp"
@@ -19,6 +20,7 @@ struct Setup {
   Blocks outer;
   Grid tunnel;
   Obstacles obstacles;
+  int coupling_interval = coupling_interval_of(spec, obstacles, tunnel);
   Reference reference;
   InflowProfile profile;
   InletShapes inlets;

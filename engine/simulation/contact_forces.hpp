@@ -7,6 +7,10 @@
 // So a body lands within a few H, with no bounce and no bang. Friction is Coulomb's, and a body's
 // load is one more such force. All are found together by projected Gauss-Seidel sweeps, which start
 // from those of the last plan (Catto 2005).
+//
+// The forces are planned for a known mass, but between plans the fluid pushes a light body about,
+// and a heavy one crushes it. So each force that holds also adds mass along itself, as ballast.
+// The velocity along it is nearly fixed anyway, and sliding, rolling and tipping gain none.
 
 #include <map>
 
@@ -18,16 +22,9 @@ namespace wakelab {
 
 class ContactForces {
  public:
-  /// On a free body.
-  struct Result {
-    Twist load{0};
-    bool touches = false;
-  };
-
-  /// `outlooks` are those of the free parties, and get the velocities that follow. `units` are the
-  /// finest.
-  std::vector<Result> solve(std::span<const Party> parties, std::span<const Contact> contacts,
-                            std::span<Outlook> outlooks, const Units& units, double horizon);
+  /// `outlooks` and the results are those of the free parties. `units` are the finest.
+  std::vector<Touch> solve(std::span<const Party> parties, std::span<const Contact> contacts,
+                           std::span<const Outlook> outlooks, const Units& units, double horizon);
 
   void serialize(Archive archive);
 

@@ -70,14 +70,9 @@ struct Measures {
     const double mass = density_of(body, setup) * shape.volume;
     least_mass = {Vec3(mass), Vec3(mass * about(shape.spread).x)};
     surface = {Vec3(shape.area), Vec3(shape.area * about(shape.surface_spread).y)};
-    const double radius = std::sqrt(shape.surface_spread[0][0] + shape.surface_spread[1][1]);
-    added_mass = setup.spec.fluid.density * radius *
+    added_mass = setup.spec.fluid.density * shape.radius() *
                  Twist(surface[0] / (2.0 * setup.spec.dimension() - 2), surface[1] / 4.0);
   }
-
-  /// What a light body is given while it touches. The forces of contact are planned for a known
-  /// mass, and with this the fluid can no more than double it.
-  [[nodiscard]] Twist ballast() const { return at_least_0(added_mass - least_mass); }
 
   Twist least_mass;
   Twist surface;
@@ -92,7 +87,6 @@ Twist no_faster_than(const Twist& velocity, double reach, double speed) {
   return velocity * std::min(1.0, speed / std::max(surface_speed(velocity, reach), 1e-300));
 }
 
-int interval_steps(const Case& spec) { return coupling_interval(spec) << spec.finest_level(); }
 int horizon_steps(const Case& spec) { return plan_interval(spec) << spec.finest_level(); }
 
 }  // namespace
@@ -157,7 +151,13 @@ void FreeMotion::settle(const MovingBody& body, int phase) {
   if (intervals_ > 0) {
     const double interval = units_.seconds * interval_;
     acceleration_ = twist_of(drift.last, velocity_unit(units_)) / interval;
-    fluid_load_ = twist_of(drift.pushed, impulse_unit(units_)) / (intervals_ * interval);
+    // Contact that answered each swing of this, a plan late, would throw a light body about.
+    const RigidShape& shape = *body.group.rigid;
+    const double heaviness = body.first().free.density.value_or(units_.density) / units_.density *
+                             shape.volume / (shape.area * shape.radius() / 2);
+    fluid_load_ +=
+        (twist_of(drift.pushed, impulse_unit(units_)) / (intervals_ * interval) - fluid_load_) *
+        std::clamp(heaviness / 4, 0.125, 0.5);
   }
   returning_ -= steps_ * units_.seconds;
   drift = {};
@@ -222,42 +222,38 @@ Twist FreeMotion::applied(const MovingBody& body, const BodyState& carrier,
 Outlook FreeMotion::look_ahead(const MovingBody& body, const BodyState& carrier, const Setup& setup,
                                const Units& units, double glide_speed) {
   units_ = units;
-  interval_ = interval_steps(setup.spec);
+  interval_ = setup.coupling_interval << setup.spec.finest_level();
   inertia_.reach = reach_of(body) / units.metres;
   const double horizon = horizon_steps(setup.spec) * units.seconds;
   steer(body, carrier, horizon, glide_speed);
   const BodyState now = forecast(body, carrier);
   state_.axes = now.axes;
   const auto [stiffness, damping] = supports(body, setup);
-  const TwistMap response =
-      (mass_of(body, now.axes, setup) +
-       (Measures(body, setup).ballast() + horizon * damping + horizon * horizon / 2 * stiffness))
-          .inverse_within(freedom_of(body.first()));
-  const TwistMap mobility{horizon * response.linear, horizon * response.mixed,
-                          horizon * response.angular};
-  return {now.velocity + mobility * (applied(body, carrier, setup) + fluid_load_), mobility};
+  const Measures measures(body, setup);
+  return {applied(body, carrier, setup) + fluid_load_,
+          mass_of(body, now.axes, setup) + (horizon * damping + horizon * horizon / 2 * stiffness),
+          measures.least_mass[0].x, measures.added_mass[0].x};
 }
 
 /// In a step, a wall that gains the velocity u loses up to rho A u of momentum in lattice units.
 /// Half of that over an interval, less half the body's own mass, is twice the virtual mass that
 /// stability needs. A spring that would swing within an interval gets the mass that slows it.
-void FreeMotion::take_contacts(const MovingBody& body, const Setup& setup, const Twist& load,
-                               bool touches, const Twist& expected) {
-  contact_ = load;
+void FreeMotion::take_contacts(const MovingBody& body, const Setup& setup, const Touch& touch) {
+  contact_ = touch.load;
   const double interval = interval_ * units_.seconds;
   const double horizon = horizon_steps(setup.spec) * units_.seconds;
   const TwistMap free = freedom_of(body.first());
   const Measures measures(body, setup);
   const auto [stiffness, damping] = supports(body, setup);
-  const Twist extra = (touches ? measures.ballast() : Twist(0)) + interval * damping +
-                      at_least_0(interval * interval * stiffness - measures.least_mass);
+  const Twist extra =
+      interval * damping + at_least_0(interval * interval * stiffness - measures.least_mass);
   const Twist virtual_mass =
       at_least_0((units_.density * units_.speed() * interval * measures.surface -
                   measures.least_mass - extra) /
                  2.0);
   const glm::dmat3 halfway = rotation_by(horizon / 2 * state_.velocity[1]) * state_.axes;
   const TwistMap response =
-      (mass_of(body, halfway, setup) + (extra + virtual_mass)).inverse_within(free);
+      (mass_of(body, halfway, setup) + touch.ballast + (extra + virtual_mass)).inverse_within(free);
   for (int k = 0; k < 6; ++k) {
     physics::Six<double> unit{};
     unit[k] = 1;
@@ -271,22 +267,24 @@ void FreeMotion::take_contacts(const MovingBody& body, const Setup& setup, const
   inertia_.forecast = six_of(state_.velocity, velocity_unit(units_));
   const double reach = inertia_.reach * units_.metres;
   const double speed =
-      std::max(surface_speed(state_.velocity, reach), surface_speed(free * expected, reach));
+      std::max(surface_speed(state_.velocity, reach), surface_speed(free * touch.velocity, reach));
   inertia_.fastest = std::min(speed_ceiling, 1.25 * speed / units_.speed() + 0.02);
   drift.last = six_of(interval * acceleration_, velocity_unit(units_));
 }
 
 /// A change of inflow speeds all the fluid up with no pressure gradient, so the body is given the
 /// buoyancy of that here. What its carrier forces on it acts on its free ways through its mass.
+/// The leapfrog method wants half a kick at the start, which is added to the first.
 physics::Six<double> FreeMotion::kick(const MovingBody& body, const BodyState& carrier,
                                       const Setup& setup) {
   ++intervals_;
   const BodyState now = forecast(body, carrier);
   const Twist forced = now.velocity - state_.velocity;
+  const double seconds = (carried_ ? 1 : 1.5) * interval_ * units_.seconds;
   const Twist change = forced - std::exchange(carried_, forced).value_or(forced);
   const Vec3 buoyed =
       units_.density * body.group.rigid->volume * std::exchange(fluid_gain_, Vec3(0));
-  return six_of(interval_ * units_.seconds * (applied(body, carrier, setup) + contact_) +
+  return six_of(seconds * (applied(body, carrier, setup) + contact_) +
                     wrench_of(buoyed, arm_of(body, now.axes)) -
                     mass_of(body, now.axes, setup) * change,
                 impulse_unit(units_));

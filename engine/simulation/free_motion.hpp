@@ -11,17 +11,22 @@
 
 namespace wakelab {
 
-/// In steps of level 0: the interval after which the device moves the free bodies, and the time
-/// from plan to plan. Where refinement allows, they are 8 of the finest steps, or 2 in 3D, and 32.
-inline int coupling_interval(const Case& spec) {
-  return std::max((spec.dimension() == 2 ? 8 : 2) >> spec.finest_level(), 1);
-}
+/// In steps of level 0. Where refinement allows, it is 32 of the finest.
 inline int plan_interval(const Case& spec) { return std::max(32 >> spec.finest_level(), 1); }
 
-/// What a free body would do by the next plan, unless it touched something.
+/// What acts on a free body until the next plan, apart from contact.
 struct Outlook {
-  Twist velocity{0};
-  TwistMap mobility;  // the velocity that a constant load adds by then
+  Twist load{0};
+  TwistMap mass;  // with what its springs and dampers add over that time
+  double own_mass = 0;
+  double added_mass = 0;  // roughly
+};
+
+/// What contact does to it until then.
+struct Touch {
+  Twist load{0};
+  TwistMap ballast;   // more mass, in the ways in which it is held
+  Twist velocity{0};  // that is expected by then
 };
 
 /// Each function takes the body that it was last aimed at. A `carrier` is that body as its
@@ -38,9 +43,8 @@ class FreeMotion {
   /// After `settle`. `carrier` has its mean velocity until the next plan. `units` are the finest.
   Outlook look_ahead(const MovingBody& body, const BodyState& carrier, const Setup& setup,
                      const Units& units, double glide_speed);
-  /// Completes the plan, with the load of contact and the velocity that is then expected.
-  void take_contacts(const MovingBody& body, const Setup& setup, const Twist& load, bool touches,
-                     const Twist& expected);
+  /// Completes the plan.
+  void take_contacts(const MovingBody& body, const Setup& setup, const Touch& touch);
 
   /// This many of the finest steps from now, without the drift.
   [[nodiscard]] BodyState forecast(const MovingBody& body, const BodyState& carrier,

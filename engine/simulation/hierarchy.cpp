@@ -180,7 +180,7 @@ void Hierarchy::step(size_t block, int64_t from, int64_t to, const Setup& setup,
   const bool has_children = std::ranges::count(parents_, block) > 0;
   // The free bodies move when level 0 and all within it have got to the end of their interval.
   const int64_t coupling =
-      block == base() && control.movers.has_free() ? length * coupling_interval(setup.spec) : 0;
+      block == base() && control.movers.has_free() ? length * setup.coupling_interval : 0;
   while (from < to) {
     int64_t until = has_children ? std::min(to, (from / interval + 1) * interval) : to;
     if (coupling > 0) until = std::min(until, (from / coupling + 1) * coupling);

@@ -180,7 +180,7 @@ void Movers::plan(const Setup& setup, const Clock& clock, double glide_speed) {
     mover.trajectory.set_time(clock.time());
     if (mover.free) mover.free->settle(*mover.body, phase_);
   }
-  phase_ = static_cast<int>(clock.step % coupling_interval(setup.spec)) << finest;
+  phase_ = static_cast<int>(clock.step % setup.coupling_interval) << finest;
   if (has_free()) plan_free(setup, clock, glide_speed);
 }
 
@@ -201,11 +201,10 @@ void Movers::plan_free(const Setup& setup, const Clock& clock, double glide_spee
     parties.push_back(
         {*mover.body, state, mover.free ? mover.free->inertia().reach * units.metres : 0});
   }
-  const std::vector<ContactForces::Result> results = contacts_.solve(
+  const std::vector<Touch> touches = contacts_.solve(
       parties, find_contacts(parties, setup, clock.time(), horizon), outlooks, units, horizon);
-  for (size_t n = 0; n < results.size(); ++n)
-    movers_[n].free.value().take_contacts(*movers_[n].body, setup, results[n].load,
-                                          results[n].touches, outlooks[n].velocity);
+  for (size_t n = 0; n < touches.size(); ++n)
+    movers_[n].free.value().take_contacts(*movers_[n].body, setup, touches[n]);
 }
 
 void Movers::fit_bands(const Setup& setup, const Units& units, double glide_speed) {
@@ -229,8 +228,8 @@ MoverBatch Movers::start_batch(const Setup& setup, int64_t step) const {
   MoverBatch batch;
   batch.rows = {static_cast<int>(movers_.size()), finest,
                 has_free() && setup.outer.size() > 1 ? 1 : 0};
-  batch.interval = coupling_interval(setup.spec) << finest;
-  batch.phase = static_cast<int>(step % coupling_interval(setup.spec)) << finest;
+  batch.interval = setup.coupling_interval << finest;
+  batch.phase = static_cast<int>(step % setup.coupling_interval) << finest;
   for (const Mover& mover : movers_) {
     if (!mover.free) break;
     batch.free.push_back(mover.free->inertia());
