@@ -19,6 +19,9 @@ namespace wakelab::physics {
 
 /// The least share of a link that is taken to be fluid.
 constexpr double least_heat_fraction = 0.01;
+/// The same at a wall that moves. A cell with a raised capacity would take heat that the wall then
+/// covers, which would count as given to the fluid.
+constexpr double least_moving_fraction = 0.25;
 
 /// As Link::of_heat.
 template <class T>
@@ -57,8 +60,9 @@ class ThermalWalls {
   }
 
   /// `entry(j)` is the share of link j at which it enters this mover, or more than 1. A cell that
-  /// is covered takes the wall's temperature, or if there is none that of the fluid beside it, with
-  /// the weights of Refill. In a mover that conducts, it is stepped as a solid.
+  /// is covered takes the wall's temperature, or if there is none that which the fluid beside
+  /// it gives the wall, with the weights of Refill. In a mover that conducts, it is stepped as a
+  /// solid.
   template <class Moving, class Body, class Entry>
   void meet_mover(const Moving& moving, const Body& body, const Mask<T>& is_covered,
                   const Entry& entry) {
@@ -77,7 +81,7 @@ class ThermalWalls {
             clamp(max(own, beyond) / max(abs(own - beyond), T(1e-6)), T(0.0), T(1.0));
         const T resistance =
             select(conducts, in_fluid + (T(1.0) - in_fluid) / conductivity, entry(j));
-        const T least = select(T(0.0) < in_fluid, T(least_heat_fraction), T(0.0));
+        const T least = select(T(0.0) < in_fluid, T(least_moving_fraction), T(0.0));
         const T facing =
             moving.distance(c, entry(j) - T(0.25)) - moving.distance(c, entry(j) + T(0.25));
         meet_body({T(1.0) / max(resistance, least),
@@ -86,7 +90,9 @@ class ThermalWalls {
                   body, moving.wall());
         const T weight =
             select(is_met & is_covered & (T(0.0) < beyond), beyond * beyond * beyond, T(0.0));
-        sum = select(T(0.0) < weight, fma(weight, node_.carried(j)[0], sum), sum);
+        const T at_wall =
+            fma(T(body.heat.gradient * node_.inputs().per_kelvin), beyond, node_.carried(j)[0]);
+        sum = select(T(0.0) < weight, fma(weight, at_wall, sum), sum);
         total = total + weight;
       });
     }

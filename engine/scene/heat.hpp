@@ -24,9 +24,9 @@ struct Heat {
 
 /// What a side or a body does to heat. It has at most one of these, and with none it is insulated.
 struct ThermalSurface {
-  std::optional<double> temperature;
-  std::optional<double> heat_flux;     // into the fluid, in W/m^2
-  std::optional<double> conductivity;  // of a body
+  std::optional<double> temperature = {};
+  std::optional<double> heat_flux = {};     // into the fluid, in W/m^2
+  std::optional<double> conductivity = {};  // of a body
 
   [[nodiscard]] bool is_insulated() const { return !temperature && !heat_flux && !conductivity; }
   bool operator==(const ThermalSurface&) const = default;
