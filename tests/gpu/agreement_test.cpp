@@ -21,7 +21,7 @@ class Gpu : public testing::TestWithParam<Scheme> {
   std::optional<Device> device_ = kernel_device();
 };
 
-INSTANTIATE_TEST_SUITE_P(Every, Gpu, testing::ValuesIn(all_schemes()), scheme_name);
+INSTANTIATE_TEST_SUITE_P(Every, Gpu, testing::ValuesIn(tested_schemes()), scheme_name);
 
 void expect_agreement(Scene scene, const Device& device, bool is_brief) {
   const Scheme scheme = scene.scheme();
@@ -54,6 +54,9 @@ void expect_agreement(Scene scene, const Device& device, bool is_brief) {
         << body_quantities[channel].key;
   }
 
+  for (size_t n = 0; n < gpu.monitors().heat().bodies().size(); ++n)
+    EXPECT_NEAR(gpu.monitors().heat().bodies()[n].last()[heat_flow],
+                cpu.monitors().heat().bodies()[n].last()[heat_flow], 10 * tolerance + 1e-6);
   const std::vector<physics::Sample> from_gpu = Drawing(on_gpu).samples;
   const std::vector<physics::Sample> from_cpu = Drawing(on_cpu).samples;
   ASSERT_GT(from_gpu.size(), 300);
@@ -64,7 +67,7 @@ void expect_agreement(Scene scene, const Device& device, bool is_brief) {
 }
 
 TEST_P(Gpu, agrees_with_the_cpu) {
-  if (is_left_out({{},
+  if (is_left_out({{.has_heat = true},
                    {Lattice::d2q9, Collision::trt, Precision::full},
                    {Lattice::d3q19, Collision::regularised, Precision::half}}))
     GTEST_SKIP() << "PoCL takes only a few schemes";
@@ -91,8 +94,8 @@ TEST_P(Gpu, agrees_with_the_cpu_on_a_rotor_in_a_duct_between_pressures) {
   duct.size = {4, 0.86, 0};
   duct.hollow = true;
   scene.bodies.insert(scene.bodies.begin() + 2, duct);
-  scene.bodies.back().spin = 2;
-  if (!is_flat) scene.bodies[0].axis = scene.bodies.back().axis = {1, 0.3, 0.2};
+  scene.bodies[3].spin = 2;
+  if (!is_flat) scene.bodies[0].axis = scene.bodies[3].axis = {1, 0.3, 0.2};
   expect_agreement(scene, *device_, is_brief());
 }
 
@@ -102,8 +105,8 @@ std::vector<Variant> variants_to_check(const Workload& work) {
     return suitable_variants(work, work.backend().candidates(work));
   std::vector<Variant> variants;
   for (const char* text :
-       {work.scheme.stores_moments() ? "plain,block_x=16,block_y=2"
-                                     : "plain,cells=4,block_x=16,block_y=2",
+       {work.scheme.stores_moments() || work.scheme.has_heat ? "plain,block_x=16,block_y=2"
+                                                             : "plain,cells=4,block_x=16,block_y=2",
         "wavefront", "wavefront,steps=3,cells=4,layers=7", "wavefront,steps=8,cells=1", "march",
         "march,cells=4,block_x=8,block_y=4,layers=5", "march,cells=1,block_x=16,block_y=6",
         "patches", "patches,steps=2"}) {

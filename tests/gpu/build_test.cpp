@@ -46,13 +46,14 @@ INSTANTIATE_TEST_SUITE_P(
                     Scheme{Lattice::d3q19, Collision::regularised, Precision::half},
                     Scheme{Lattice::d3q27, Collision::cumulant, Precision::single}),
     scheme_name);
-INSTANTIATE_TEST_SUITE_P(Every, KernelBuild, testing::ValuesIn(all_schemes()), scheme_name);
+INSTANTIATE_TEST_SUITE_P(Every, KernelBuild, testing::ValuesIn(tested_schemes()), scheme_name);
 
 TEST_P(KernelBuild, compiles_under_nvrtc) {
   const Workload work{device_, GetParam(), {101, 37, dimension(GetParam().lattice) == 3 ? 19 : 1}};
   EXPECT_THAT(build(fields_part(work)).code, testing::HasSubstr("draw_samples"));
   EXPECT_THAT(build(levels_part({work.device, work.scheme, work.size, true})).code,
               testing::HasSubstr("interpolate_cells"));
+  EXPECT_THAT(build(gpu::free_bodies_part(work)).code, testing::HasSubstr("move_free_bodies"));
   const Variant usual = work.backend().default_variant(work);
   for (const Traversal traversal : {Traversal::plain, Traversal::wavefront, Traversal::march}) {
     if (const Variant variant = work.backend().usual_variant(work, traversal);
@@ -67,7 +68,9 @@ TEST_P(KernelBuild, compiles_under_nvrtc) {
 
 TEST(KernelShape, allows_for_all_the_shared_memory_that_is_traced) {
   for (const Scheme& scheme :
-       {Scheme{}, Scheme{Lattice::d3q19, Collision::regularised, Precision::full}}) {
+       {Scheme{}, Scheme{Lattice::d3q19, Collision::regularised, Precision::full},
+        Scheme{.has_heat = true},
+        Scheme{Lattice::d3q19, Collision::regularised, Precision::half, true}}) {
     Workload work{model_gpu(227), scheme, {64, 32, dimension(scheme.lattice) == 3 ? 16 : 1}};
     work.device.limits.lanes = 0;
     const Variant variant =

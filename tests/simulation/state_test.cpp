@@ -68,7 +68,9 @@ INSTANTIATE_TEST_SUITE_P(
     , AnyState,
     testing::Values(Scheme{}, Scheme{Lattice::d2q9, Collision::cumulant, Precision::half},
                     Scheme{Lattice::d2q9, Collision::trt, Precision::full},
-                    Scheme{Lattice::d3q19, Collision::regularised, Precision::half}),
+                    Scheme{Lattice::d3q19, Collision::regularised, Precision::half},
+                    Scheme{.has_heat = true},
+                    Scheme{Lattice::d3q19, Collision::regularised, Precision::half, true}),
     scheme_name);
 
 void expect_to_go_on_from_any_step(const Scene& scene, int trials) {

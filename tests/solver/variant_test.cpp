@@ -56,7 +56,7 @@ TEST(Variants, one_that_cannot_run_is_refused_with_the_reason) {
 }
 
 class CpuVariants : public testing::TestWithParam<Scheme> {};
-INSTANTIATE_TEST_SUITE_P(, CpuVariants, testing::ValuesIn(all_schemes()), scheme_name);
+INSTANTIATE_TEST_SUITE_P(, CpuVariants, testing::ValuesIn(tested_schemes()), scheme_name);
 
 TEST_P(CpuVariants, several_steps_a_pass_give_the_plain_flow_to_the_bit) {
   const bool flat = dimension(GetParam().lattice) == 2;

@@ -35,9 +35,25 @@ std::optional<Device> kernel_device() {
 }
 
 Settings settings_for(const Scheme& scheme) {
-  return {fmt::format("solver.lattice={}", name_of(scheme.lattice)),
-          fmt::format("solver.collision={}", name_of(scheme.collision)),
-          fmt::format("solver.precision={}", name_of(scheme.precision))};
+  return Settings{fmt::format("solver.lattice={}", name_of(scheme.lattice)),
+                  fmt::format("solver.collision={}", name_of(scheme.collision)),
+                  fmt::format("solver.precision={}", name_of(scheme.precision))} +
+         (scheme.has_heat ? Settings{"heat.expansion=0.3", "fluid.gravity=[0.5, -3]",
+                                     "initial.temperature=20 + sin(5 * x) * y"}
+                          : Settings{});
+}
+
+std::vector<Scheme> tested_schemes() {
+  using enum Lattice;
+  using enum Collision;
+  std::vector<Scheme> schemes = all_schemes();
+  schemes.insert(schemes.end(), {{.has_heat = true},
+                                 {d2q9, regularised, Precision::half, true},
+                                 {d2q9, trt, Precision::full, true},
+                                 {d3q19, regularised, Precision::single, true},
+                                 {d3q19, regularised, Precision::half, true},
+                                 {d3q27, bgk, Precision::single, true}});
+  return schemes;
 }
 
 Settings operator+(Settings a, const Settings& b) {
@@ -67,6 +83,15 @@ Scene busy_scene(const Scheme& scheme, const Settings& settings) {
       dimension(scheme.lattice) == 2
           ? Settings{}
           : Settings{"domain.size=[1.7, 1, 0.55]", "sides.back=periodic", "sides.front=periodic"};
+  const Settings heated{
+      "sides.bottom.heat_flux=0.05",
+      "body.sphere.temperature=22",
+      "body.box.heat_flux=-0.02",
+      "body.box2.temperature=19",
+      "body.box2.free={ along = ['x'], density = 0.4, stiffness = [1, 0] }",
+      "body.fin={ shape = 'box', at = [0.78, 0.4], size = [0.3, 0.13], conductivity = 0.5 }",
+      "body.ball={ shape = 'sphere', at = [0.3, 0.16], diameter = 0.24, conductivity = 0.1, "
+      "free = { along = ['x', 'y'], turn = true, density = 3 } }"};
   return parse_scene(
       R"(
       domain = { size = [2.3, 1], cells = 31 }
@@ -78,7 +103,7 @@ Scene busy_scene(const Scheme& scheme, const Settings& settings) {
       probe = [{ at = [0.45, 0.45] }]
       )",
       "busy",
-      settings_for(scheme) + depth +
+      settings_for(scheme) + depth + (scheme.has_heat ? heated : Settings{}) +
           Settings{fmt::format("sides.top={}", scheme.collision == Collision::trt ||
                                                        scheme.collision == Collision::regularised
                                                    ? "slip"
@@ -103,6 +128,7 @@ Scene endless_scene(const Scheme& scheme) {
                                       "fluid.acceleration=[1, 0.3]", "reference.speed=1"});
   const Scene parts = small_tunnel({"body.post.at=[0.05, 0.93]"});
   scene.bodies = parts.bodies;
+  if (scheme.has_heat) scene.bodies[0].thermal.conductivity = 0.2;
   scene.probes.push_back({"corner", {0.02, 0.5, flat ? 0 : 0.02}});
   return scene;
 }
@@ -136,7 +162,8 @@ double largest_difference(const FlowView& a, const FlowView& b) {
   const auto second = whole_flow(b);
   double largest = 0;
   for (size_t n = 0; n < first.size(); ++n) {
-    const double difference = glm::distance(first[n].velocity, second.at(n).velocity);
+    const double difference = glm::distance(first[n].velocity, second.at(n).velocity) +
+                              std::abs(first[n].temperature - second[n].temperature);
     if (std::isnan(difference)) return infinity;
     largest = std::max(largest, difference);
   }

@@ -23,7 +23,10 @@ std::optional<Device> opencl_device();
 /// One that runs the GPU's kernels: the test device if that does, or else OpenCL's.
 std::optional<Device> kernel_device();
 
+/// With heat, the fluid is buoyant and starts uneven.
 Settings settings_for(const Scheme& scheme);
+/// Every one without heat, and a few with it.
+std::vector<Scheme> tested_schemes();
 Settings operator+(Settings a, const Settings& b);
 
 /// A cylinder in a tunnel 2 m by 1 m, at 24 cells across and Re 20.
@@ -33,7 +36,7 @@ Scene small_tunnel(const Settings& settings = {});
 Scene periodic_box(const Vec3& size, const Settings& settings);
 
 /// Odd sizes, every kind of side, a spinning body, a thin plate that is turned, a box that swings,
-/// a force and a probe.
+/// a force and a probe. With heat it has every kind of thermal wall, and two bodies are free.
 Scene busy_scene(const Scheme& scheme, const Settings& settings = {});
 
 /// For the busy scene: surroundings, a refined level around every body, and a finer box whose edges
@@ -50,7 +53,7 @@ Device model_gpu(int shared_kilobytes = 64);
 
 std::vector<PointValue> whole_flow(const FlowView& flow);
 
-/// The largest difference in velocity between two flows on the same grid.
+/// The largest difference in velocity plus temperature between two flows on the same grid.
 double largest_difference(const FlowView& a, const FlowView& b);
 
 /// A frame, drawn into the host's memory.
