@@ -28,8 +28,13 @@ void write_image(const FlowView& flow, size_t block, const CellBox& box, Data da
                  const std::filesystem::path& path) {
   const Grid& grid = flow.blocks()[block].grid;
   const auto cells = static_cast<uint64_t>(box.count());
-  constexpr std::array<uint64_t, 3> widths{12, 4, 1};
-  const std::array<uint64_t, 3> offsets{0, 8 + 12 * cells, 16 + 16 * cells};
+  const bool has_heat = flow.spec().heat.has_value();
+  std::vector<uint64_t> widths{12, 4, 1};
+  if (has_heat) widths.push_back(4);
+  const std::array<uint64_t, 4> offsets{0, 8 + 12 * cells, 16 + 16 * cells, 24 + 17 * cells};
+  const std::string heat = fmt::format(
+      "<DataArray type=\"Float32\" Name=\"temperature\" format=\"appended\" offset=\"{}\"/>\n",
+      offsets[3]);
   const bool in_cells = data == Data::in_cells;
   const Vec3 origin = in_cells ? grid.bounds_of(box).low : grid.position(box.low);
   const Cell last = in_cells ? box.size() * grid.axes() : box.size() - 1;
@@ -43,13 +48,13 @@ void write_image(const FlowView& flow, size_t block, const CellBox& box, Data da
 <DataArray type="Float32" Name="velocity" NumberOfComponents="3" format="appended" offset="0"/>
 <DataArray type="Float32" Name="pressure" format="appended" offset="{8}"/>
 <DataArray type="UInt8" Name="solid" format="appended" offset="{9}"/>
-</{10}Data>
+{11}</{10}Data>
 </Piece>
 </ImageData>
 <AppendedData encoding="raw">
 _)",
                   last.x, last.y, last.z, origin.x, origin.y, origin.z, grid.spacing, flow.time(),
-                  offsets[1], offsets[2], in_cells ? "Cell" : "Point");
+                  offsets[1], offsets[2], in_cells ? "Cell" : "Point", has_heat ? heat : "");
 
   AtomicFile output(path);
   std::ofstream file(output.path(), std::ios::binary);
@@ -66,15 +71,18 @@ _)",
   for (const CellBox& rows : in_portions(box)) {
     std::vector<glm::vec3> velocities;
     std::vector<float> pressures;
+    std::vector<float> temperatures;
     for (const PointValue& value : flow.read(block, rows)) {
       velocities.emplace_back(value.velocity);
       pressures.push_back(static_cast<float>(value.pressure));
+      temperatures.push_back(static_cast<float>(value.temperature));
     }
     std::vector<uint8_t> solid;
     rows.for_each(
         [&](const Cell& cell) { solid.push_back(flow.boundary(block).is_solid(cell) ? 1 : 0); });
     const size_t first = box.index(rows.low);
-    const std::array<const void*, 3> arrays{velocities.data(), pressures.data(), solid.data()};
+    const std::array<const void*, 4> arrays{velocities.data(), pressures.data(), solid.data(),
+                                            temperatures.data()};
     for (size_t n = 0; n < widths.size(); ++n)
       put(offsets[n] + 8 + widths[n] * first, arrays[n], widths[n] * rows.count());
   }

@@ -23,6 +23,7 @@ struct Plane {
   Box box = {};  // out to half a spacing beyond the outer samples, and flat along the axis
   Cell first{0};
   int stride = 1;
+  bool is_thermal = false;  // with the temperature less the ambient one, in place of the pressure
 
   [[nodiscard]] size_t count() const { return static_cast<size_t>(size.x) * size.y * size.z; }
 
@@ -47,6 +48,7 @@ struct Raster {
   Box box;
   double top = 1;  // the value of a full voxel
   size_t bricks = 0;
+  double bottom = 0;  // and of an empty one
 };
 
 struct BodyForce {
@@ -58,6 +60,7 @@ struct BodyForce {
 struct Frame {
   size_t samples = 0;                  // in all
   std::vector<Plane> planes;           // the one across z first, if it is shown
+  std::vector<Plane> thermal_planes;   // the same again, if temperature is shown
   std::optional<Plane> near_walls;     // a whole box of samples, which follows the planes
   std::optional<double> averaged_for;  // seconds, if the planes and volumes are means
   std::vector<Strips> strips;
@@ -65,6 +68,7 @@ struct Frame {
   std::optional<Raster> speed;
   std::optional<Raster> vorticity;
   std::optional<Raster> q;
+  std::optional<Raster> temperature;
 
   double time = 0;
   double density = 1;
@@ -72,6 +76,7 @@ struct Frame {
   double pressure_level = 0;  // which the samples leave out
   double peak_speed = 0;      // in the whole flow
   double pressure_rms = 0;    // likewise
+  Vec2 temperatures{0};       // the least and the greatest
   std::vector<Placement> bodies;
   /// With `near_walls`: for each body that moves, what turns a place into its velocity there.
   std::map<std::string, glm::dmat4> wall_velocities;
@@ -81,6 +86,7 @@ struct Frame {
   /// All that holds samples of the flow itself, in the order of the buffer.
   [[nodiscard]] std::vector<Plane> sampled() const {
     std::vector<Plane> all = planes;
+    all.insert(all.end(), thermal_planes.begin(), thermal_planes.end());
     if (near_walls) all.push_back(*near_walls);
     return all;
   }
@@ -88,9 +94,10 @@ struct Frame {
   /// For a frame that has been drawn this far into the buffer.
   void shift(size_t by) {
     for (Plane& plane : planes) plane.offset += by;
+    for (Plane& plane : thermal_planes) plane.offset += by;
     if (near_walls) near_walls->offset += by;
     for (Strips& lines : strips) lines.offset += by;
-    for (std::optional<Raster>* raster : {&dye, &speed, &vorticity, &q}) {
+    for (std::optional<Raster>* raster : {&dye, &speed, &vorticity, &q, &temperature}) {
       if (!*raster) continue;
       (*raster)->offset += by;
       (*raster)->bricks += by;

@@ -8,8 +8,13 @@ namespace wakelab {
 /// The time average of the flow, since it was last changed or since `view.average_from`.
 class Means {
  public:
-  Means(JobQueue& queue, const jobs::SampleGrid& grid)
-      : queue_(queue), grid_(grid), means_(queue, count_of(grid)), sizes_(queue, count_of(grid)) {}
+  /// `prefix` starts the names that it is saved under.
+  Means(JobQueue& queue, const jobs::SampleGrid& grid, std::string prefix = {})
+      : queue_(queue),
+        prefix_(std::move(prefix)),
+        grid_(grid),
+        means_(queue, count_of(grid)),
+        sizes_(queue, count_of(grid)) {}
 
   void follow(const FlowView& flow, const Scene& scene, const jobs::VelocityField& field) {
     const double start =
@@ -26,15 +31,15 @@ class Means {
   }
 
   void save(PictureState& state) {
-    state.put("means", queue_, means_, grid_);
-    state.put("mean_speeds", queue_, sizes_, grid_);
-    Archive::to_write(state.numbers)("averaging", seconds_, frame_);
+    state.put(prefix_ + "means", queue_, means_, grid_);
+    state.put(prefix_ + "mean_speeds", queue_, sizes_, grid_);
+    Archive::to_write(state.numbers)(prefix_ + "averaging", seconds_, frame_);
   }
 
   void restore(const PictureState& state) {
-    if (state.get("means", queue_, means_, grid_) &&
-        state.get("mean_speeds", queue_, sizes_, grid_))
-      Archive::to_read(state.numbers)("averaging", seconds_, frame_);
+    if (state.get(prefix_ + "means", queue_, means_, grid_) &&
+        state.get(prefix_ + "mean_speeds", queue_, sizes_, grid_))
+      Archive::to_read(state.numbers)(prefix_ + "averaging", seconds_, frame_);
   }
 
   void draw(const Plane& plane, physics::Sample* out) {
@@ -55,6 +60,7 @@ class Means {
 
  private:
   JobQueue& queue_;
+  std::string prefix_;
   jobs::SampleGrid grid_;
   DeviceBuffer<physics::Sample> means_;
   DeviceBuffer<jobs::MeanSizes> sizes_;

@@ -40,6 +40,7 @@ void describe_flow(const FlowView& flow, Frame& frame) {
       std::hypot(std::sqrt(all.density_squared_sum / std::max(all.cells, 1.0)) * units.pressure(),
                  ambient.at(domain.centre()) - ambient.level,
                  glm::length(ambient.gradient * domain.size()) / std::sqrt(12));
+  if (flow.spec().heat) frame.temperatures = flow.temperature_range();
   frame.blocks = flow.blocks();
   frame.bodies = flow.placements();
   for (size_t n = 0; const BodyGroup& group : flow.obstacles().groups()) {
@@ -65,6 +66,7 @@ struct Pictures::Parts {
   Markers markers;
   std::optional<DyeField> dye = {};
   std::optional<Means> means = {};
+  std::optional<Means> thermal_means = {};
   bool has_history = false;
   DeviceBuffer<physics::Sample> out = {};
 };
@@ -75,8 +77,8 @@ Pictures::~Pictures() = default;
 bool Pictures::differ(const Scene& before, const Scene& after) {
   const auto parts = [](const Scene& scene) {
     const View& view = scene.view;
-    return std::tie(scene.rakes, scene.dyes, scene.sides, view.layers, view.mode, view.average,
-                    view.frame);
+    return std::tie(scene.rakes, scene.dyes, scene.sides, scene.heat, view.layers, view.mode,
+                    view.average, view.frame);
   };
   return parts(before) != parts(after);
 }
@@ -101,9 +103,15 @@ void Pictures::follow(const FlowView& flow, const Scene& scene) {
   if (!parts_->has_history) field.seconds = 0;
   keep_if(has_dye(scene), parts_->dye, *queue_, field.grid, limits_->flat);
   keep_if(scene.view.average, parts_->means, *queue_, field.grid);
+  keep_if(scene.view.average && flow.spec().heat, parts_->thermal_means, *queue_, field.grid,
+          "thermal_");
   parts_->markers.follow(flow, scene, field);
   if (parts_->dye) parts_->dye->follow(flow, scene, field);
   if (parts_->means) parts_->means->follow(flow, scene, field);
+  if (parts_->thermal_means) {
+    field.after = parts_->snapshots.look_at_heat(flow);
+    parts_->thermal_means->follow(flow, scene, field);
+  }
   parts_->snapshots.keep();
   parts_->has_history = parts_->dye || parts_->means || parts_->markers.any_float();
 }
@@ -118,6 +126,7 @@ PictureState Pictures::state() const {
   parts_->markers.save(state);
   if (parts_->dye) parts_->dye->save(state);
   if (parts_->means) parts_->means->save(state);
+  if (parts_->thermal_means) parts_->thermal_means->save(state);
   return state;
 }
 
@@ -126,6 +135,7 @@ void Pictures::restore(const PictureState& state, const Scene& scene, double tim
   parts_->markers.restore(state);
   if (parts_->dye) parts_->dye->restore(state, scene, time);
   if (parts_->means) parts_->means->restore(state);
+  if (parts_->thermal_means) parts_->thermal_means->restore(state);
 }
 
 void Pictures::clear() { parts_.reset(); }
@@ -149,7 +159,8 @@ bool Pictures::draw(const FlowView& flow, const Scene& scene, const Frame& frame
   if (!target.memory.is_host() && target.memory != flow.device().memory()) return false;
   size_t drawn = 0;
   for (const Plane& plane : frame.averaged_for ? std::vector<Plane>() : frame.sampled()) {
-    if (!flow.sample(plane.first, plane.stride, plane.size, target.from(plane.offset)))
+    if (!flow.sample(plane.first, plane.stride, plane.size, target.from(plane.offset),
+                     plane.is_thermal ? Scalar::temperature : Scalar::pressure))
       return false;
     drawn += plane.count();
   }
@@ -163,12 +174,15 @@ bool Pictures::draw(const FlowView& flow, const Scene& scene, const Frame& frame
   const jobs::VelocityField field = parts.snapshots.look(flow);
   const physics::Sample* still = parts.means ? parts.means->samples() : field.after;
   for (const Plane& plane : frame.sampled()) {
-    if (parts.means) parts.means->draw(plane, out);
+    if (auto& means = plane.is_thermal ? parts.thermal_means : parts.means) means->draw(plane, out);
   }
   for (const Strips& strips : frame.strips)
     parts.markers.draw(flow, scene, field, still, strips, out);
   if (parts.dye && frame.dye) parts.dye->draw(field, *frame.dye, out);
-  draw_volumes(*queue_, flow, scene, field.grid, still,
+  const physics::Sample* heat = !frame.temperature    ? nullptr
+                                : parts.thermal_means ? parts.thermal_means->samples()
+                                                      : parts.snapshots.look_at_heat(flow);
+  draw_volumes(*queue_, flow, scene, field.grid, still, heat,
                parts.means ? parts.means->sizes() : nullptr, frame, out);
   if (!is_direct) queue_->deliver(target.from(drawn), {out + drawn, frame.samples - drawn});
   queue_->wait();

@@ -53,6 +53,13 @@ void plan_planes(const FlowView& flow, const Scene& scene, const SliceView& view
     plane.offset = frame.add(plane.count() * sizeof(physics::Sample) * (means != nullptr ? 2 : 1));
     frame.planes.push_back(plane);
   }
+  if (!flow.spec().heat || (!is_thermal(scene.view.field) && !scene.shows(Layer::isotherms)))
+    return;
+  frame.thermal_planes = frame.planes;
+  for (Plane& plane : frame.thermal_planes) {
+    plane.is_thermal = true;
+    plane.offset = frame.add(plane.count() * sizeof(physics::Sample) * (means != nullptr ? 2 : 1));
+  }
 }
 
 }  // namespace wakelab

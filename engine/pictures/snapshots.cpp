@@ -4,11 +4,12 @@ namespace wakelab {
 
 namespace {
 
-/// Two snapshots, the means and the volumes take under 100 bytes a sample. Unless every cell is
-/// wanted, they must not cost much more than the flow's own steps.
+/// Two snapshots, the means and the volumes take under 100 bytes a sample, and heat half as much
+/// again. Unless every cell is wanted, they must not cost much more than the flow's own steps.
 int64_t most_samples(const JobQueue& queue, const FlowView& flow, Snapshots::Detail detail) {
   const bool on_host = queue.memory().is_host();
-  const auto room = 1024 + static_cast<int64_t>(free_memory(flow.device()) / 200);
+  const auto room =
+      1024 + static_cast<int64_t>(free_memory(flow.device()) / (flow.spec().heat ? 300 : 200));
   if (detail == Snapshots::Detail::every_cell)
     return std::min<int64_t>(on_host ? 1 << 24 : 1 << 28, 2 * room);
   return std::min<int64_t>({flow.grid().dimension() == 3 && !on_host ? 1 << 24 : 1 << 21, room,
@@ -56,6 +57,14 @@ jobs::VelocityField Snapshots::look(const FlowView& flow) {
           clearances_.data(),
           static_cast<float>(flow.time() - kept_time_.value_or(flow.time())),
           {}};
+}
+
+const physics::Sample* Snapshots::look_at_heat(const FlowView& flow) {
+  if (heat_.size() == 0) heat_ = {queue_, count_of(grid_)};
+  queue_.wait();
+  (void)flow.sample(first_cell_, stride_, size_of(grid_), {heat_.data(), queue_.memory()},
+                    Scalar::temperature);
+  return heat_.data();
 }
 
 void Snapshots::keep() {

@@ -20,6 +20,8 @@ class Snapshots {
   /// The flow from the time that was last kept until now.
   jobs::VelocityField look(const FlowView& flow);
 
+  /// The flow now, with its temperature in place of its pressure.
+  const physics::Sample* look_at_heat(const FlowView& flow);
   /// The last look becomes the start of the next.
   void keep();
 
@@ -36,6 +38,7 @@ class Snapshots {
   jobs::SampleGrid grid_{};
   DeviceBuffer<physics::Sample> before_;
   DeviceBuffer<physics::Sample> after_;
+  DeviceBuffer<physics::Sample> heat_;
   std::optional<double> kept_time_;
   double looked_time_ = 0;
   Obstacles placed_;

@@ -17,12 +17,18 @@ void plan_volumes(const FlowView& flow, const Scene& scene, const jobs::SampleGr
   if (shows(Haze::speed) || scene.shows(Layer::vortices)) frame.speed = volume(top_speed);
   if (shows(Haze::vorticity)) frame.vorticity = volume(top_speed / grid.spacing / 4);
   if (scene.shows(Layer::vortices)) frame.q = volume(1);
+  if (!shows(Haze::temperature) || !flow.spec().heat) return;
+  // A heat flux may have taken the cells beyond the range that was last found.
+  const Vec2 range = frame.temperatures - flow.spec().heat.value().temperature;
+  const double top = 2 * std::max({-range.x, range.y, 1e-9});
+  frame.temperature.emplace(volume(top)).bottom = -top;
 }
 
 void draw_volumes(JobQueue& queue, const FlowView& flow, const Scene& scene,
                   const jobs::SampleGrid& grid, const physics::Sample* samples,
-                  const jobs::MeanSizes* sizes, const Frame& frame, physics::Sample* out) {
-  if (!frame.speed && !frame.vorticity) return;
+                  const physics::Sample* heat, const jobs::MeanSizes* sizes, const Frame& frame,
+                  physics::Sample* out) {
+  if (!frame.speed && !frame.vorticity && !frame.temperature) return;
   const auto voxels = [&](const std::optional<Raster>& volume) {
     return volume ? reinterpret_cast<jobs::Voxel*>(out + volume->offset) : nullptr;
   };
@@ -32,10 +38,12 @@ void draw_volumes(JobQueue& queue, const FlowView& flow, const Scene& scene,
   const double q_level = scene.view.q_level / std::pow(flow.reference().passing_time(), 2);
   queue.run(jobs::FillVolumes{grid, samples, sizes, place_of(scene.frame_velocity()),
                               top(frame.speed), top(frame.vorticity), static_cast<float>(q_level),
-                              voxels(frame.speed), voxels(frame.vorticity), voxels(frame.q)},
+                              voxels(frame.speed), voxels(frame.vorticity), voxels(frame.q), heat,
+                              top(frame.temperature), voxels(frame.temperature)},
             static_cast<int64_t>(count_of(grid)));
   const jobs::SampleGrid bricks = in_blocks(grid, jobs::brick_side);
-  for (const std::optional<Raster>& volume : {frame.speed, frame.vorticity, frame.q}) {
+  for (const std::optional<Raster>& volume :
+       {frame.speed, frame.vorticity, frame.q, frame.temperature}) {
     if (!volume) continue;
     queue.run(
         jobs::BoundBricks{grid, bricks, voxels(volume),

@@ -9,9 +9,10 @@ namespace wakelab {
 void plan_volumes(const FlowView& flow, const Scene& scene, const jobs::SampleGrid& grid,
                   Frame& frame);
 
-/// `sizes` is null unless the samples are means.
+/// `sizes` is null unless the samples are means, and `heat` unless the frame has its volume.
 void draw_volumes(JobQueue& queue, const FlowView& flow, const Scene& scene,
                   const jobs::SampleGrid& grid, const physics::Sample* samples,
-                  const jobs::MeanSizes* sizes, const Frame& frame, physics::Sample* out);
+                  const physics::Sample* heat, const jobs::MeanSizes* sizes, const Frame& frame,
+                  physics::Sample* out);
 
 }  // namespace wakelab

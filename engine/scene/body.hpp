@@ -96,6 +96,12 @@ struct Freedom {
 
   [[nodiscard]] bool turns() const { return turn || !about.empty(); }
   [[nodiscard]] bool is_on() const { return turns() || !along.empty(); }
+  /// For a body that has become this many times as long.
+  void scale_supports(double factor) {
+    stiffness *= factor;
+    damping *= factor;
+    for (double* value : {&torsion_stiffness, &torsion_damping, &load}) *value *= factor;
+  }
   bool operator==(const Freedom&) const = default;
 };
 

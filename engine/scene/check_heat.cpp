@@ -45,6 +45,8 @@ void check_heat(const Scene& scene) {
       throw KeyError(
           key, fmt::format("a moving body has one surface. Give this heat to {}.", whole.name));
   }
+  if (is_thermal(scene.view.field)) require_heat(scene, "view.field");
+  if (scene.view.volume == Haze::temperature) require_heat(scene, "view.volume");
   if (scene.initial.temperature) require_heat(scene, "initial.temperature");
   if (scene.heat && scene.heat->prandtl && scene.heat->diffusivity)
     throw KeyError("heat.diffusivity",

@@ -115,6 +115,7 @@ constexpr auto names(Beat /*tag*/) {
 }
 
 struct Lesson {
+  std::string topic;  // under which the gallery lists it
   std::string text;
   double time = 0;           // until the flow has developed
   bool resumes = true;       // from that flow, once it has been seen

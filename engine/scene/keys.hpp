@@ -359,6 +359,7 @@ void list_keys(Keys& keys, Rules& rules) {
 
 template <class Keys>
 void list_keys(Keys& keys, Lesson& lesson) {
+  keys("topic", lesson.topic);
   keys("text", lesson.text);
   keys("time", lesson.time, not_negative);
   keys("resumes", lesson.resumes);

@@ -31,6 +31,7 @@ bool Scene::offers(Layer layer) const {
     case Layer::arrows:
     case Layer::lic:
     case Layer::contours: return !is_orbited();
+    case Layer::isotherms: return heat && !is_orbited();
     case Layer::slice:
     case Layer::volume:
     case Layer::surface_lines:

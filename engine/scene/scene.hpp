@@ -39,6 +39,9 @@ struct Scene : Case {
 
   /// Whether a layer can be drawn in this dimension and mode, and whether it is.
   [[nodiscard]] bool offers(Layer layer) const;
+  [[nodiscard]] bool offers(Field field) const {
+    return is_thermal(field) ? heat.has_value() : field != Field::velocity_z || dimension() == 3;
+  }
   [[nodiscard]] bool shows(Layer layer) const {
     return offers(layer) && view.layers.contains(layer);
   }

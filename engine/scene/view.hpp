@@ -18,6 +18,8 @@ enum class Field {
   density,
   vorticity,
   total_pressure,
+  temperature,
+  schlieren,
   none
 };
 enum class Plotted {
@@ -30,7 +32,13 @@ enum class Plotted {
   power,
   velocity,
   pressure,
-  energy
+  energy,
+  position,
+  angle,
+  spin,
+  heat,
+  nusselt,
+  temperature
 };
 enum class Colormap { automatic, aurora, ember, grey, dusk, paper };
 enum class Layer {
@@ -44,6 +52,7 @@ enum class Layer {
   arrows,
   lic,
   contours,
+  isotherms,
   forces,
   slice,
   volume,
@@ -54,10 +63,14 @@ enum class Overlay { legend, time, reynolds, caption, plots, cursor, levels, sid
 enum class Background { dark, light };
 enum class ReferenceFrame { tunnel, fluid };
 enum class Mode { flat, orbit };
-enum class Haze { vorticity, speed };
+enum class Haze { vorticity, speed, temperature };
 enum class Coating { plain, pressure, shear };
 enum class Reveal { whole, cut, transparent };
 enum class Ink { orange, blue, green, pink };
+
+constexpr bool is_thermal(Field field) {
+  return field == Field::temperature || field == Field::schlieren;
+}
 
 constexpr auto names(Field /*tag*/) {
   using enum Field;
@@ -69,6 +82,8 @@ constexpr auto names(Field /*tag*/) {
                                       {density, "density"},
                                       {vorticity, "vorticity"},
                                       {total_pressure, "total_pressure"},
+                                      {temperature, "temperature"},
+                                      {schlieren, "schlieren"},
                                       {none, "none"}});
 }
 
@@ -94,6 +109,7 @@ constexpr auto names(Layer /*tag*/) {
                                       {arrows, "arrows"},
                                       {lic, "lic", "texture"},
                                       {contours, "contours"},
+                                      {isotherms, "isotherms"},
                                       {forces, "forces"},
                                       {slice, "slice", "slices"},
                                       {volume, "volume"},
@@ -124,7 +140,13 @@ constexpr auto names(Plotted /*tag*/) {
                                         {power, "power"},
                                         {velocity, "velocity"},
                                         {pressure, "pressure"},
-                                        {energy, "energy"}});
+                                        {energy, "energy"},
+                                        {position, "position"},
+                                        {angle, "angle"},
+                                        {spin, "spin"},
+                                        {heat, "heat"},
+                                        {nusselt, "nusselt"},
+                                        {temperature, "temperature"}});
 }
 
 constexpr auto names(Background /*tag*/) {
@@ -142,7 +164,8 @@ constexpr auto names(Mode /*tag*/) {
 }
 
 constexpr auto names(Haze /*tag*/) {
-  return std::to_array<Named<Haze>>({{Haze::vorticity, "vorticity"}, {Haze::speed, "speed"}});
+  return std::to_array<Named<Haze>>(
+      {{Haze::vorticity, "vorticity"}, {Haze::speed, "speed"}, {Haze::temperature, "temperature"}});
 }
 
 constexpr auto names(Coating /*tag*/) {

@@ -5,7 +5,8 @@
 
 namespace wakelab {
 
-std::vector<CellBox> DistanceRaster::update(const Obstacles& obstacles) {
+std::vector<CellBox> DistanceRaster::update(const Obstacles& obstacles,
+                                            const std::function<bool(const Body&)>& counts) {
   const PeriodicImages& images = obstacles.images();
   const std::vector<Box> changes = obstacles.changes_since(traced_);
   std::vector<CellBox> changed;
@@ -19,6 +20,7 @@ std::vector<CellBox> DistanceRaster::update(const Obstacles& obstacles) {
   for (const CellBox& points : changed) {
     points.for_each([&](const Cell& point) { levels_[all_.index(point)] = UINT8_MAX; });
     for (const Obstacle& obstacle : obstacles.all()) {
+      if (counts && !counts(obstacle.body)) continue;
       const Box& bounds = obstacle.solid->bounds();
       for (const Vec3& shift : images.shifts_of(bounds))
         trace(*obstacle.solid, shift,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include "engine/setup/obstacles.hpp"
 
 namespace wakelab {
@@ -16,8 +17,9 @@ class DistanceRaster {
         reach_(reach),
         levels_(all_.count(), UINT8_MAX) {}
 
-  /// Returns the points that may have changed.
-  std::vector<CellBox> update(const Obstacles& obstacles);
+  /// Returns the points that may have changed. If `counts` is given, it picks the bodies.
+  std::vector<CellBox> update(const Obstacles& obstacles,
+                              const std::function<bool(const Body&)>& counts = {});
 
   [[nodiscard]] CellBox points_near(const Box& box) const;
   [[nodiscard]] const CellBox& all() const { return all_; }

@@ -70,11 +70,17 @@ struct FillVolumes {
   Voxel* speed;
   Voxel* vorticity;
   Voxel* q;
+  const Sample* heat;
+  float top_temperature;  // and its negative is the bottom
+  Voxel* temperature;
 
   void operator()(long long n) const {
     const auto voxel = [](float share) {
       return static_cast<Voxel>(65535.5F * clamp(share, 0.0F, 1.0F));
     };
+    if (temperature != nullptr)
+      temperature[n] = voxel(
+          0.5F + (heat[n].pressure == no_fluid ? 0 : 0.5F * heat[n].pressure / top_temperature));
     if (speed != nullptr)
       speed[n] = voxel((sizes != nullptr ? sizes[n].speed
                                          : norm(plus(samples[n].velocity, -1, frame_velocity))) /
