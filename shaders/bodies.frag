@@ -2,6 +2,7 @@
 #include "outline.glsl"
 
 uniform vec3 paint;
+uniform float opacity;  // within the rim
 uniform vec3 rim_paint;
 in vec2 place;
 out vec4 colour;
@@ -10,6 +11,6 @@ const float rim = 1.2;  // pixels
 
 void main() {
   float distance = pixels_from_bodies(place);
-  colour = vec4(mix(paint, rim_paint, clamp(distance + rim + 0.5, 0.0, 1.0)), 1.0) *
+  colour = mix(opacity * vec4(paint, 1.0), vec4(rim_paint, 1.0), clamp(distance + rim + 0.5, 0.0, 1.0)) *
            clamp(0.5 + 0.4 * rim - distance, 0.0, 1.0);
 }

@@ -5,7 +5,7 @@
 uniform sampler2D near_depths;
 uniform sampler2D far_depths;
 uniform bool is_in_front;  // from the eye to the near depth, and not from there to the far one
-uniform float top;         // the value of a full voxel
+uniform vec2 ends;         // the values of an empty voxel and a full one
 uniform float calm;
 uniform vec2 onset;    // how far from calm the fog starts, and where it is densest
 uniform float stride;  // voxels
@@ -28,11 +28,11 @@ void main() {
   float t = span.x;
   while (t < span.y && colour.a < 0.98) {
     float leaving = min(span.y, t + to_next_brick(start + t * ray, ray));
-    vec2 bounds = abs(top * bounds_at(start + t * ray) - calm);
+    vec2 bounds = abs(ends.x + (ends.y - ends.x) * bounds_at(start + t * ray) - calm);
     if (max(bounds.x, bounds.y) < onset.x) t += ceil((leaving - t) / stride) * stride;
     for (; t < leaving; t += stride) {
       float piece = min(stride, span.y - t);
-      float value = top * textureLod(voxels, (start + (t + jitter * piece) * ray) * scale, 0.0).r;
+      float value = mix(ends.x, ends.y, textureLod(voxels, (start + (t + jitter * piece) * ray) * scale, 0.0).r);
       float share = clamp((abs(value - calm) - onset.x) / (onset.y - onset.x), 0.0, 1.0);
       // The boundary layer is far beyond the scale, and at full density would hide the body.
       share *= onset.y / max(abs(value - calm), onset.y);

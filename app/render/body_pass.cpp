@@ -7,18 +7,32 @@ constexpr double outline_reach = 3;  // pixels, as in outline.glsl
 
 }  // namespace
 
-void BodyPass::prepare(const Obstacles& obstacles, const Camera& camera) {
-  if (std::exchange(camera_, camera) != camera) {
-    raster_ = {Cell(camera.size, 1), camera.to_world(Vec2(0.5)), camera.pixel, outline_reach};
-    texture_.assign(gl::Size(camera.size), gl::bytes, raster_.at(Cell(0)));
+void BodyPass::Outlines::update(const Obstacles& obstacles, const Camera& now,
+                                const std::function<bool(const Body&)>& counts) {
+  if (std::exchange(camera, now) != now) {
+    raster = {Cell(now.size, 1), now.to_world(Vec2(0.5)), now.pixel, outline_reach};
+    texture.assign(gl::Size(now.size), gl::bytes, raster.at(Cell(0)));
   }
-  texture_.bind(gl::spare_unit);
+  texture.bind(gl::spare_unit);
   glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
-  glPixelStorei(GL_UNPACK_ROW_LENGTH, raster_.all().high.x);
-  for (const CellBox& pixels : raster_.update(obstacles))
+  glPixelStorei(GL_UNPACK_ROW_LENGTH, raster.all().high.x);
+  for (const CellBox& pixels : raster.update(obstacles, counts))
     glTexSubImage2D(GL_TEXTURE_2D, 0, pixels.low.x, pixels.low.y, pixels.size().x, pixels.size().y,
-                    GL_RED, GL_UNSIGNED_BYTE, raster_.at(pixels.low));
+                    GL_RED, GL_UNSIGNED_BYTE, raster.at(pixels.low));
   glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+}
+
+void BodyPass::prepare(const Scene& scene, const Obstacles& obstacles, const Camera& camera) {
+  all_.update(obstacles, camera);
+  std::map<std::string, Warmth> warmths;
+  std::set<Warmth> present;
+  for (const Obstacle& obstacle : obstacles.all())
+    present.insert(warmths[obstacle.body.name] = warmth_of(obstacle.body, scene));
+  if (present == std::set{Warmth::neutral}) present.clear();
+  if (std::exchange(warmths_, warmths) != warmths) kinds_.clear();
+  for (const Warmth warmth : present)
+    kinds_[warmth].update(obstacles, camera,
+                          [&](const Body& body) { return warmths.at(body.name) == warmth; });
 
   Box all;
   for (const Obstacle& obstacle : obstacles.all()) {
@@ -30,17 +44,25 @@ void BodyPass::prepare(const Obstacles& obstacles, const Camera& camera) {
     }
   }
   const Rect inside = Rect{Vec2(0), Vec2(camera.domain.high)}.grown(-outline_reach * camera.pixel);
-  shown_ = raster_.points_near(all) &
-           raster_.points_near({Vec3(inside.low, -infinity), Vec3(inside.high, infinity)});
+  shown_ = all_.raster.points_near(all) &
+           all_.raster.points_near({Vec3(inside.low, -infinity), Vec3(inside.high, infinity)});
 }
 
-void BodyPass::draw(const Look& look, const gl::Target& target) {
+void BodyPass::draw(const Look& look, Field field, const gl::Target& target) {
   if (shown_.empty()) return;
   const gl::Enabled scissor(GL_SCISSOR_TEST);
   glScissor(target.origin.x + shown_.low.x, target.origin.y + shown_.low.y, shown_.size().x,
             shown_.size().y);
-  program_.use().set("distances", texture_).set("paint", look.body).set("rim_paint", look.rim);
-  gl::Program::draw();
+  const auto fill = [&](const Outlines& outlines, Warmth warmth) {
+    program_.use()
+        .set("distances", outlines.texture)
+        .set("paint", paint_of(warmth, look.body))
+        .set("opacity", warmth == Warmth::conducting && is_thermal(field) ? 0.0 : 1.0)
+        .set("rim_paint", look.rim);
+    gl::Program::draw();
+  };
+  if (kinds_.empty()) fill(all_, Warmth::neutral);
+  for (const auto& [warmth, outlines] : kinds_) fill(outlines, warmth);
 }
 
 }  // namespace wakelab

@@ -13,7 +13,7 @@ struct ColourScale {
   Field field = Field::speed;
   Colormap map = Colormap::aurora;  // never automatic
   Vec2 range{0, 1};
-  double zero = 0;  // the fluid's own density, if that is the field
+  double zero = 0;  // the ambient density, pressure or temperature
 
   /// The values at the ends of the palette, less `zero`, on which a diverging one is centred.
   [[nodiscard]] Vec2 palette_ends() const;
@@ -24,7 +24,8 @@ struct Scales {
   ColourScale field;
   ColourScale speed;  // of vortices, streamlines in 3D and arrows
   ColourScale haze;
-  ColourScale surface = {};  // of the bodies in 3D
+  ColourScale surface = {};      // of the bodies in 3D
+  ColourScale temperature = {};  // of isotherms
   bool operator==(const Scales&) const = default;
 };
 
@@ -39,11 +40,13 @@ class AutoRange {
   bool is_frozen = false;
 
  private:
+  void follow_heat(const HeatScales& heat, const Frame& frame);
   [[nodiscard]] Vec2 range_of(Field field, const Reference& reference, const Frame& frame) const;
 
   double length_;
   double speed_ = 0;
   double pressure_ = 0;
+  Vec2 warmth_{0};  // below the ambient temperature, and above it
 };
 
 /// The next of 1, 1.5, 2, 3, 4, 6 and 8 times a power of ten.

@@ -3,6 +3,17 @@
 namespace wakelab {
 namespace {
 
+/// None, if the frame was drawn before the field was chosen.
+std::span<const Plane> planes_of(const Subject& subject) {
+  const Field field = subject.scales.field.field;
+  if (field == Field::none) return {};
+  return is_thermal(field) ? subject.frame.thermal_planes : subject.frame.planes;
+}
+
+bool has_isotherms(const Subject& subject) {
+  return subject.scene.shows(Layer::isotherms) && !subject.frame.thermal_planes.empty();
+}
+
 gl::Size samples_in(const Plane& plane) {
   return {plane.size[plane.axes().x], plane.size[plane.axes().y]};
 }
@@ -16,16 +27,20 @@ void give_plane(gl::Program& program, const Subject& subject, const Plane& plane
 }
 
 void FieldPass::prepare(const Subject& subject) {
-  const std::tuple wanted(subject.edition, subject.scales.field.field,
-                          subject.scene.frame_velocity());
-  if (std::exchange(prepared_, wanted) == wanted || subject.scales.field.field == Field::none)
-    return;
-  for (const Plane& plane : subject.frame.planes) evaluate(subject, plane, values_[plane.axis]);
+  const Field field = subject.scales.field.field;
+  const std::tuple wanted(subject.edition, field, subject.scene.frame_velocity(),
+                          has_isotherms(subject));
+  if (std::exchange(prepared_, wanted) == wanted) return;
+  for (const Plane& plane : planes_of(subject))
+    evaluate(subject, field, plane, values_[plane.axis]);
+  if (has_isotherms(subject))
+    evaluate(subject, Field::temperature, subject.frame.thermal_planes[0], temperatures_);
 }
 
-void FieldPass::evaluate(const Subject& subject, const Plane& plane, gl::Canvas& values) {
+void FieldPass::evaluate(const Subject& subject, Field field, const Plane& plane,
+                         gl::Canvas& values) {
   const Frame& frame = subject.frame;
-  const auto is = [&](Field field) { return subject.scales.field.field == field ? 1.0 : 0.0; };
+  const auto is = [&](Field one) { return field == one ? 1.0 : 0.0; };
   const glm::dmat3 unit(1);
   const glm::ivec2 axes = plane.axes();
   raw_.begin(samples_in(plane));
@@ -36,8 +51,9 @@ void FieldPass::evaluate(const Subject& subject, const Plane& plane, gl::Canvas&
       .set("frame_velocity", subject.scene.frame_velocity())
       .set("has_means", frame.averaged_for.has_value())
       .set("of_velocity", Vec3(is(Field::velocity_x), is(Field::velocity_y), is(Field::velocity_z)))
-      .set("of_pressure", is(Field::pressure) + is(Field::total_pressure) +
-                              is(Field::density) / (frame.sound_speed * frame.sound_speed))
+      .set("of_slope", is(Field::schlieren))
+      .set("of_scalar", is(Field::temperature) + is(Field::pressure) + is(Field::total_pressure) +
+                            is(Field::density) / (frame.sound_speed * frame.sound_speed))
       .set("of_speed", is(Field::speed))
       .set("of_speed_squared", is(Field::total_pressure) * frame.density / 2)
       .set("of_vorticity", is(Field::vorticity) * (plane.axis == 1 ? -1 : 1));
@@ -50,11 +66,11 @@ void FieldPass::evaluate(const Subject& subject, const Plane& plane, gl::Canvas&
 void FieldPass::draw(const Subject& subject, const Camera& camera,
                      const DistanceTexture* passages) {
   const ColourScale& scale = subject.scales.field;
-  if (scale.field == Field::none) return;
-  for (const Plane& plane : subject.frame.planes) {
+  for (const Plane& plane : planes_of(subject)) {
     palette_.give(colouring_.use(), scale);
     (passages != nullptr ? *passages : open_).give(colouring_);
     colouring_.set("has_passage", passages != nullptr)
+        .set("opacity", 1.0)
         .set("values", values_[plane.axis].texture())
         .set("contour_step",
              subject.scene.shows(Layer::contours) ? (scale.range.y - scale.range.x) / 20 : 0.0)
@@ -64,12 +80,27 @@ void FieldPass::draw(const Subject& subject, const Camera& camera,
   }
 }
 
+void FieldPass::draw_isotherms(const Subject& subject, const Camera& camera) {
+  if (!has_isotherms(subject)) return;
+  const ColourScale& scale = subject.scales.temperature;
+  palette_.give(colouring_.use(), subject.scales.field);
+  open_.give(colouring_);
+  colouring_.set("has_passage", false)
+      .set("opacity", 0.0)
+      .set("values", temperatures_.texture())
+      .set("palette_ends", scale.range - scale.zero)
+      .set("contour_step", (scale.range.y - scale.range.x) / 10)
+      .set("line_width", 1.3 * camera.line())
+      .set("ink", subject.look_on_field().ink);
+  draw_sheet(colouring_, camera, subject.frame.thermal_planes[0].box);
+}
+
 std::optional<double> FieldPass::value_at(const Subject& subject, const Vec3& at) const {
-  const auto found = std::ranges::find_if(subject.frame.planes, [&](const Plane& one) {
+  const std::span<const Plane> planes = planes_of(subject);
+  const auto found = std::ranges::find_if(planes, [&](const Plane& one) {
     return subject.scene.dimension() == 2 || one.box.low[one.axis] == at[one.axis];
   });
-  if (found == subject.frame.planes.end() || subject.scales.field.field == Field::none)
-    return std::nullopt;
+  if (found == planes.end()) return std::nullopt;
   const Plane& plane = *found;
   const Vec3 way = (at - plane.box.low) / glm::max(plane.box.size(), 1e-300);
   const Vec2 share(way[plane.axes().x], way[plane.axes().y]);

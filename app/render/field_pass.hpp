@@ -5,7 +5,7 @@
 
 namespace wakelab {
 
-/// The chosen field on the frame's planes, in colour and with contours.
+/// The chosen field on the frame's planes, in colour and with contours, and the isotherms.
 class FieldPass {
  public:
   /// Works out the values, if they have changed. It changes the target.
@@ -14,11 +14,14 @@ class FieldPass {
   void draw(const Subject& subject, const Camera& camera,
             const DistanceTexture* passages = nullptr);
 
+  /// In a flat picture. Blending must be on.
+  void draw_isotherms(const Subject& subject, const Camera& camera);
+
   /// On a plane through that point, as last prepared. It changes the target.
   [[nodiscard]] std::optional<double> value_at(const Subject& subject, const Vec3& at) const;
 
  private:
-  void evaluate(const Subject& subject, const Plane& plane, gl::Canvas& values);
+  void evaluate(const Subject& subject, Field field, const Plane& plane, gl::Canvas& values);
 
   gl::Program evaluating_{"quad.vert", "values.frag"};
   gl::Program extending_{"quad.vert", "extend.frag"};
@@ -28,7 +31,8 @@ class FieldPass {
   gl::Canvas raw_{gl::floats()};
   std::array<gl::Canvas, 3> values_{gl::Canvas(gl::floats()), gl::Canvas(gl::floats()),
                                     gl::Canvas(gl::floats())};  // by axis
-  std::optional<std::tuple<int64_t, Field, Vec3>> prepared_;
+  gl::Canvas temperatures_{gl::floats()};
+  std::optional<std::tuple<int64_t, Field, Vec3, bool>> prepared_;
 };
 
 /// What samples.glsl needs.

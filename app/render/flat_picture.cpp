@@ -6,7 +6,7 @@ void FlatPicture::draw_ground(const Subject& subject, const Obstacles& placed, c
                               double scale) {
   const Frame& frame = subject.frame;
   const Camera smaller = camera.scaled(scale);
-  bodies_.prepare(placed, camera);
+  bodies_.prepare(subject.scene, placed, camera);
   field_.prepare(subject);
   const bool has_streaks = subject.scene.shows(Layer::lic) && !frame.planes.empty();
   const gl::Texture* streaks =
@@ -24,6 +24,7 @@ void FlatPicture::draw_ground(const Subject& subject, const Obstacles& placed, c
   target.bind();
   field_.draw(subject, smaller);
   const gl::Enabled blending(GL_BLEND);
+  field_.draw_isotherms(subject, smaller);
   if (frame.dye) {
     subject.samples.copy_colours(dye_, frame.dye->offset, frame.dye->size);
     draw_sheet(dyeing_.use().set("dye", dye_), smaller, frame.dye->box);
@@ -41,7 +42,7 @@ void FlatPicture::draw(const Subject& subject, const Camera& camera, const gl::T
   for (const Strips& strips : subject.frame.strips) lines_.draw(subject, camera, strips);
   if (subject.scene.shows(Layer::arrows) && !subject.frame.planes.empty())
     directions_.draw_arrows(subject, camera, bodies_.distances());
-  bodies_.draw(subject.look_on_field(), target);
+  bodies_.draw(subject.look_on_field(), subject.scales.field.field, target);
 }
 
 }  // namespace wakelab

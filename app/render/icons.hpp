@@ -24,7 +24,8 @@ namespace wakelab::icon {
   ICON(formula, "\ue24a") ICON(good, "\ue86c") ICON(rough, "\ue002") \
   ICON(poor, "\ue001") ICON(lesson, "\ue80c") ICON(instrument, "\ue41c") \
   ICON(compare, "\ue3b9") ICON(take, "\ue02c") ICON(sweep, "\uea4b") \
-  ICON(rewind, "\ue020") ICON(tunnel, "\ue85b")
+  ICON(rewind, "\ue020") ICON(tunnel, "\ue85b") ICON(hot, "\uef55") \
+  ICON(cold, "\ueb3b")
 // clang-format on
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it declares that name.

@@ -50,7 +50,9 @@ std::vector<std::pair<std::string, ColourScale>> bars_of(const Subject& subject)
       std::string(label_of(scales.field.field)), scales.field);
   add(scene.shows(Layer::vortices) || (scene.is_orbited() && scene.shows(Layer::streamlines)),
       "Speed", scales.speed);
-  add(scene.shows(Layer::volume), scales.haze.field == Field::speed ? "Speed" : "Size of vorticity",
+  add(scene.shows(Layer::volume),
+      scales.haze.field == Field::vorticity ? "Size of vorticity"
+                                            : std::string(label_of(scales.haze.field)),
       scales.haze);
   add(scene.is_orbited() && scene.view.surface != Coating::plain && subject.frame.near_walls,
       scene.view.surface == Coating::shear ? "Wall shear" : "Wall pressure", scales.surface);

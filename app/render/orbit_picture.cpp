@@ -1,4 +1,5 @@
 #include "app/render/orbit_picture.hpp"
+#include "app/render/warmth.hpp"
 
 namespace wakelab {
 
@@ -19,13 +20,14 @@ void OrbitPicture::draw_walls(const Subject& subject, const Camera& camera) {
     const Vec3 travel = glm::fract(velocity * subject.frame.time * squares / camera.domain.size());
     const double lightness =
         is_solid ? std::array{0.09, 0.2, 0.06}[axis] : std::array{0.012, 0.03, 0.0}[axis];
+    const Vec3 plain = glm::mix(look.fluid, look.ink, lightness);
     surfaces_.give_shadows(walls_.use());
     walls_.set("squares", Vec2(squares[axes.x], squares[axes.y]))
         .set("travel", Vec2(travel[axes.x], travel[axes.y]))
         .set("grid_strength", is_solid ? 0.13 : 0.06)
         .set("normal", inward_normal(side))
         .set("shade", is_solid && side == 2 ? 0.5 : 0.0)
-        .set("paint", glm::mix(look.fluid, look.ink, lightness))
+        .set("paint", glm::mix(plain, paint_of(warmth_of(own.thermal, subject.scene), plain), 0.3))
         .set("ink", look.ink)
         .set("line_width", camera.line());
     draw_sheet(walls_, camera, wall, axes);

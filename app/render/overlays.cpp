@@ -18,7 +18,10 @@ void draw_facts(Page& page, const Subject& subject) {
       std::clamp(1 - static_cast<int>(std::floor(std::log10(reference.passing_time()))), 0, 9);
   std::vector<std::string> facts;
   if (subject.tag != nullptr) facts.emplace_back(subject.tag);
-  if (overlays.contains(Overlay::reynolds))
+  const double rayleigh = reference.heat ? reference.heat->rayleigh : 0;
+  if (overlays.contains(Overlay::reynolds) && rayleigh > 0)
+    facts.push_back(fmt::format("Ra {} on {} m", brief(rayleigh), brief(reference.length)));
+  if (overlays.contains(Overlay::reynolds) && (rayleigh == 0 || subject.scene.is_fed()))
     facts.push_back(
         fmt::format("Re {} on {} m", brief(reference.reynolds()), brief(reference.length)));
   if (overlays.contains(Overlay::legend) && subject.scene.frame_velocity() != Vec3(0))
@@ -90,7 +93,9 @@ void draw_overlays(Page& page, const Subject& subject, const Report* report) {
   page.list.ChannelsSetCurrent(0);
   if (view.overlays.contains(Overlay::levels)) draw_levels(page, subject);
   if (view.overlays.contains(Overlay::sides)) draw_sides(page, subject.scene, subject.frame.time);
+  draw_warm_sides(page, subject.scene);
   draw_jets(page, subject);
+  draw_mounts(page, subject);
   draw_instruments(page, subject, report);
   if (subject.scene.shows(Layer::forces)) draw_forces(page, subject);
   page.list.ChannelsMerge();

@@ -16,6 +16,8 @@ void draw_legends(Page& page, const Subject& subject);
 void draw_forces(Page& page, const Subject& subject);
 void draw_levels(const Page& page, const Subject& subject);
 void draw_jets(const Page& page, const Subject& subject);
+/// The springs, dampers and hinges of the free bodies.
+void draw_mounts(const Page& page, const Subject& subject);
 void draw_cursor(const Page& page, const Vec3& at);
 
 /// With as many digits as tell values on this scale apart.

@@ -1,4 +1,5 @@
 #include "app/render/sides.hpp"
+#include "app/render/warmth.hpp"
 #include "engine/base/error.hpp"
 
 namespace wakelab {
@@ -23,13 +24,19 @@ std::vector<Vec3> points_on(const Page& page, const Scene& scene, int side) {
   return points;
 }
 
-void draw_edge(const Page& page, int side, SideKind kind) {
+/// The ends of a side in a flat picture.
+std::pair<Vec2, Vec2> edge_of(const Page& page, int side) {
   const Vec3 half = inward_normal(2 - side / 2 * 2) * page.camera.domain.size() / 2.0;
   const Vec3 middle = middle_of_side(page.camera, side);
   const Vec2 from =
       glm::clamp(page.place(middle - half), page.area.low - 50.0, page.area.high + 50.0);
   const Vec2 to =
       glm::clamp(page.place(middle + half), page.area.low - 50.0, page.area.high + 50.0);
+  return {from, to};
+}
+
+void draw_edge(const Page& page, int side, SideKind kind) {
+  const auto [from, to] = edge_of(page, side);
   if (kind == SideKind::wall) page.list.AddLine(im(from), im(to), im(page.look.body, 1), em(0.5F));
   if (kind != SideKind::slip && kind != SideKind::periodic) return;
   const int dashes =
@@ -53,6 +60,15 @@ Vec3 middle_of_side(const Camera& camera, int side) {
   Vec3 middle = camera.domain.centre() - inward_normal(side) * camera.domain.size() / 2.0;
   if (!camera.is_orbit) middle.z = camera.plane.place;
   return middle;
+}
+
+void draw_warm_sides(const Page& page, const Scene& scene) {
+  for (int side = 0; side < 4 && !page.camera.is_orbit; ++side) {
+    const Warmth warmth = warmth_of(scene.sides[side].thermal, scene);
+    if (warmth == Warmth::neutral) continue;
+    const auto [from, to] = edge_of(page, side);
+    page.list.AddLine(im(from), im(to), im(paint_of(warmth, {}), 1), em(0.35F));
+  }
 }
 
 void draw_sides(const Page& page, const Scene& scene, double time) {

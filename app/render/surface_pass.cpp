@@ -1,4 +1,5 @@
 #include "app/render/surface_pass.hpp"
+#include "app/render/warmth.hpp"
 
 namespace wakelab {
 namespace {
@@ -72,7 +73,8 @@ void SurfacePass::paint(gl::Canvas& canvas, Coat coat, const Subject& subject,
   const Look look = subject.look();
   const auto give = [&](gl::Program& program, const Body& body) {
     // A wall is duller than what stands in front of it.
-    const Vec3 paint = glm::mix(look.body, Vec3(0.8, 0.82, 0.86), 0.5);
+    const Vec3 paint =
+        paint_of(warmth_of(body, subject.scene), glm::mix(look.body, Vec3(0.8, 0.82, 0.86), 0.5));
     program.set("coating", static_cast<int>(coat))
         .set("paint", body.hollow ? glm::mix(paint, look.fluid, 0.25) : paint)
         .set("pixels", camera.size);

@@ -33,6 +33,7 @@ class VolumePass {
   Volume speed_;
   Volume vorticity_;
   Volume q_;
+  Volume temperature_;
   std::optional<int64_t> edition_;
   gl::Canvas haze_;
 };
