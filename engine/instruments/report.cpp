@@ -14,40 +14,93 @@ double longest_window(const FlowView& flow) {
                   std::min(60 * passing, 30'000 * flow.units().seconds));
 }
 
+/// A source, and the series that hold its quantities in turn.
+struct Offer {
+  Source source;
+  std::vector<const Series*> series;
+};
+
+std::vector<Offer> offers_of(const FlowView& flow, std::span<const Reading> readings) {
+  using enum Source::Kind;
+  const Monitors& monitors = flow.monitors();
+  const bool has_heat = flow.spec().heat.has_value();
+  std::vector<Offer> offers;
+  const auto offer = [&](Source::Kind kind, const Series& one, bool is_warm = false) -> Offer& {
+    return offers.emplace_back(Offer{{kind, one.name(), false, is_warm}, {&one}});
+  };
+  for (size_t n = 0; n < monitors.bodies().size(); ++n) {
+    auto& [source, series] = offer(body, monitors.bodies()[n], has_heat);
+    const auto motion = std::ranges::find(monitors.motions(), source.name, &Series::name);
+    source.moves = motion != monitors.motions().end();
+    if (source.moves) series.push_back(&*motion);
+    if (has_heat) series.push_back(&monitors.heat().bodies()[n]);
+  }
+  if (monitors.bodies().size() > 1) offer(total, monitors.total());
+  for (size_t n = 0; n < monitors.heat().sides().size(); ++n) {
+    if (!flow.spec().sides[n].thermal.is_insulated()) offer(side, monitors.heat().sides()[n], true);
+  }
+  for (const Series& one : monitors.probes()) offer(probe, one, has_heat);
+  for (const Reading& reading : readings) offers.push_back({{instrument, reading.name}, {}});
+  offer(energy, monitors.energy());
+  return offers;
+}
+
 }  // namespace
 
-std::span<const Quantity> Source::quantities() const {
-  if (has_forces()) return body_quantities;
-  if (kind == Kind::probe) return probe_quantities;
-  if (kind == Kind::energy) return flow_quantities;
-  return {};
+std::vector<Quantity> Source::quantities() const {
+  std::vector<Quantity> found;
+  const auto add = [&](bool is_measured, std::span<const Quantity> more) {
+    if (is_measured) found.insert(found.end(), more.begin(), more.end());
+  };
+  add(has_forces(), body_quantities);
+  add(moves, motion_quantities);
+  add(has_heat && kind != Kind::probe, std::span(heat_quantities).first(heat_to_fluid));
+  add(kind == Kind::probe,
+      std::span(probe_quantities).first(probe_temperature + (has_heat ? 1 : 0)));
+  add(kind == Kind::energy, flow_quantities);
+  return found;
 }
 
 std::vector<PlotGroup> Source::groups() const {
   using enum Plotted;
-  if (kind == Kind::instrument) return {};
-  if (kind == Kind::energy) return {{energy, "Kinetic energy", {0}}};
-  if (kind == Kind::probe)
-    return {{velocity, "Velocity", {probe_u, probe_v, probe_w}},
-            {pressure, "Pressure", {probe_pressure}}};
-  return {{drag_and_lift, "Drag and lift", {cd, cl, cs}},
-          {drag_parts, "Parts of drag", {cd_pressure, cd_friction}},
-          {cm, "Moment", {BodyChannel::cm}},
-          {force, "Force (N)", {fx, fy, fz}},
-          {moment, "Moment (N m)", {mx, my, mz}},
-          {torque, "Torque (N m)", {shaft_torque}},
-          {power, "Power (W)", {shaft_power}}};
+  const std::vector<Quantity> own = quantities();
+  std::vector<PlotGroup> found;
+  const auto offer = [&](Plotted key, const char* label, std::initializer_list<const char*> keys) {
+    std::vector<size_t> channels;
+    for (const char* wanted : keys) {
+      if (const auto one = std::ranges::find(own, wanted, &Quantity::key); one != own.end())
+        channels.push_back(one - own.begin());
+    }
+    if (!channels.empty()) found.push_back({key, label, channels});
+  };
+  offer(drag_and_lift, "Drag and lift", {"cd", "cl", "cs"});
+  offer(drag_parts, "Parts of drag", {"cd_pressure", "cd_friction"});
+  offer(cm, "Moment", {"cm"});
+  offer(force, "Force (N)", {"fx", "fy", "fz"});
+  offer(moment, "Moment (N m)", {"mx", "my", "mz"});
+  offer(torque, "Torque (N m)", {"torque"});
+  offer(power, "Power (W)", {"power"});
+  offer(position, "Position", {"x", "y", "z"});
+  offer(velocity, "Velocity", {"u", "v", "w", "vx", "vy", "vz"});
+  offer(angle, "Angle", {"angle"});
+  offer(spin, "Spin", {"spin"});
+  offer(nusselt, "Nusselt number", {"nusselt"});
+  offer(heat, "Heat flow (W)", {"heat"});
+  offer(pressure, "Pressure", {"pressure"});
+  offer(temperature, "Temperature", {"temperature"});
+  offer(energy, "Kinetic energy", {"kinetic"});
+  return found;
 }
 
 std::vector<Curve> Report::curves(bool of_twin) const {
   std::vector<Curve> found;
   for (const size_t channel : group.channels) {
-    const Quantity& quantity = source.quantities()[channel];
+    const Quantity quantity = source.quantities()[channel];
     if (quantity.dimension > dimension || (of_twin && twin_signals.empty())) continue;
     Curve curve{std::string(quantity.label), std::string(quantity.unit),
                 (of_twin ? twin_signals : signals)[channel]};
-    // In 2D, forces are those on a metre of depth.
-    if (source.has_forces() && !curve.unit.empty() && dimension == 2) curve.unit += "/m";
+    // In 2D, forces and heat are those on a metre of depth.
+    if ((curve.unit.starts_with('N') || curve.unit == "W") && dimension == 2) curve.unit += "/m";
     if (of_twin) {
       curve.label += " before";
       curve.style = Curve::Style::dashed;
@@ -96,19 +149,8 @@ double live_average_from(const FlowView& flow) {
 Report report_on(const FlowView& flow, const View& view, std::vector<Reading> readings) {
   const Monitors& monitors = flow.monitors();
   Report report;
-  std::vector<const Series*> series;
-  const auto offer = [&](Source::Kind kind, const Series& one) {
-    report.sources.push_back({kind, one.name()});
-    series.push_back(&one);
-  };
-  for (const Series& body : monitors.bodies()) offer(Source::Kind::body, body);
-  if (monitors.bodies().size() > 1) offer(Source::Kind::total, monitors.total());
-  for (const Series& probe : monitors.probes()) offer(Source::Kind::probe, probe);
-  for (const Reading& reading : readings) {
-    report.sources.push_back({Source::Kind::instrument, reading.name});
-    series.push_back(nullptr);
-  }
-  offer(Source::Kind::energy, monitors.energy());
+  const std::vector<Offer> offers = offers_of(flow, readings);
+  for (const Offer& offer : offers) report.sources.push_back(offer.source);
   report.readings = std::move(readings);
   report.dimension = flow.spec().dimension();
 
@@ -116,7 +158,8 @@ Report report_on(const FlowView& flow, const View& view, std::vector<Reading> re
       (std::ranges::find(report.sources, view.plot, &Source::name) - report.sources.begin()) %
       report.sources.size();
   report.source = report.sources[chosen];
-  if (series[chosen] == nullptr) return report;
+  const std::vector<const Series*>& series = offers[chosen].series;
+  if (series.empty()) return report;
   const std::vector<PlotGroup> groups = report.source.groups();
   const auto named = std::ranges::find(groups, view.quantity, &PlotGroup::key);
   report.group = named == groups.end() ? groups.front() : *named;
@@ -124,16 +167,18 @@ Report report_on(const FlowView& flow, const View& view, std::vector<Reading> re
       noise_in(report.source.quantities()[report.group.channels[0]].unit, flow.reference());
   report.average_from = live_average_from(flow);
   report.passing_time = flow.reference().passing_time();
-  for (size_t channel = 0; channel < series[chosen]->last().size(); ++channel) {
-    report.signals.push_back(series[chosen]->signal(channel, flow.time() - longest_window(flow)));
+  for (const Series* one : series) {
+    for (size_t channel = 0; channel < one->last().size(); ++channel)
+      report.signals.push_back(one->signal(channel, flow.time() - longest_window(flow)));
   }
+  report.signals.resize(report.source.quantities().size());
   if (report.source.kind == Source::Kind::energy) {
     for (double& value : report.signals[0].values) value *= std::pow(flow.reference().speed, 2) / 2;
     return report;
   }
   // Over a shorter time, only the sound from an edit can show several periods.
   if (report.source.has_forces() && flow.time() - report.average_from > 4 * report.passing_time)
-    report.strouhal = strouhal_number(*series[chosen], report.average_from, flow.reference());
+    report.strouhal = strouhal_number(*series[0], report.average_from, flow.reference());
   report.average_from = flow.whole_periods_since(report.average_from);
   const double first = std::max(monitors.unchanged_since(), flow.time() - longest_window(flow));
   report.scale_from = std::min(report.average_from, std::lerp(first, flow.time(), 0.25));

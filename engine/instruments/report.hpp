@@ -14,12 +14,14 @@ struct PlotGroup {
 
 /// Something that can be plotted.
 struct Source {
-  enum class Kind { total, body, probe, instrument, energy } kind = Kind::body;
+  enum class Kind { total, body, side, probe, instrument, energy } kind = Kind::body;
   std::string name;
+  bool moves = false;
+  bool has_heat = false;
 
   [[nodiscard]] bool has_forces() const { return kind == Kind::total || kind == Kind::body; }
   /// An instrument has neither.
-  [[nodiscard]] std::span<const Quantity> quantities() const;
+  [[nodiscard]] std::vector<Quantity> quantities() const;
   [[nodiscard]] std::vector<PlotGroup> groups() const;
   bool operator==(const Source&) const = default;
 };

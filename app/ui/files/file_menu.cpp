@@ -9,7 +9,7 @@ std::string plotted_csv(const Report& report) {
   if (report.reading() != nullptr) return csv_of(*report.reading());
   std::vector<std::pair<std::string, Signal>> columns;
   for (size_t n = 0; n < report.signals.size(); ++n) {
-    const Quantity& quantity = report.source.quantities()[n];
+    const Quantity quantity = report.source.quantities()[n];
     if (quantity.dimension <= report.dimension)
       columns.emplace_back(report.source.name + "." + std::string(quantity.key), report.signals[n]);
   }

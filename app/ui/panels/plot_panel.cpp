@@ -40,6 +40,7 @@ void plot(const char* name, const Vec2& size, std::span<const Curve> curves, con
 std::string source_label(const Source& source) {
   return source.kind == Source::Kind::total    ? "All bodies"
          : source.kind == Source::Kind::energy ? "The whole flow"
+         : source.kind == Source::Kind::side   ? "Side: " + source.name
          : source.kind == Source::Kind::probe  ? "Probe: " + source.name
                                                : source.name;
 }
