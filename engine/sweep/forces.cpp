@@ -2,6 +2,7 @@
 
 #include "engine/analysis/statistics.hpp"
 #include "engine/instruments/trust.hpp"
+#include "engine/sweep/responses.hpp"
 
 namespace wakelab {
 
@@ -24,6 +25,7 @@ Forces read_off(Run& run, bool has_settled) {
   forces.cells_per_length = reference.length / flow.blocks().back().grid.spacing;
   forces.time = flow.time();
   forces.warnings = warnings_from(assess(flow, start, run.scene().lesson));
+  forces.responses = measure_responses(flow, run.scene(), start);
   return forces;
 }
 

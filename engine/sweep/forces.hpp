@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include "engine/run/settle.hpp"
 
 namespace wakelab {
@@ -17,6 +18,7 @@ struct Forces {
   bool settled = false;
   double time = 0;
   std::vector<std::string> warnings = {};
+  std::map<std::string_view, double> responses = {};  // see responses.hpp
 };
 
 /// At the end of a run. Throws Diverged.

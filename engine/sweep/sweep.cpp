@@ -54,11 +54,11 @@ std::vector<std::string> sweep_values(std::string_view text) {
 
 Sweep::Sweep(Scene scene, std::string key, std::vector<std::string> values)
     : scene_(std::move(scene)), key_(std::move(key)), values_(std::move(values)) {
-  if (scene_.bodies.empty())
+  if (scene_.bodies.empty() && responses_of(scene_).empty())
     throw InputError("a sweep measures the forces on bodies, and the scene has none. Add one.");
   for (size_t n = 0; n < values_.size(); ++n) {
     try {
-      edited(scene_, {parse_edit(key_ + "=" + values_[n])});
+      responses_ = responses_of(edited(scene_, {parse_edit(key_ + "=" + values_[n])}));
       break;
     } catch (const InputError&) {
       if (n + 1 == values_.size()) throw;

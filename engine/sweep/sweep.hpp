@@ -5,6 +5,7 @@
 
 #include "engine/analysis/published_curves.hpp"
 #include "engine/sweep/forces.hpp"
+#include "engine/sweep/responses.hpp"
 
 namespace wakelab {
 
@@ -21,7 +22,7 @@ std::vector<std::string> sweep_values(std::string_view text);
 
 class Sweep {
  public:
-  /// Throws InputError if no value suits the key, or there is no body to measure.
+  /// Throws InputError if no value suits the key, or there is nothing to measure.
   Sweep(Scene scene, std::string key, std::vector<std::string> values);
 
   [[nodiscard]] const Scene& scene() const { return scene_; }
@@ -29,8 +30,11 @@ class Sweep {
   [[nodiscard]] const std::vector<std::string>& values() const { return values_; }
   [[nodiscard]] std::string csv_header() const;
   [[nodiscard]] std::string csv_row(const SweepPoint& point) const;
-  /// Drag, and lift or St, over the published curves that apply.
+  /// Drag, and lift or St, over the published curves that apply. With heat or a free body,
+  /// its chief response and then drag.
   [[nodiscard]] std::vector<Chart> charts(const std::vector<SweepPoint>& points) const;
+  [[nodiscard]] const std::vector<Quantity>& responses() const { return responses_; }
+
   /// Why a curve that might be expected is not drawn.
   [[nodiscard]] const std::string& note() const { return published_.note; }
 
@@ -41,6 +45,7 @@ class Sweep {
   std::string key_;
   std::vector<std::string> values_;
   PublishedCurves published_;
+  std::vector<Quantity> responses_;
 };
 
 /// The run for one point of a sweep, which must outlive it.

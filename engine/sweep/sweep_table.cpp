@@ -14,9 +14,12 @@ double Sweep::place_of(const SweepPoint& point) const {
 }
 
 std::string Sweep::csv_header() const {
+  std::string responses;
+  for (const Quantity& response : responses_) responses += "," + std::string(response.key);
   return csv_field(key_) +
          ",reynolds,reference_length,cd,cd_uncertainty,cl,strouhal,cells,cells_per_length,time,"
-         "settled,cd_published,cl_published,strouhal_published,cd_change,warnings,error\n";
+         "settled,cd_published,cl_published,strouhal_published,cd_change,warnings,error" +
+         responses + "\n";
 }
 
 std::string Sweep::csv_row(const SweepPoint& point) const {
@@ -37,9 +40,13 @@ std::string Sweep::csv_row(const SweepPoint& point) const {
   row += point.settled ? ",true" : ",false";
   for (const std::optional<Curve>& curve : published_.curves)
     row += cell(curve ? interpolated(curve->signal, rounded(place_of(point), 1, 9)) : std::nullopt);
-  return fmt::format("{}{},{},{}\n", row, cell(point.cd_change),
+  std::string responses;
+  for (const Quantity& response : responses_)
+    responses +=
+        point.responses.contains(response.key) ? cell(point.responses.at(response.key)) : ",";
+  return fmt::format("{}{},{},{}{}\n", row, cell(point.cd_change),
                      csv_field(fmt::format("{}", fmt::join(point.warnings, " "))),
-                     csv_field(point.error));
+                     csv_field(point.error), responses);
 }
 
 std::vector<Chart> Sweep::charts(const std::vector<SweepPoint>& points) const {
@@ -64,7 +71,18 @@ std::vector<Chart> Sweep::charts(const std::vector<SweepPoint>& points) const {
     }
     if (published_.curves[quantity]) chart.curves.push_back(*published_.curves[quantity]);
   }
-  return both;
+  if (responses_.empty()) return both;
+  const Quantity& chief = responses_[0];
+  Chart chart{sets_reynolds(key_) ? "Re" : key_,
+              "",
+              {{std::string(chief.label), std::string(chief.unit), {}, Curve::Style::dots, 0},
+               {"Finer grid", std::string(chief.unit), {}, Curve::Style::dots, 1}}};
+  for (const SweepPoint& point : good) {
+    if (point.responses.contains(chief.key))
+      chart.curves[point.is_finer ? 1 : 0].add(place_of(point), point.responses.at(chief.key));
+  }
+  if (chart.curves[1].signal.times.empty()) chart.curves.pop_back();
+  return scene_.bodies.empty() ? std::vector{chart} : std::vector{chart, both[0]};
 }
 
 }  // namespace wakelab

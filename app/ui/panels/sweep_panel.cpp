@@ -7,6 +7,14 @@
 namespace wakelab {
 namespace {
 
+std::string response_text(const Quantity& chief, const SweepPoint& point) {
+  if (!point.responses.contains(chief.key)) return "";
+  return fmt::format("{} {} {}{}", chief.label, brief(point.responses.at(chief.key)), chief.unit,
+                     point.is_finer  ? " on the finer grid"
+                     : point.settled ? ""
+                                     : ", not settled");
+}
+
 /// Each with values that suit it.
 std::vector<std::pair<std::string, std::string>> usual_sweeps(const Scene& scene) {
   std::vector<std::pair<std::string, std::string>> sweeps;
@@ -50,6 +58,8 @@ void point_row(Interface& ui, const SweepPoint& point) {
   ImGui::AlignTextToFramePadding();
   const std::string result =
       !point.error.empty() ? point.error
+      : !ui.sweeper.sweep()->responses().empty()
+          ? response_text(ui.sweeper.sweep()->responses().at(0), point)
       : point.cd_change
           ? fmt::format("Cd {:.3f} on the finer grid, {:+.1f} %", point.cd, 100 * *point.cd_change)
           : fmt::format("Cd {:.3f} ± {:.3f}{}", point.cd, point.cd_uncertainty,
