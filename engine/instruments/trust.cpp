@@ -7,6 +7,7 @@
 #include "engine/analysis/settling.hpp"
 #include "engine/import/figures.hpp"
 #include "engine/instruments/force_error.hpp"
+#include "engine/instruments/heat_error.hpp"
 #include "engine/physics/boundary_condition.hpp"
 #include "engine/physics/moment_schemes.hpp"
 #include "engine/setup/blockage.hpp"
@@ -140,6 +141,52 @@ void assess_forces(const ForceError& error, std::vector<Finding>& findings) {
   }
 }
 
+void assess_heat(const FlowView& flow, const HeatError& error, std::vector<Finding>& findings) {
+  if (flow.limits_buoyancy())
+    findings.push_back({Trust::poor, "Buoyancy is being held back",
+                        "A heat flux has made the fluid hotter than the lattice can bear. Let the "
+                        "heat out, or lower solver.lattice_speed."});
+  if (error.terms.empty()) return;
+  const double percent = 100 * error.total;
+  findings.push_back(graded(
+      error.total, promised_error, 0.6,
+      error.total <= promised_error
+          ? fmt::format("Heat within about {:.1f} %, with {:.1f} cells across its layer",
+                        std::max(percent, 0.1), error.layer_cells)
+      : percent < 100 ? fmt::format("Heat may be {:.{}f} % off", percent, percent < 10 ? 1 : 0)
+                      : "Heat may be far off",
+      "To be quoted, it must be within 3 % of the converged answer."));
+  for (const ErrorTerm& term : error.terms) {
+    if (error.total > promised_error && term.share > std::min(0.25 * error.total, promised_error))
+      findings.push_back({Trust::rough, term.fact, term.advice});
+  }
+}
+
+/// An open side stops a free body, as nothing would in the flow that it stands for.
+void assess_free_bodies(const FlowView& flow, std::span<const Obstacles> places,
+                        std::vector<Finding>& findings) {
+  const Case& spec = flow.spec();
+  const Box room = flow.grid().bounds().grown(-flow.finest_grid().spacing);
+  for (size_t n = 0; n < flow.obstacles().groups().size(); ++n) {
+    const BodyGroup& group = flow.obstacles().groups()[n];
+    if (!group.rigid || flow.obstacles().first_of(group).free.along.empty()) continue;
+    for (int side = 0; side < 2 * spec.dimension(); ++side) {
+      const auto is_there = [&](const Obstacles& placed) {
+        const Box& box = placed.groups()[n].bounds;
+        const double gap =
+            side % 2 == 0 ? (box.low - room.low)[side / 2] : (room.high - box.high)[side / 2];
+        return gap < 0 && gap > -2 * flow.finest_grid().spacing;
+      };
+      if (spec.sides[side].is_closed() || spec.sides[side].kind == SideKind::periodic ||
+          std::ranges::none_of(places, is_there))
+        continue;
+      return findings.push_back(
+          {Trust::poor, fmt::format("The {} side has stopped {}", side_names[side], group.name),
+           "A free body cannot leave. Hold it with a spring, or make the sides periodic."});
+    }
+  }
+}
+
 void assess_limiters(const FlowView& flow, std::vector<Finding>& findings) {
   const physics::Reduction& reduction = flow.reduction();
   const size_t before = findings.size();
@@ -185,7 +232,10 @@ std::vector<Finding> assess(const FlowView& flow, double average_from, const Les
   const bool has_settled = is_settled(flow.monitors(), average_from, flow.spec(), flow.reference());
   const ForceError error(flow, average_from, places, has_settled);
   assess_forces(error, findings);
+  if (flow.spec().heat)
+    assess_heat(flow, HeatError(flow, average_from, error, has_settled), findings);
   assess_grid(flow, error, findings);
+  assess_free_bodies(flow, places, findings);
   assess_places(flow, places, lesson, findings);
   assess_sides(flow, places[0], findings);
   assess_sources(flow.spec(), findings);

@@ -5,7 +5,8 @@
 
 namespace wakelab {
 
-/// `good` promises that each body's mean force is within this share of the converged answer.
+/// `good` promises that each body's mean force, and each mean heat flow, is within this share of
+/// the converged answer.
 constexpr double promised_error = 0.03;
 
 enum class Trust { good, rough, poor };

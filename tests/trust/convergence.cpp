@@ -9,7 +9,8 @@
 namespace wakelab {
 namespace {
 
-/// For each body, its mean force and then the r.m.s. of the resultant.
+/// For each body, its mean force and then the r.m.s. of the resultant. After them, for each
+/// side or body that passes heat, its Nusselt number.
 using Forces = std::vector<glm::dvec4>;
 
 Forces forces_of(const FlowView& flow, double start, bool is_tapered) {
@@ -23,6 +24,16 @@ Forces forces_of(const FlowView& flow, double start, bool is_tapered) {
       own.w = std::hypot(own.w, found.rms);
     }
   }
+  const auto add = [&](const Series& series, const ThermalSurface& surface) {
+    const Signal signal = series.signal(nusselt, start);
+    if (!surface.is_insulated())
+      forces.emplace_back((is_tapered ? tapered_statistics_of(signal) : statistics_of(signal)).mean,
+                          0, 0, 0);
+  };
+  for (size_t n = 0; const Series& side : flow.monitors().heat().sides())
+    add(side, flow.spec().sides[n++].thermal);
+  for (size_t n = 0; const Series& body : flow.monitors().heat().bodies())
+    add(body, flow.obstacles().first_of(flow.obstacles().groups()[n++]).thermal);
   return forces;
 }
 

@@ -54,7 +54,8 @@ class Promise : public testing::TestWithParam<Generator> {};
 TEST_P(Promise, no_good_is_false_and_most_that_are_right_are_good) {
   const int count = std::stoi(system::environment("WAKELAB_TEST_SCENES").value_or("0"));
   std::vector<int> numbers;
-  const int few = GetParam() == trial_scene ? 8 : 3;  // small blocks take longer over each cell
+  const int few =
+      GetParam() == nested_trial_scene ? 3 : 8;  // small blocks take longer over each cell
   for (int n = 0; std::ssize(numbers) < (count > 0 ? count : few); ++n) {
     if (count > 0 || cost_of(scene_of(GetParam(), n)) < 6e8) numbers.push_back(n);
   }
@@ -76,9 +77,12 @@ TEST_P(Promise, no_good_is_false_and_most_that_are_right_are_good) {
   EXPECT_GE(10 * tally(Trust::good, 0, 0.015), 7 * tally({}, 0, 0.015));
 }
 
-INSTANTIATE_TEST_SUITE_P(Every, Promise, testing::Values(trial_scene, nested_trial_scene),
+INSTANTIATE_TEST_SUITE_P(Every, Promise,
+                         testing::Values(trial_scene, nested_trial_scene, coupled_trial_scene),
                          [](const auto& one) {
-                           return one.index == 0 ? "on_one_grid" : "on_nested_grids";
+                           return one.index == 0   ? "on_one_grid"
+                                  : one.index == 1 ? "on_nested_grids"
+                                                   : "with_heat_or_free_bodies";
                          });
 
 }  // namespace

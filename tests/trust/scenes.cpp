@@ -68,6 +68,48 @@ class SceneMaker {
            (one_in(4) ? fmt::format("erased = [{{ points = [[0.5, 0]], width = 0.4 }}]\n") : "");
   }
 
+  std::string heated_in_channel() {
+    Vec3 at;
+    std::string text = channel_around(at, 2, 60);
+    text += fmt::format("heat.prandtl = {:.3g}\n", spread(0.2, 10));
+    text += body("a", at);
+    return text + (one_in(3) ? "heat_flux = 0.1\n" : "temperature = 21\n");
+  }
+
+  std::string heated_cavity() {
+    const bool is_from_below = one_in(4);
+    const std::string text = buoyant(is_from_below ? 5e3 : 1e3, is_from_below ? 3e4 : 1e6);
+    return text + grid({is_from_below ? 2 : 1, 1, 0}, one_of({16, 24, 32, 48, 64})) +
+           "reference.length = 1\n" +
+           fmt::format(
+               "sides = {{ {} = {{ kind = 'wall', temperature = 20.5 }}, {} = {{ kind = 'wall', "
+               "temperature = 19.5 }}, "
+               "{} = 'wall', {} = 'wall' }}\n",
+               is_from_below ? "bottom" : "left", is_from_below ? "top" : "right",
+               is_from_below ? "left" : "bottom", is_from_below ? "right" : "top");
+  }
+
+  std::string heated_in_tank() {
+    std::string text = buoyant(100, 3e4);
+    text += grid({3, 3, 0}, resolution());
+    text +=
+        "sides = { left = { kind = 'wall', temperature = 20 }, right = { kind = 'wall', "
+        "temperature = 20 }, "
+        "bottom = 'wall', top = 'wall' }\n";
+    return text + body("a", {1.5, 1.3, 0}) + "temperature = 21\n";
+  }
+
+  std::string sprung_in_channel() {
+    Vec3 at;
+    std::string text = channel_around(at, 5, 60, 4);
+    text += circle("a", at, 1);
+    const double stiffness = spread(10, 60);
+    return text + fmt::format(
+                      "free = {{ along = ['x', 'y'], turn = {0}, density = {1:.3g}, "
+                      "stiffness = [{2:.3g}, {2:.3g}], damping = [3, 3] }}\n",
+                      stiffness < 25, spread(0.3, 10), stiffness);
+  }
+
   std::string channel_pair() {
     Vec3 at;
     const std::string text = channel_around(at, 5, 60, 5);
@@ -211,6 +253,14 @@ class SceneMaker {
                        size.z > 0 ? fmt::format(", {}", size.z) : "", size.y * cells);
   }
 
+  std::string buoyant(double low, double high) {
+    const double prandtl = spread(0.3, 10);
+    return fmt::format(
+        "heat = {{ prandtl = {:.3g}, expansion = 1 }}\nfluid = {{ gravity = [0, -1], rayleigh = "
+        "{:.3g} }}\n",
+        prandtl, spread(low, high));
+  }
+
   std::string viscous(double low, double high) {
     return fmt::format("fluid.viscosity = {:.4g}\n", 1 / spread(low, high));
   }
@@ -313,6 +363,18 @@ TrialScene trial_scene(int seed, int number) {
   SceneMaker maker(seed, number);
   const std::string text = (maker.*make)();
   return {family, maker.solver_for(text) + text};
+}
+
+TrialScene coupled_trial_scene(int seed, int number) {
+  using Family = std::pair<const char*, std::string (SceneMaker::*)()>;
+  constexpr auto families =
+      std::to_array<Family>({{"heated cavity", &SceneMaker::heated_cavity},
+                             {"heated in a channel", &SceneMaker::heated_in_channel},
+                             {"sprung", &SceneMaker::sprung_in_channel},
+                             {"heated in a tank", &SceneMaker::heated_in_tank}});
+  const auto [name, make] = families[number % families.size()];
+  SceneMaker maker(seed, number);
+  return {name, (maker.*make)()};
 }
 
 TrialScene nested_trial_scene(int seed, int number) {

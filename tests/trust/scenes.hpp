@@ -17,4 +17,7 @@ TrialScene trial_scene(int seed, int number);
 /// and in some the edge of a level cuts a body.
 TrialScene nested_trial_scene(int seed, int number);
 
+/// With heat, or with a body that the flow moves.
+TrialScene coupled_trial_scene(int seed, int number);
+
 }  // namespace wakelab
