@@ -1,5 +1,6 @@
 // How the Controller brings its run into line with its document.
 #include "engine/live/controller.hpp"
+#include "engine/setup/heat_edits.hpp"
 
 namespace wakelab {
 namespace {
@@ -8,6 +9,8 @@ namespace {
 Scene on_lattice_of(const Case& running, Scene scene) {
   scene.domain = running.domain;
   scene.solver = running.solver;
+  if (!running.heat) remove_heat(scene);
+  if (!scene.heat) scene.heat = running.heat;
   if (scene.finest_level() != running.finest_level()) scene.refinements = running.refinements;
   if (!have_same_lattice(scene, running)) scene.sides = running.sides;
   return scene;

@@ -4,6 +4,7 @@
 
 #include "engine/scene/edit.hpp"
 #include "engine/scene/keys.hpp"
+#include "engine/setup/heat_edits.hpp"
 #include "engine/setup/setup.hpp"
 #include "engine/setup/timeline.hpp"
 
@@ -25,7 +26,10 @@ class Take {
   void note(Scene scene, double time) {
     scene.events.clear();
     if (scene.domain.size != last_.domain.size) return;
-    // No event can change the levels, as a wall in the place of an open side would.
+    // No event can turn heat on or off, or change the levels, as a wall in the place of an open
+    // side would.
+    if (!start_.heat) remove_heat(scene);
+    if (!scene.heat) scene.heat = last_.heat;
     Case relaid = start_;
     std::tie(relaid.sides, relaid.refinements) = std::tie(scene.sides, scene.refinements);
     if (!have_same_lattice(relaid, start_))

@@ -34,6 +34,7 @@ Body BrushStroke::stroke_through(const Scene& scene, std::initializer_list<Vec3>
   stroke.width = brush_.width;
   stroke.span = brush_.span;
   stroke.blowing = brush_.blowing;
+  stroke.thermal = brush_.thermal;
   return stroke;
 }
 

@@ -13,6 +13,7 @@ struct Brush {
   double blowing = 0;   // of what it paints
   bool hollow = false;  // likewise
   Vec3 axis{0, 0, 1};   // of the tunnel, across the plane that it moves in
+  ThermalSurface thermal = {};
 };
 
 /// One stroke of the brush, from press to release. It joins its points with straight lines, so

@@ -11,6 +11,7 @@ void extrude(Scene& scene, int64_t max_cells) {
   scene.sides[4] = scene.sides[5] = {SideKind::periodic};
   for (Body& body : scene.bodies) {
     body.at.z = depth / 2;
+    body.free.scale_supports(depth);
     if (body.shape == ShapeKind::sphere) body.shape = ShapeKind::circle;
   }
   for (Probe& probe : scene.probes) probe.at.z = depth / 2;
@@ -37,7 +38,7 @@ void flatten(Scene& scene) {
   scene.sides[4] = scene.sides[5] = {};
   for (Side& side : scene.sides) side.velocity[2] = {};
   if (scene.initial.velocity) (*scene.initial.velocity)[2] = {};
-  scene.domain.size.z = scene.fluid.acceleration.z = 0;
+  scene.domain.size.z = scene.fluid.acceleration.z = scene.fluid.gravity.z = 0;
   scene.reference.area.reset();
   for (Instrument& instrument : scene.instruments) instrument.from.z = instrument.to.z = 0;
   std::vector<Event> events = scene.events.all();

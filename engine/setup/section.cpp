@@ -12,8 +12,9 @@ bool is_square_to_slice(const Body& body) {
          std::ranges::all_of(body.erased, [&](const Erasure& cut) { return cut.axis == z; });
 }
 
-/// Turns a body into its section at `z`. False if it does not reach that far.
-bool take_section(Body& body, double z) {
+/// Turns a body into its section at `z`. False if it does not reach that far. `length` is the
+/// domain's.
+bool take_section(Body& body, double z, double length) {
   if (std::exchange(body.axis, Pose{}.axis) != Pose{}.axis) static_cast<BodyMotion&>(body) = {};
   const double offset = z - body.at.z;
   const double depth = body.shape == ShapeKind::sphere ? body.diameter
@@ -30,6 +31,11 @@ bool take_section(Body& body, double z) {
   for (Erasure& cut : body.erased) cut = {cut.points, cut.width, std::nullopt, 0};
   body.at.z = body.size.z = body.oscillation.amplitude.z = body.jet.z = 0;
   body.motion.offset[2] = {};
+  Freedom& free = body.free;
+  free.along.erase(Axis::z);
+  free.turn = free.turn || std::exchange(free.about, {}).contains(Axis::z);
+  free.hinge.z = free.stiffness.z = free.damping.z = free.offset.z = 0;
+  free.scale_supports(1 / std::min(depth, length));
   body.span.reset();
   return true;
 }
@@ -80,7 +86,7 @@ void cut_to_slice(Scene& scene) {
   for (size_t n = 0, count = scene.bodies.size(); n < count; ++n) {
     const Body body = scene.bodies[n];
     if (is_square_to_slice(body)) {
-      if (!take_section(scene.bodies[n], z)) missed.insert(body.name);
+      if (!take_section(scene.bodies[n], z, scene.domain.size.z)) missed.insert(body.name);
       continue;
     }
     const std::vector<Path> pieces = traced_section(body, {Vec3(0), scene.domain.size}, z);
@@ -89,8 +95,8 @@ void cut_to_slice(Scene& scene) {
       Body piece;
       piece.shape = ShapeKind::polygon;
       piece.points = outline;
-      std::tie(piece.name, piece.part_of, piece.hollow) =
-          std::tie(body.name, body.part_of, body.hollow);
+      std::tie(piece.name, piece.part_of, piece.hollow, piece.thermal) =
+          std::tie(body.name, body.part_of, body.hollow, body.thermal);
       if (&outline == pieces.data()) {
         scene.bodies[n] = piece;
         continue;

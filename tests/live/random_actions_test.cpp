@@ -7,6 +7,7 @@
 #include "app/record/studio.hpp"
 #include "engine/scene/write.hpp"
 #include "engine/setup/brush.hpp"
+#include "engine/setup/heat_edits.hpp"
 #include "engine/setup/operations.hpp"
 #include "tests/live/desk.hpp"
 #include "tests/support/chance.hpp"
@@ -115,11 +116,51 @@ class Student {
       return "drag";
     }
     if (one_in(3)) return rebuild(body);
+    if (one_in(2) && !body.hollow && body.part_of.empty()) return let_go(body);
     body.angle = between(-90, 90);
     if (body.hollow || !body.part_of.empty()) return "turn";
     body.spin = one_in(2) ? 0 : speed * between(-40, 40);
     body.oscillation = {{0, one_in(2) ? 0 : between(0, 0.3), 0}, 0, speed * spread(0.05, 3)};
     return "set in motion";
+  }
+
+  std::string let_go(Body& body) {
+    Freedom& free = body.free;
+    if (free.is_on() && one_in(2)) {
+      free.held = !free.held;
+      free.offset = free.held ? Vec3(between(-0.5, 0.5), between(-0.5, 0.5), 0) : Vec3(0);
+      return "pull or release";
+    }
+    free = {};
+    free.along = any_of(std::array<std::set<Axis>, 3>{{{}, {Axis::y}, {Axis::x, Axis::y}}});
+    free.turn = one_in(2);
+    free.density = scene_.fluid.density * spread(0.1, 1e4);
+    if (one_in(2)) free.stiffness = Vec3(1, 1, 0) * spread(0.01, 1e4);
+    return "let go";
+  }
+
+  std::string warm() {
+    if (scene_.heat && one_in(6)) {
+      remove_heat(scene_);
+      return "turn heat off";
+    }
+    add_heat(scene_, reference_of(scene_, Obstacles(scene_)));
+    const auto surface =
+        any_of(std::array<ThermalSurface, 3>{{{.temperature = between(-20, 100)},
+                                              {.heat_flux = between(-5, 5)},
+                                              {.conductivity = spread(0.01, 50)}}});
+    if (Side& floor = scene_.sides[2]; floor.is_closed() && !surface.conductivity)
+      floor.thermal = surface;
+    for (Body& body : scene_.bodies) {
+      if (!body.hollow && body.part_of.empty() && one_in(2)) body.thermal = surface;
+    }
+    const Reference reference = reference_of(scene_, Obstacles(scene_));
+    if (reference.heat.value().rayleigh > 0 && one_in(2))
+      set_rayleigh(scene_, reference,
+                   std::min(spread(100, 1e10), 30 * reference.heat.value().rayleigh));
+    else
+      set_prandtl(scene_, reference, spread(0.01, 100));
+    return "heat";
   }
 
   std::string rebuild(Body& body) {
@@ -171,6 +212,7 @@ class Student {
     scene_.view.layers = {any_of(all<Layer>).value, any_of(all<Layer>).value, Layer::dye,
                           Layer::slice};
     scene_.view.average = one_in(3);
+    if (scene_.heat && one_in(2)) scene_.view.volume = Haze::temperature;
     scene_.view.frame = any_of(all<ReferenceFrame>).value;
     scene_.view.mode = any_of(all<Mode>).value;
     scene_.rakes = {{"rake", anywhere(), anywhere(), 3}};
@@ -270,7 +312,9 @@ class Student {
   }
 
   std::string edit() {
-    switch (random_() % 15) {
+    switch (random_() % 17) {
+      case 15:
+      case 16: return warm();
       case 14: return nest();
       case 0:
       case 1: return brush(false);
