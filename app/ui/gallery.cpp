@@ -9,6 +9,7 @@ namespace wakelab {
 
 void Gallery::fill() {
   cards_.clear();
+  topics_.clear();
   for (const std::string& name : list_()) {
     Card& card = cards_.emplace_back();
     card.name = name;
@@ -18,6 +19,7 @@ void Gallery::fill() {
           std::filesystem::path(name).is_absolute() ? load_scene(name) : load_built_in_scene(name);
       card.title = scene.title;
       card.text = scene.lesson.text;
+      card.topic = scene.lesson.topic;
       const std::string bytes = thumbnail_of(name);
       gl::Size size(0);
       const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
@@ -28,6 +30,7 @@ void Gallery::fill() {
     } catch (const InputError& error) {
       card.text = error.what();
     }
+    if (std::ranges::count(topics_, card.topic) == 0) topics_.push_back(card.topic);
   }
 }
 
@@ -66,10 +69,14 @@ std::optional<std::string> Gallery::draw(Controls& controls) {
   const float room = ImGui::GetContentRegionAvail().x + em(0.7F);
   const int columns = std::max(1, static_cast<int>(room / em(cards_.size() > 12 ? 11 : 13)));
   std::optional<std::string> chosen;
-  for (int n = 0; n < std::ssize(cards_); ++n) {
-    if (n % columns != 0) ImGui::SameLine(0, em(0.7F));
-    if (draw(controls, cards_[n], std::floor(room / static_cast<float>(columns) - em(0.7F))))
-      chosen = cards_[n].name;
+  for (const std::string& topic : topics_) {
+    if (topics_.size() > 1) Controls::note(topic.empty() ? "Others" : topic, theme::accent());
+    for (int n = 0; const Card& card : cards_) {
+      if (card.topic != topic) continue;
+      if (n++ % columns != 0) ImGui::SameLine(0, em(0.7F));
+      if (draw(controls, card, std::floor(room / static_cast<float>(columns) - em(0.7F))))
+        chosen = card.name;
+    }
   }
   ImGui::EndChild();
   is_open = !controls.button("Close", nullptr, em(6)) && !chosen;

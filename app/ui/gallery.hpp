@@ -24,6 +24,7 @@ class Gallery {
     std::string name;
     std::string title;
     std::string text;
+    std::string topic;
     gl::Texture picture;
   };
 
@@ -34,6 +35,7 @@ class Gallery {
   std::vector<std::string> (*list_)();
   std::string footnote_;
   std::deque<Card> cards_;
+  std::vector<std::string> topics_;  // in the order of their first cards
   bool is_filled_ = false;
 };
 
