@@ -154,6 +154,7 @@ class WindowedApplication final : public Application {
     std::optional<FrameReply> news;
     if (recording_.is_ready()) news = display_.exchange(workspace_.status(), view);
     if (news) since_activity_.lap();
+    if (news) workspace_.shown_places = display_.frame().bodies;
     workspace_.range().is_frozen = recording_.is_looping();
     ui_.scales = workspace_.range().update(scene, workspace_.reference(), display_.frame());
     Subject subject{

@@ -20,6 +20,11 @@ std::string as_command(const Workspace& workspace, const Recording& recording, i
     scene.fluid.reynolds = base.fluid.reynolds;
     scene.fluid.viscosity.reset();
   }
+  if (const std::optional<HeatScales>& heat = workspace.reference().heat;
+      heat && base.fluid.rayleigh && std::abs(heat->rayleigh / *base.fluid.rayleigh - 1) < 1e-12) {
+    scene.fluid.rayleigh = base.fluid.rayleigh;
+    scene.fluid.viscosity.reset();
+  }
   const auto file_word = [](const std::string& path) {
     if (const auto word = system::shell_word(path.starts_with('-') ? "./" + path : path))
       return *word;

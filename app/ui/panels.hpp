@@ -77,6 +77,7 @@ void site_dialog(Interface& ui);
 
 void tunnel_panel(Interface& ui);
 void flow_panel(Interface& ui);
+void heat_panel(Interface& ui);
 void view_panel(Interface& ui);
 void layer_panel(Interface& ui);
 void obstacle_panel(Interface& ui);
@@ -101,6 +102,8 @@ void kernel_panel(Interface& ui);
 /// The one that is selected, or else the first; null if there is none.
 Body* shown_body(Interface& ui);
 void body_rows(Interface& ui, Body& body);
+void freedom_rows(Interface& ui, Body& body);
+void thermal_rows(Interface& ui, ThermalSurface& surface, bool may_conduct);
 void place_rows(Interface& ui, Vec3& at);
 void reynolds_slider(Interface& ui);
 void field_choice(Interface& ui, const char* label, float width);

@@ -7,7 +7,7 @@ void next_field(Scene& scene) {
   do {
     scene.view.field =
         all<Field>[(static_cast<size_t>(scene.view.field) + 1) % all<Field>.size()].value;
-  } while (scene.view.field == Field::velocity_z && scene.dimension() == 2);
+  } while (!scene.offers(scene.view.field));
   scene.view.range.reset();
 }
 

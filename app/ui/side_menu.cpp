@@ -115,7 +115,7 @@ void side_menu(Interface& ui) {
     ui.open_side = clicked;
     ui.pressure_range = std::max(3 * driving_pressure(scene, ui.workspace.reference()),
                                  2 * std::abs(scene.sides[*clicked].pressure.constant));
-    const Vec2 room = vec(ImGui::GetIO().DisplaySize) - Vec2(em(21), em(13));
+    const Vec2 room = vec(ImGui::GetIO().DisplaySize) - Vec2(em(21), em(16));
     ImGui::SetNextWindowPos(im(glm::max(glm::min(vec(ImGui::GetMousePos()), room), 0.0)));
     ImGui::SetNextWindowFocus();
   }
@@ -145,6 +145,15 @@ void side_menu(Interface& ui) {
       scene.sides[index].pressure = {driving_pressure(scene, ui.workspace.reference())};
   }
   side_rows(ui, index);
+  if (Side& side = scene.sides[index]; side.is_closed()) {
+    thermal_rows(ui, side.thermal, false);
+  } else if (side.kind != SideKind::periodic && scene.heat) {
+    const double ambient = scene.heat->temperature;
+    if (double entering = side.thermal.temperature.value_or(ambient);
+        ui.controls.number("Enters at (°C)", entering, {ambient - 40, ambient + 80, false},
+                           "The temperature of the fluid that comes in here."))
+      side.thermal.temperature = entering;
+  }
   ImGui::End();
 }
 

@@ -20,6 +20,7 @@ bool side_panel(Interface& ui) {
   const bool shows_sides = controls.section("Tunnel", icon::tunnel, is_new);
   if (shows_sides) tunnel_panel(ui);
   if (controls.section("Flow", icon::flow, is_free && !is_new)) flow_panel(ui);
+  if (controls.section("Heat", icon::hot, is_free && !is_new && scene.heat)) heat_panel(ui);
   if (controls.section("View", icon::view, is_free && !is_new)) view_panel(ui);
   if (controls.section("Layers", icon::layers, is_free && !is_new)) layer_panel(ui);
   if (controls.section("Obstacles", icon::bodies, is_free)) obstacle_panel(ui);

@@ -51,6 +51,7 @@ class Workspace {
 
   Scene scene;
   Notice notice;
+  std::vector<Placement> shown_places;  // of the bodies, in the last picture
 
  private:
   void adopt(SharedScene next);

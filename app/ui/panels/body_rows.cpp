@@ -155,6 +155,8 @@ void body_rows(Interface& ui, Body& body) {
                        "that touch make one passage.");
   if (body.has_file()) file_rows(ui.controls, edited, scene);
   place_rows(ui, edited.at);
+  thermal_rows(ui, edited.thermal, true);
+  if (body.part_of.empty() && !body.hollow) freedom_rows(ui, edited);
   if (body.part_of.empty()) motion_rows(ui.controls, edited, scene, ui.workspace.reference());
   if (edited != centred) {
     std::vector<Body>& bodies = ui.workspace.scene.bodies;

@@ -27,6 +27,14 @@ void fluid_rows(Interface& ui) {
       "In kg/m³. It scales the pressures and the forces, and leaves the flow as it is.");
 }
 
+void gravity_row(Interface& ui) {
+  Vec3& gravity = ui.workspace.scene.fluid.gravity;
+  if (double size = glm::length(gravity);
+      ui.controls.number("Gravity (m/s²)", size, {0, 20, false},
+                         "It makes warm fluid rise, and free bodies sink or float."))
+    gravity = size * (gravity == Vec3(0) ? Vec3(0, -1, 0) : glm::normalize(gravity)) + 0.0;
+}
+
 }  // namespace
 
 void reynolds_slider(Interface& ui) {
@@ -57,6 +65,7 @@ void flow_panel(Interface& ui) {
                          "Kinematic viscosity. Air has 1.5e-5, water 1e-6 and glycerol 1e-3.")) {
     scene.fluid.viscosity = viscosity;
   }
+  gravity_row(ui);
   double length = reference.length;
   if (ui.controls.number("Length (m)", length, {scene.domain.size.y / 200, scene.domain.size.y},
                          "The length in the Reynolds number and the coefficients. It stays as it "

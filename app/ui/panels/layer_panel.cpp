@@ -34,6 +34,9 @@ std::pair<const char*, const char*> words_for(Layer layer) {
               "eddy and saddle."};
     case Layer::contours:
       return {"Contours", "Lines of equal value. They crowd where the field changes fast."};
+    case Layer::isotherms:
+      return {"Isotherms",
+              "Lines of equal temperature, over any field. They crowd where much heat flows."};
     case Layer::forces:
       return {"Lift and drag", "The fluid's force on each body, along the stream and across it."};
     case Layer::slice: return {"Slices", "The chosen field on planes through the flow."};
@@ -94,7 +97,8 @@ void space_rows(Interface& ui) {
   if (scene.shows(Layer::volume)) {
     ui.controls.choice("Volume of", view.volume,
                        "Vorticity shows boundary layers and wakes. Speed shows where it differs "
-                       "from the stream's.");
+                       "from the stream's.",
+                       [&](Haze haze) { return haze != Haze::temperature || scene.heat; });
     ui.controls.number("Opacity", view.opacity, {0.05, 20}, "A thin haze lets the inside show.");
   }
   if (scene.shows(Layer::vortices))

@@ -23,6 +23,12 @@ const char* help_for(Field field) {
     case Field::total_pressure:
       return "Static plus dynamic pressure. Bernoulli keeps it constant, so it falls where "
              "friction has acted.";
+    case Field::temperature:
+      return "The flow carries heat along, and conduction spreads it. Warm fluid is lighter, and "
+             "rises.";
+    case Field::schlieren:
+      return "The size of the temperature's gradient, which bends light. It is brightest where the "
+             "most heat is conducted.";
     case Field::none: break;
   }
   return "No field: a plain ground for smoke, dye and lines.";
@@ -92,7 +98,7 @@ void field_choice(Interface& ui, const char* label, float width) {
   std::vector<Field> fields;
   std::vector<std::string> labels;
   for (const auto& entry : all<Field>) {
-    if (entry.value == Field::velocity_z && scene.dimension() == 2) continue;
+    if (!scene.offers(entry.value)) continue;
     fields.push_back(entry.value);
     labels.emplace_back(label_of(entry.value));
   }

@@ -1,11 +1,12 @@
 #include "engine/setup/brush.hpp"
 
 #include "app/ui/tools/tool.hpp"
+#include "engine/setup/heat_edits.hpp"
 
 namespace wakelab {
 namespace {
 
-Drag brush(const Grip& grip, bool erases) {
+Drag brush(const Grip& grip, bool erases, const ThermalSurface& thermal = {}) {
   Scene& scene = grip.workspace.scene;
   Body model;
   const WorkPlane& plane = grip.pointer.camera.plane;
@@ -14,7 +15,7 @@ Drag brush(const Grip& grip, bool erases) {
   if (erases && !grip.settings.depth_shares[plane.axis]) model.span.reset();
   const auto stroke =
       std::make_shared<BrushStroke>(Brush{grip.settings.brush_width(scene), model.span, erases,
-                                          model.blowing, model.hollow, model.axis});
+                                          model.blowing, model.hollow, model.axis, thermal});
   return {[&scene, stroke, middle = model.at, start = grip.pointer.point](const Pointer& pointer) {
             // A dab is often meant to be central, as the hole in a plate is.
             Vec3 at = pointer.camera.is_orbit && pointer.point == start ? pointer.snapped()
@@ -25,9 +26,17 @@ Drag brush(const Grip& grip, bool erases) {
           [&scene, stroke] { stroke->finish(scene); }};
 }
 
+Drag warm_brush(const Grip& grip, bool is_hot) {
+  add_heat(grip.workspace.scene, grip.workspace.reference());
+  return brush(grip, false, {.temperature = usual_temperature(grip.workspace.scene, is_hot)});
+}
+
 }  // namespace
 
 Drag paint(const Grip& grip) { return brush(grip, false); }
+
+Drag paint_hot(const Grip& grip) { return warm_brush(grip, true); }
+Drag paint_cold(const Grip& grip) { return warm_brush(grip, false); }
 
 Drag erase(const Grip& grip) {
   Scene& scene = grip.workspace.scene;

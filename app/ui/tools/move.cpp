@@ -27,7 +27,9 @@ std::optional<Vec3> hit_wall(const Body& hollow, const Grip& grip) {
 }
 
 std::optional<Drag> drag_body(const Grip& grip) {
-  const Obstacles& obstacles = grip.workspace.obstacles();
+  const Obstacles& at_home = grip.workspace.obstacles();
+  const Obstacles obstacles =
+      placed_obstacles(grip.workspace.scene, grip.workspace.shown_places, at_home);
   const Obstacle* held = nullptr;
   Vec3 grabbed(0);
   double nearest = infinity;
@@ -44,6 +46,10 @@ std::optional<Drag> drag_body(const Grip& grip) {
   }
   if (held == nullptr) return std::nullopt;
   grip.settings.select_body(held->body.name);
+  // While the flow is paused, a free body is given a new place like any other.
+  if (const BodyGroup& group = at_home.groups().at(held->group);
+      group.rigid && !grip.workspace.paused())
+    return pull(grip, group, grabbed);
   const Selection selection = selection_of(grip.workspace, held->body.name).value();
   return Drag{[&scene = grip.workspace.scene, selection,
                start = grip.pointer.through(grabbed).inside()](const Pointer& pointer) {

@@ -54,11 +54,14 @@ std::span<const ToolEntry> tools() {
   static constexpr auto list = std::to_array<ToolEntry>(
       {{Tool::move, "Move", icon::hand, "V",
         "Selects and drags a body, probe or rake, and moves, turns or stretches a body by its "
-        "handles. On "
+        "handles. It pulls a free body aside, and lets go. On "
         "the fluid it pans, or in 3D turns the view.",
         move_anything, 0, true, true},
        {Tool::paint, "Paint", icon::brush, "B", "Paints solid walls, to which the fluid sticks.",
         paint, 1, false, true},
+       {Tool::hot, "Hot", icon::hot, "Q", "Paints hot walls, and turns heat on.", paint_hot, 1},
+       {Tool::cold, "Cold", icon::cold, "W", "Paints cold walls, and turns heat on.", paint_cold,
+        1},
        {Tool::erase, "Erase", icon::eraser, "E",
         "Erases bodies, and removes a probe, instrument or rake that is clicked.", erase, 1, false,
         true},

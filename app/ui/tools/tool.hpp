@@ -11,6 +11,8 @@ namespace wakelab {
 enum class Tool {
   move,
   paint,
+  hot,
+  cold,
   erase,
   line,
   box,
@@ -112,6 +114,8 @@ struct Grip {
 Drag move_anything(const Grip& grip);
 Drag pan(const Grip& grip);
 Drag paint(const Grip& grip);
+Drag paint_hot(const Grip& grip);
+Drag paint_cold(const Grip& grip);
 Drag erase(const Grip& grip);
 Drag draw_line(const Grip& grip);
 Drag draw_box(const Grip& grip);
@@ -129,6 +133,9 @@ std::optional<Drag> drag_probe(const Grip& grip);
 std::optional<Drag> drag_rake(const Grip& grip);
 std::optional<Drag> drag_instrument(const Grip& grip);
 bool is_on(const Instrument& instrument, const Pointer& pointer);
+
+/// Holds a free body, which was taken at this point, and lets go of it at the end.
+Drag pull(const Grip& grip, const BodyGroup& group, const Vec3& grabbed);
 
 /// Makes a body of the corners, if there are enough.
 void close_polygon(Workspace& workspace, ToolSettings& settings);
