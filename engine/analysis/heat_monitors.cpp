@@ -64,6 +64,7 @@ void HeatMonitors::keep_only_recent() {
   for (auto* group : {&sides_, &bodies_}) std::ranges::for_each(*group, &Series::keep_only_recent);
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): every part takes its archive so.
 void HeatMonitors::serialize(Archive archive) {
   if (!scales_) return;
   for (Series& side : sides_) side.serialize(archive.under(side.name()));

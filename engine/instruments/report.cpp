@@ -96,7 +96,9 @@ std::vector<Curve> Report::curves(bool of_twin) const {
   std::vector<Curve> found;
   for (const size_t channel : group.channels) {
     const Quantity quantity = source.quantities()[channel];
-    if (quantity.dimension > dimension || (of_twin && twin_signals.empty())) continue;
+    if (quantity.dimension > dimension ||
+        (of_twin && (twin_signals.empty() || twin_signals[channel].times.empty())))
+      continue;
     Curve curve{std::string(quantity.label), std::string(quantity.unit),
                 (of_twin ? twin_signals : signals)[channel]};
     // In 2D, forces and heat are those on a metre of depth.

@@ -23,6 +23,20 @@ std::vector<Reading> read_instruments(Simulation& simulation, const Scene& scene
   return readings;
 }
 
+/// The other's signals of the same source, in the order of this report's. Only one of the two
+/// bodies may move or have heat, so some may be empty.
+std::vector<Signal> signals_like(const Report& report, const Report& other) {
+  std::vector<Signal> found;
+  if (other.source.kind != report.source.kind || other.source.name != report.source.name)
+    return found;
+  const std::vector<Quantity> offered = other.source.quantities();
+  for (const Quantity& quantity : report.source.quantities()) {
+    const auto same = std::ranges::find(offered, quantity.key, &Quantity::key);
+    found.push_back(same == offered.end() ? Signal{} : other.signals[same - offered.begin()]);
+  }
+  return found;
+}
+
 }  // namespace
 
 void Reporter::Throttle::run(double now, double rest, double factor,
@@ -45,9 +59,7 @@ void Reporter::refresh(Run& run, const FlowView* twin, Keep keep, double now) {
   });
   report_.run(now, 0.06, 0, [&] {
     Report report = report_on(flow, scene.view, readings_);
-    if (Report other = twin != nullptr ? report_on(*twin, scene.view) : Report{};
-        other.source == report.source)
-      report.twin_signals = std::move(other.signals);
+    if (twin != nullptr) report.twin_signals = signals_like(report, report_on(*twin, scene.view));
     report.twin_readings = twin_readings_;
     analysis_.report = std::make_shared<Report>(std::move(report));
   });

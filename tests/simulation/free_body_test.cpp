@@ -160,7 +160,7 @@ TEST(FreeBody, a_needle_does_not_slip_between_its_points) {
   EXPECT_NEAR(last_of(flow, motion_y), 0.55 + 0.3 * tank_cell, 0.3 * tank_cell);
 }
 
-TEST(FreeBody, seventy_settle_into_a_heap_with_none_inside_another) {
+TEST(SlowFreeBody, seventy_settle_into_a_heap_with_none_inside_another) {
   Scene scene = disc_in_a_tank({"domain.cells=120", "body.disc.diameter=0.09"});
   for (int n = 1; n < 70; ++n) {
     Body& body = scene.bodies.emplace_back(scene.bodies[0]);
@@ -172,7 +172,7 @@ TEST(FreeBody, seventy_settle_into_a_heap_with_none_inside_another) {
     body.at = {0.07 + 0.115 * column + 0.04 * (row % 2), 0.15 + 0.11 * row, 0};
   }
   Simulation flow(scene, test_device());
-  for (int look = 0; look < 40; ++look) {
+  for (int look = 0; look < 75; ++look) {
     flow.advance(150);
     const std::vector<Placement> places = flow.placements();
     for (size_t a = 0; a < places.size(); ++a) {

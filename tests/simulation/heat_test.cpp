@@ -85,8 +85,8 @@ TEST(Heat, what_a_hot_body_gives_the_cold_sides_take_on_any_levels) {
     Simulation flow(warm_box({levels, "fluid.gravity=[0, -1]", "fluid.viscosity=0.01",
                               "sides.left.temperature=0", "sides.right.temperature=0",
                               "body.hot={at=[0.5, 0.4], diameter=0.2, temperature=1}",
-                              "body.fin={shape='box', at=[0.5, 0.55], size=[0.14, 0.3], "
-                              "conductivity=20, part_of='hot'}"}),
+                              "body.fin={shape='box', at=[0.5, 0.55], size=[0.14, 0.3]}",
+                              "body.fin.conductivity=20", "body.fin.part_of=hot"}),
                     test_device());
     flow.advance_towards(80);
     const HeatMonitors& heat = flow.monitors().heat();

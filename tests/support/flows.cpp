@@ -90,8 +90,8 @@ Scene busy_scene(const Scheme& scheme, const Settings& settings) {
       "body.box2.temperature=19",
       "body.box2.free={ along = ['x'], density = 0.4, stiffness = [1, 0] }",
       "body.fin={ shape = 'box', at = [0.78, 0.4], size = [0.3, 0.13], conductivity = 0.5 }",
-      "body.ball={ shape = 'sphere', at = [0.3, 0.16], diameter = 0.24, conductivity = 0.1, "
-      "free = { along = ['x', 'y'], turn = true, density = 3 } }"};
+      "body.ball={ shape = 'sphere', at = [0.3, 0.16], diameter = 0.24, conductivity = 0.1 }",
+      "body.ball.free={ along = ['x', 'y'], turn = true, density = 3 }"};
   return parse_scene(
       R"(
       domain = { size = [2.3, 1], cells = 31 }

@@ -98,7 +98,7 @@ TEST(Window, gives_the_flow_most_of_a_presentation_and_shows_the_verdict) {
 }
 
 TEST(Window, a_double_click_on_a_lesson_does_not_answer_the_question_that_it_raises) {
-  User user({"--set", "domain.cells=32", "--paused", "--size", "1024x768"});
+  User user({"--set", "domain.cells=32", "--paused", "--size", "1280x768"});
   user.drag(1, {{1, 0.3}, {1.1, 0.4}});
   user.press("ctrl+q");
   const Json button = user.wait_for("the question", [](const Json& state) {
@@ -106,8 +106,20 @@ TEST(Window, a_double_click_on_a_lesson_does_not_answer_the_question_that_it_rai
   })["controls"]["Don't save"];
   user.press("Escape");
   user.click("Lessons");
-  const Vec2 low(button[0], button[1]);
-  user.send(user.move_to_pixel(low + 12.0));
+  const auto rect_of = [](const Json& box) {
+    return Rect{Vec2(box[0], box[1]), Vec2(box[2], box[3])};
+  };
+  Rect shared;  // by that button and a card
+  const Json controls = user.wait_for("the cards", [](const Json& state) {
+    return state["controls"].contains("Couette flow");
+  })["controls"];
+  for (const Json& control : controls) {
+    if (const Rect both = rect_of(control) & rect_of(button).grown(-1);
+        rect_of(control).size().y > 60 && !both.empty())
+      shared = both;
+  }
+  ASSERT_FALSE(shared.empty());
+  user.send(user.move_to_pixel(shared.centre()));
   user.send({"click", "--repeat", "2", "--delay", "120", "1"});
   EXPECT_TRUE(user.state()["controls"].contains("Don't save"));
   EXPECT_TRUE(user.state()["modified"]);
