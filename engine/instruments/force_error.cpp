@@ -234,6 +234,12 @@ ForceError::ForceError(const FlowView& flow, double start, std::span<const Obsta
       if (side.share > own[3].share) own[3] = side;
       if (outlet.share > own[4].share) own[4] = outlet;
     }
+    // The weight of the warm fluid within a cell of the wall is uncertain at first order.
+    if (const Reference& reference = flow.reference(); reference.heat)
+      own.push_back({0.6 * reference.density * reference.heat->buoyancy * reference.heat->rise *
+                         std::pow(body.surface.size, flow.spec().dimension() - 1) * body.spacing /
+                         gross,
+                     "Buoyancy is strong beside " + body.name, "Raise the resolution."});
     for (ErrorTerm& term : own)
       term.share *= is_of_swing ? std::max(1.0, gross / scale) : gross / scale;
     own.push_back(

@@ -67,7 +67,7 @@ void expect_agreement(Scene scene, const Device& device, bool is_brief) {
 }
 
 TEST_P(Gpu, agrees_with_the_cpu) {
-  if (is_left_out({{.has_heat = true},
+  if (is_left_out({Scheme{},
                    {Lattice::d2q9, Collision::trt, Precision::full},
                    {Lattice::d3q19, Collision::regularised, Precision::half}}))
     GTEST_SKIP() << "PoCL takes only a few schemes";
