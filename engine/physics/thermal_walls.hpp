@@ -35,6 +35,7 @@ struct HeatLink {
 
 /// `Node` is as boundary_condition.hpp describes it.
 template <class L, class T, class Node>
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): each field is made from those above.
 class ThermalWalls {
  public:
   /// With its fixed links.
