@@ -45,7 +45,8 @@ constexpr bool can_prefetch = HWY_ARCH_WASM == 0;
 /// Memory that will be read soon, fetched while the collisions keep the processor busy.
 struct Prefetch {
   RowSpan<const std::byte> bytes;
-  int bytes_per_value = 0;  // 0: there is none
+  int bytes_per_value = 0;
+  int values = 0;
 };
 
 /// The packs of a span whose populations the boundary conditions have changed.
@@ -53,7 +54,8 @@ template <class R>
 struct Corrections {
   int* places;  // in the order of x, and then INT_MAX
   RowSpan<R> populations;
-  /// That of the whole span after the step, which they write over; null without heat.
+  /// That of the whole span after the step, which they write over; null without heat. It is part of
+  /// the collision's target, unless that is past the caches.
   RowSpan<R> heat;
 };
 
@@ -88,10 +90,9 @@ struct VectorKernels {
   int lanes;
   bool fills_lines;  // of the cache, with each value that it writes
   void (*reconstruct)(RowSpan<const R> states, RowSpan<R> populations, int count);
-  /// These two only with heat. The first gives what is Carried, and the second the next HeatState.
-  void (*carry)(RowSpan<const R> states, RowSpan<R> carried, int count);
+  /// Gives the next HeatState. In one loop with the collision, which waits for it, both are slower.
   void (*transport)(const Neighbourhood<R>& around, int from, int to,
-                    const RowCollision<R>& collision);
+                    const physics::Fluid<R>& fluid, RowSpan<R> heat);
   void (*collide)(const Neighbourhood<R>& around, int from, int to,
                   const RowCollision<R>& collision);
   /// Without half precision, `quantisation` is null.

@@ -173,9 +173,7 @@ class Sweeper {
       scalar_.to_cells(states.from(probe_cell.x - first.x), 1, 1, &cell);
       pass_->probed[at.level * pass_->probe_cells.size() + n] = converted<double>(cell);
     }
-    const RowSpan<R> leaving = populations(at).from(span.x + span.shift);
-    vector_.reconstruct(states, leaving, span.count);
-    if (scheme_.has_heat) vector_.carry(states, leaving.from_value(directions_), span.count);
+    vector_.reconstruct(states, populations(at).from(span.x + span.shift), span.count);
   }
 
   [[nodiscard]] bool is_probed(const Row& at, const Cell& probe_cell) const {
@@ -222,7 +220,7 @@ class Sweeper {
   void finish(const Row& at, const Cell& first, const Neighbourhood<R>& around) {
     const Span span{first.x, tile_.size().x, margin_ - first.x};
     if constexpr (!Cells<Stored, R>::encoded) {
-      if (!is_large() || (vector_.fills_lines && !scheme_.has_heat)) {
+      if (!is_large() || vector_.fills_lines) {
         return step(at, first, span, around, pass_->to.at(first).from(-margin_),
                     is_large() ? Output::states_past_caches : Output::states);
       }
@@ -240,13 +238,12 @@ class Sweeper {
     const bool counts = is_own(at) && !is_image(span);
     const int from = span.x + span.shift;
     const RowSpan<R> heat =
-        target.from_value(output == Output::populations ? directions_ : flow_values_);
+        (output == Output::states_past_caches ? states_[0] : target)
+            .from_value(output == Output::populations ? directions_ : flow_values_);
     const Corrections<R> corrections{corrected_places_.data(), corrected_[0],
                                      scheme_.has_heat ? heat : RowSpan<R>{}};
     if (scheme_.has_heat)
-      vector_.transport(
-          around, from, from + span.count,
-          {pass_->inputs[n].fluid, corrections, target, output, next_row(at, span, flow_values_)});
+      vector_.transport(around, from, from + span.count, pass_->inputs[n].fluid, heat);
     correct_({pass_->data, pass_->inputs[n],
               n == 0 ? pass_->means_before : &means_between_[(n - 1) * side_cells_],
               is_last ? pass_->means_after : &means_between_[n * side_cells_],
@@ -255,15 +252,20 @@ class Sweeper {
              {first, span.count, span.shift, tile_.low.x, counts ? tile_.high.x : 0}, around,
              corrections);
     vector_.collide(around, from, from + span.count,
-                    {pass_->inputs[n].fluid, corrections, target, output, next_row(at, span, 0)});
+                    {pass_->inputs[n].fluid, corrections, target, output, next_row(at, span)});
   }
 
-  /// From this value on.
-  [[nodiscard]] Prefetch next_row(const Row& at, const Span& span, int value) const {
-    if (at.level != 1 || !ahead_ || !is_large()) return {};
-    const RowSpan<Stored> row = pass_->from.at(*ahead_).from(-span.shift).from_value(value);
+  /// Each step of the pass takes a share of its values, so that memory is never idle or overrun.
+  [[nodiscard]] Prefetch next_row(const Row& at, const Span& span) const {
+    if (!ahead_ || !is_large()) return {};
+    const auto share = [&](int level) {
+      return ceil_div(level * scheme_.values_per_cell(), steps_);
+    };
+    const int first = share(at.level - 1);
+    const RowSpan<Stored> row = pass_->from.at(*ahead_).from(-span.shift).from_value(first);
     return {{reinterpret_cast<const std::byte*>(row.first), row.stride * ptrdiff_t{sizeof(Stored)}},
-            sizeof(Stored)};
+            sizeof(Stored),
+            share(at.level) - first};
   }
 
   Cell size_;

@@ -26,12 +26,6 @@ using physics::Fixed16;
 template <class S>
 constexpr int packs_at_once = S::values == 5 ? 2 : 1;
 
-template <class S, class R>
-[[gnu::flatten]] void reconstruct(RowSpan<const R> states, RowSpan<R> populations, int count) {
-  for (int x = 0; x < count; x += Pack<R>::lanes)
-    store_all(S::reconstruct(load_all<Pack<R>, S::values>(states, x)), populations, x);
-}
-
 template <class C, class R>
 void carry_velocity(const physics::Array<Pack<R>, C::values>& state, RowSpan<R> carried, int x) {
   constexpr int dim = C::Lattice::dim;
@@ -40,19 +34,24 @@ void carry_velocity(const physics::Array<Pack<R>, C::values>& state, RowSpan<R> 
       [&]<int A>() { m[physics::velocity_at + A].store(carried.value(1 + dim + A) + x); });
 }
 
-template <class C, class R>
-[[gnu::flatten]] void carry(RowSpan<const R> states, RowSpan<R> carried, int count) {
+template <class S, bool HasHeat, class R>
+[[gnu::flatten]] void reconstruct(RowSpan<const R> states, RowSpan<R> populations, int count) {
+  using L = typename S::Lattice;
+  const RowSpan<R> carried = populations.from_value(L::q);
   for (int x = 0; x < count; x += Pack<R>::lanes) {
-    store_all(load_all<Pack<R>, 1 + C::Lattice::dim>(states.from_value(C::values), x), carried, x);
-    carry_velocity<C>(load_all<Pack<R>, C::values>(states, x), carried, x);
+    const auto state = load_all<Pack<R>, S::values>(states, x);
+    if constexpr (HasHeat) {
+      store_all(load_all<Pack<R>, 1 + L::dim>(states.from_value(S::values), x), carried, x);
+      carry_velocity<S>(state, carried, x);
+    }
+    store_all(S::reconstruct(state), populations, x);
   }
 }
 
 /// Reads the lines in order, and leaves nothing to prefetch. A processor foresees one run of
 /// addresses far better than ten that take turns.
-template <int Values>
 Prefetch read_ahead(const Prefetch& prefetch, int from, int to) {
-  for (int k = 0; k < Values; ++k) {
+  for (int k = 0; k < prefetch.values; ++k) {
     const auto* bytes = reinterpret_cast<const volatile char*>(prefetch.bytes.value(k));
     for (int at = from * prefetch.bytes_per_value; at < to * prefetch.bytes_per_value; at += 64)
       static_cast<void>(bytes[at]);
@@ -61,31 +60,25 @@ Prefetch read_ahead(const Prefetch& prefetch, int from, int to) {
 }
 
 /// For each line of the cache that starts at this cell.
-template <int Values>
 void prefetch_at(const Prefetch& prefetch, int cell) {
-  if (const int offset = cell * prefetch.bytes_per_value;
-      prefetch.bytes_per_value > 0 && offset % 64 == 0) {
-    for_each_strided<Values>(prefetch.bytes.first + offset, prefetch.bytes.stride,
-                             []<int K>(const std::byte* at) { __builtin_prefetch(at, 0, 2); });
-  }
+  const int offset = cell * prefetch.bytes_per_value;
+  for (int k = 0; k < prefetch.values && offset % 64 == 0; ++k)
+    __builtin_prefetch(prefetch.bytes.value(k) + offset, 0, 2);
 }
 
 template <class L, class R>
 [[gnu::flatten]] void transport(const Neighbourhood<R>& neighbourhood, int from, int to,
-                                const RowCollision<R>& collision) {
+                                const physics::Fluid<R>& shared_fluid, RowSpan<R> heat) {
   using T = Pack<R>;
   const Neighbourhood<R> around = neighbourhood;
-  const physics::Fluid<R> fluid = collision.fluid;
-  const Prefetch prefetch = collision.prefetch;
-  const RowSpan<R> heat = collision.corrections.heat;
+  const physics::Fluid<R> fluid = shared_fluid;
   for (int x = from; x < to; x += T::lanes) {
-    prefetch_at<1 + L::dim>(prefetch, x);
     const auto neighbour = [&](int j) { return carried_at<L, T>(around, x, j); };
     store_all(physics::transport<L::dim>(neighbour(0), neighbour, fluid), heat, x);
   }
 }
 
-template <class S, class R>
+template <class S, bool HasHeat, class R>
 [[gnu::flatten]] void collide(const Neighbourhood<R>& neighbourhood, int from, int to,
                               const RowCollision<R>& collision) {
   using L = typename S::Lattice;
@@ -95,13 +88,13 @@ template <class S, class R>
   const Neighbourhood<R> around = neighbourhood;
   const physics::Fluid<R> fluid = collision.fluid;
   const Prefetch prefetch =
-      can_prefetch ? collision.prefetch : read_ahead<S::values>(collision.prefetch, from, to);
+      can_prefetch ? collision.prefetch : read_ahead(collision.prefetch, from, to);
   const RowSpan<R> target = collision.target;
   const Output output = collision.output;
   const RowSpan<R> heat = collision.corrections.heat;
   const auto force_at = [&](int x) {
-    return heat.first == nullptr ? physics::broadcast<T>(fluid.force)
-                                 : physics::force_on(fluid, T::load(heat.first + x));
+    return HasHeat ? physics::force_on(fluid, T::load(heat.first + x))
+                   : physics::broadcast<T>(fluid.force);
   };
   const int* corrected = collision.corrections.places;
   const auto arriving = [&](int x) {
@@ -111,14 +104,13 @@ template <class S, class R>
     return load_all<T, L::q>(collision.corrections.populations.view(), x);
   };
   for (int x = from; x < to; x += packs * T::lanes) {
-    for (int cell = x; cell < x + packs * T::lanes && prefetch.bytes_per_value > 0;
-         cell += T::lanes)
-      prefetch_at<S::values>(prefetch, cell);
+    for (int cell = x; cell < x + packs * T::lanes && prefetch.values > 0; cell += T::lanes)
+      prefetch_at(prefetch, cell);
     physics::Array<physics::Array<T, S::values>, packs> states;
     physics::unroll<packs>([&]<int N>() {
       states[N] = S::collide(arriving(x + N * T::lanes), fluid, force_at(x + N * T::lanes));
     });
-    if (heat.first != nullptr && output == Output::populations)
+    if (HasHeat && output == Output::populations)
       physics::unroll<packs>(
           [&]<int N>() { carry_velocity<S>(states[N], heat, x + N * T::lanes); });
     if (S::stores_moments && output == Output::populations) {
@@ -132,6 +124,11 @@ template <class S, class R>
           states[N][K].store(at + N * T::lanes);
         });
       });
+    }
+    if (!HasHeat || output != Output::states_past_caches) continue;
+    for (int k = 0; k <= L::dim; ++k) {
+      for (int cell = x; cell < x + packs * T::lanes; cell += T::lanes)
+        T::load(heat.value(k) + cell).stream(target.value(S::values + k) + cell);
     }
   }
 }
@@ -259,13 +256,12 @@ void store_nontemporal(const std::byte* source, std::byte* target, size_t bytes)
 
 template <class R>
 VectorKernels<R> kernels_for(const Scheme& scheme) {
-  return with_scheme(scheme, []<class S>(S /*tag*/) {
+  return with_scheme(scheme, [&]<class S>(S /*tag*/) {
     return VectorKernels<R>{Pack<R>::lanes,
                             packs_at_once<S> * sizeof(Pack<R>) >= 64,
-                            reconstruct<S, R>,
-                            carry<typename S::Collision, R>,
+                            scheme.has_heat ? reconstruct<S, true, R> : reconstruct<S, false, R>,
                             transport<typename S::Lattice, R>,
-                            collide<S, R>,
+                            scheme.has_heat ? collide<S, true, R> : collide<S, false, R>,
                             reduce<typename S::Collision, R>,
                             interpolate<typename S::Collision, R>};
   });
