@@ -145,21 +145,24 @@ struct Node {
     for (int j = 1; j < L::q; ++j) visit(j);
   }
 
-  /// Over the cells that this block counts.
-  [[nodiscard]] R sum_of(const T& value) const {
+  /// In the cells that this block counts.
+  [[nodiscard]] T counted(const T& value) const {
     const Boundary& boundary = step.data.boundary;
-    return (boundary.is_alone()
-                ? value
-                : select(is_marked(boundary.uncounted(), physics::solid_mark), T(0.0), value))
-        .sum();
+    return boundary.is_alone()
+               ? value
+               : select(is_marked(boundary.uncounted(), physics::solid_mark), T(0.0), value);
   }
   void add(int accumulator, int k, const T& value) const {
     if (counts)
-      step.accumulators[accumulator][k] += physics::to_fixed_point(sum_of(value), step.data.scale);
+      step.accumulators[accumulator][k] +=
+          physics::to_fixed_point(counted(value).sum(), step.data.scale);
   }
+  /// This acts back on the flow, so each cell's is rounded by itself, as on a GPU.
   void push(int mover, int k, const T& value) const {
-    if (counts)
-      step.impulses[mover][k] += physics::to_fixed_point(sum_of(value), R(physics::impulse_scale));
+    if (!counts) return;
+    std::array<R, T::lanes> units;
+    physics::in_fixed_point_units(counted(value), T(physics::impulse_scale)).store(units.data());
+    for (const R one : units) step.impulses[mover][k] += static_cast<int64_t>(one);
   }
 
   template <class Visit>
