@@ -71,9 +71,11 @@ void add_wavefronts(const Workload& work, std::vector<Variant>& list) {
 }
 
 void add_marches(const Workload& work, std::vector<Variant>& list) {
-  const int widest = work.scheme.precision == Precision::full ? 2 : 4;
+  const int widest = work.scheme.precision == Precision::full || work.scheme.has_heat ? 2 : 4;
+  std::vector<std::pair<int, int>> blocks{{16, 8}, {32, 4}, {16, 16}, {32, 8}, {32, 16}};
+  if (work.scheme.has_heat) blocks.insert(blocks.end(), {{32, 6}, {32, 12}});
   for (const int cells : {widest / 2, widest}) {
-    for (const auto& [x, y] : {std::pair(16, 8), {32, 4}, {16, 16}, {32, 8}, {32, 16}}) {
+    for (const auto& [x, y] : blocks) {
       // Threads on a multiprocessor: 512 may have 128 registers each, and 384 may have 168.
       for (const int threads : {cells == widest ? 256 : 512, cells == widest ? 384 : 640}) {
         Variant shape{.traversal = Traversal::march, .cells = cells, .block_x = x, .block_y = y};
@@ -127,9 +129,14 @@ Variant GpuBackend::usual_variant(const Workload& work, Traversal traversal) con
                .steps = precision == Precision::single ? 4 : 2,
                .cells = in_eight_bytes,
                .block_x = strip_block(work),
-               .resident = work.scheme.stores_moments() ? 512 / strip_block(work) : 1};
+               .resident = work.scheme.stores_moments() && !work.scheme.has_heat
+                               ? 512 / strip_block(work)
+                               : 1};
   } else if (traversal == Traversal::march) {
-    variant = {.traversal = traversal, .cells = in_eight_bytes, .block_x = 32, .block_y = 16};
+    variant = {.traversal = traversal,
+               .cells = in_eight_bytes,
+               .block_x = 32,
+               .block_y = work.scheme.has_heat ? 12 : 16};
     while (variant.block_y > 1 && objection_to_block(work, variant)) variant.block_y /= 2;
   } else if (traversal == Traversal::patches && work.flat()) {
     variant.steps = 4;
