@@ -52,6 +52,8 @@ class Row {
     double lacking = wanted - fixed_rate;
     for (const End& end : std::span(ends).first(count))
       lacking -= dot(end.wrench, bodies[end.body].velocity);
+    // Where another row has done the same job, rounding is not to give this one a force.
+    if (force == 0 && std::abs(lacking) < 1e-9 * std::abs(wanted - fixed_rate)) return 0;
     const double change = std::clamp(force + lacking / mobility, low, high) - force;
     if (change != 0) add(change, bodies);
     return std::abs(change) * mobility;

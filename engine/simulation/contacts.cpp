@@ -201,7 +201,9 @@ class ContactFinder {
 
   /// The nearest, and then each that is a third of `size` from those that are kept.
   void keep_spread(std::vector<Contact> all, double size, const Placed* other, double margin) {
-    std::ranges::stable_sort(all, {}, &Contact::gap);
+    // Along an edge the gaps are equal, and rounding is not to choose among them.
+    std::ranges::stable_sort(all, {},
+                             [&](const Contact& c) { return std::floor(c.gap / (0.007 * cell_)); });
     std::vector<Vec3> kept;
     for (Contact& contact : all) {
       const auto is_near = [&](const Vec3& at) { return glm::distance(at, contact.at) < size / 3; };
