@@ -16,7 +16,7 @@ int coupling_interval_of(const Case& spec, const Obstacles& obstacles, const Gri
       const double mass = shape.volume *
                           obstacles.first_of(group).free.density.value_or(spec.fluid.density) /
                           spec.fluid.density;
-      const double added = shape.area * shape.radius() / (2 * spec.dimension() - 2);
+      const double added = shape.added_volume();
       const double virtual_mass =
           std::max(steps * shape.area * tunnel.halved(finest).spacing - mass, 0.0) / 2;
       // It would also ring in a corner, however large the tank.

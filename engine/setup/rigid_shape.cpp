@@ -54,8 +54,8 @@ Vec3 normal_at(const Solids& solids, const Vec3& point, double step, int dimensi
 }
 
 RigidShape::RigidShape(const Solids& solids, const BodyFrame& frame, const Box& room,
-                       const Grid& grid) {
-  const int dimension = grid.dimension();
+                       const Grid& grid)
+    : dimension(grid.dimension()) {
   Box whole;
   for (const Solid* solid : solids) whole = whole | solid->bounds();
   const glm::bvec3 ends = glm::lessThan(whole.size(), Vec3(infinity));

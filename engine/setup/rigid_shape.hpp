@@ -20,6 +20,10 @@ struct RigidShape {
     return std::sqrt(surface_spread[0][0] + surface_spread[1][1]);
   }
 
+  /// The volume of fluid that it takes along, roughly: that of a circle or a sphere.
+  [[nodiscard]] double added_volume() const { return area * radius() / (2 * dimension - 2); }
+
+  int dimension;
   double volume = 0;
   Vec3 centroid{0};
   glm::dmat3 spread{0};  // the mean of r r^T about the centroid

@@ -70,8 +70,8 @@ struct Measures {
     const double mass = density_of(body, setup) * shape.volume;
     least_mass = {Vec3(mass), Vec3(mass * about(shape.spread).x)};
     surface = {Vec3(shape.area), Vec3(shape.area * about(shape.surface_spread).y)};
-    added_mass = setup.spec.fluid.density * shape.radius() *
-                 Twist(surface[0] / (2.0 * setup.spec.dimension() - 2), surface[1] / 4.0);
+    added_mass = setup.spec.fluid.density *
+                 Twist(Vec3(shape.added_volume()), shape.radius() * surface[1] / 4.0);
   }
 
   Twist least_mass;
@@ -154,7 +154,7 @@ void FreeMotion::settle(const MovingBody& body, int phase) {
     // Contact that answered each swing of this, a plan late, would throw a light body about.
     const RigidShape& shape = *body.group.rigid;
     const double heaviness = body.first().free.density.value_or(units_.density) / units_.density *
-                             shape.volume / (shape.area * shape.radius() / 2);
+                             shape.volume / shape.added_volume();
     fluid_load_ +=
         (twist_of(drift.pushed, impulse_unit(units_)) / (intervals_ * interval) - fluid_load_) *
         std::clamp(heaviness / 4, 0.125, 0.5);
