@@ -122,23 +122,28 @@ void assess_sources(const Case& spec, std::vector<Finding>& findings) {
        "Whatever does not balance has nowhere to go, and is not kept. Open a side."});
 }
 
-/// The estimate, and if it is too large the terms that make it so.
-void assess_forces(const ForceError& error, std::vector<Finding>& findings) {
-  if (error.smallest.empty()) return;
-  const double percent = 100 * error.total;
-  const double passing = error.terms.empty() ? 0 : error.terms.back().share;
-  findings.push_back(graded(
-      error.total, promised_error, 0.6 + passing,
-      error.total <= promised_error
-          ? fmt::format("Forces within about {:.1f} %", std::max(percent, 0.1))
-      : percent < 100 ? fmt::format("Forces may be {:.{}f} % off", percent, percent < 10 ? 1 : 0)
-                      : "Forces may be far off",
-      "To be quoted, they must be within 3 % of the converged answer."));
-  for (const ErrorTerm& term : error.terms) {
-    if (error.total > promised_error && error.fewest_cells >= fewest_cells_to_judge &&
-        term.share > std::min(0.25 * error.total, promised_error))
+std::string how_far_off(double error) {
+  const double percent = 100 * error;
+  return error <= promised_error ? fmt::format("within about {:.1f} %", std::max(percent, 0.1))
+         : percent < 100 ? fmt::format("may be {:.{}f} % off", percent, percent < 10 ? 1 : 0)
+                         : "may be far off";
+}
+
+/// If their sum is too large, the terms that make it so.
+void name_causes(std::span<const ErrorTerm> terms, double total, std::vector<Finding>& findings) {
+  for (const ErrorTerm& term : terms) {
+    if (total > promised_error && term.share > std::min(0.25 * total, promised_error))
       findings.push_back({Trust::rough, term.fact, term.advice});
   }
+}
+
+void assess_forces(const ForceError& error, std::vector<Finding>& findings) {
+  if (error.smallest.empty()) return;
+  const double passing = error.terms.empty() ? 0 : error.terms.back().share;
+  findings.push_back(graded(error.total, promised_error, 0.6 + passing,
+                            "Forces " + how_far_off(error.total),
+                            "To be quoted, they must be within 3 % of the converged answer."));
+  if (error.fewest_cells >= fewest_cells_to_judge) name_causes(error.terms, error.total, findings);
 }
 
 void assess_heat(const FlowView& flow, const HeatError& error, std::vector<Finding>& findings) {
@@ -147,19 +152,12 @@ void assess_heat(const FlowView& flow, const HeatError& error, std::vector<Findi
                         "A heat flux has made the fluid hotter than the lattice can bear. Let the "
                         "heat out, or lower solver.lattice_speed."});
   if (error.terms.empty()) return;
-  const double percent = 100 * error.total;
-  findings.push_back(graded(
-      error.total, promised_error, 0.6,
-      error.total <= promised_error
-          ? fmt::format("Heat within about {:.1f} %, with {:.1f} cells across its layer",
-                        std::max(percent, 0.1), error.layer_cells)
-      : percent < 100 ? fmt::format("Heat may be {:.{}f} % off", percent, percent < 10 ? 1 : 0)
-                      : "Heat may be far off",
-      "To be quoted, it must be within 3 % of the converged answer."));
-  for (const ErrorTerm& term : error.terms) {
-    if (error.total > promised_error && term.share > std::min(0.25 * error.total, promised_error))
-      findings.push_back({Trust::rough, term.fact, term.advice});
-  }
+  const std::string layer = fmt::format(", with {:.1f} cells across its layer", error.layer_cells);
+  findings.push_back(
+      graded(error.total, promised_error, 0.6,
+             "Heat " + how_far_off(error.total) + (error.total <= promised_error ? layer : ""),
+             "To be quoted, it must be within 3 % of the converged answer."));
+  name_causes(error.terms, error.total, findings);
 }
 
 /// An open side stops a free body, as nothing would in the flow that it stands for.
