@@ -9,8 +9,7 @@ namespace {
 Scene on_lattice_of(const Case& running, Scene scene) {
   scene.domain = running.domain;
   scene.solver = running.solver;
-  if (!running.heat) remove_heat(scene);
-  if (!scene.heat) scene.heat = running.heat;
+  match_heat(scene, running);
   if (scene.finest_level() != running.finest_level()) scene.refinements = running.refinements;
   if (!have_same_lattice(scene, running)) scene.sides = running.sides;
   return scene;

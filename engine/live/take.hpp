@@ -28,8 +28,7 @@ class Take {
     if (scene.domain.size != last_.domain.size) return;
     // No event can turn heat on or off, or change the levels, as a wall in the place of an open
     // side would.
-    if (!start_.heat) remove_heat(scene);
-    if (!scene.heat) scene.heat = last_.heat;
+    match_heat(scene, last_);
     Case relaid = start_;
     std::tie(relaid.sides, relaid.refinements) = std::tie(scene.sides, scene.refinements);
     if (!have_same_lattice(relaid, start_))

@@ -49,6 +49,11 @@ void remove_heat(Scene& scene) {
   scene.view.range.reset();
 }
 
+void match_heat(Scene& scene, const Case& other) {
+  if (!other.heat) remove_heat(scene);
+  if (!scene.heat) scene.heat = other.heat;
+}
+
 double usual_temperature(const Scene& scene, bool is_hot) {
   const double ambient = scene.heat.value().temperature;
   const double sign = is_hot ? 1 : -1;

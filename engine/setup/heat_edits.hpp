@@ -12,6 +12,8 @@ namespace wakelab {
 void add_heat(Scene& scene, const Reference& reference);
 /// And every key that needs it.
 void remove_heat(Scene& scene);
+/// Turns it on or off, as it is in the other.
+void match_heat(Scene& scene, const Case& other);
 
 /// For a new hot or cold surface: the scene's own extreme, or else 20 K from its ambient.
 double usual_temperature(const Scene& scene, bool is_hot);
