@@ -45,6 +45,16 @@ std::vector<Offer> offers_of(const FlowView& flow, std::span<const Reading> read
   return offers;
 }
 
+/// A coordinate that stays would flatten the others' swing.
+void drop_fixed_axes(Report& report) {
+  const auto is_fixed = [&](size_t channel) {
+    const std::vector<double>& values = report.signals[channel].values;
+    return std::ranges::adjacent_find(values, std::not_equal_to()) == values.end();
+  };
+  if (!std::ranges::all_of(report.group.channels, is_fixed))
+    std::erase_if(report.group.channels, is_fixed);
+}
+
 }  // namespace
 
 std::vector<Quantity> Source::quantities() const {
@@ -174,6 +184,7 @@ Report report_on(const FlowView& flow, const View& view, std::vector<Reading> re
       report.signals.push_back(one->signal(channel, flow.time() - longest_window(flow)));
   }
   report.signals.resize(report.source.quantities().size());
+  if (report.group.key == Plotted::position) drop_fixed_axes(report);
   if (report.source.kind == Source::Kind::energy) {
     for (double& value : report.signals[0].values) value *= std::pow(flow.reference().speed, 2) / 2;
     return report;

@@ -70,7 +70,8 @@ std::map<std::string_view, double> measure_responses(const FlowView& flow, const
   const Body* body = free_in(scene);
   if (const Series* motion = body != nullptr ? named(monitors.motions(), body->name) : nullptr) {
     const auto swing = [&](size_t channel) {
-      return (of(*motion, channel).max - of(*motion, channel).min) / 2;
+      const Statistics own = of(*motion, channel);
+      return (own.max - own.min) / 2;
     };
     found["amplitude"] = std::max({swing(motion_x), swing(motion_y), swing(motion_z)});
     found["speed"] = std::hypot(of(*motion, motion_vx).mean, of(*motion, motion_vy).mean,

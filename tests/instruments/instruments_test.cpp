@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <numeric>
+#include "engine/analysis/quantities.hpp"
 #include "tests/support/flows.hpp"
 
 namespace wakelab {
@@ -132,6 +134,32 @@ TEST(Instruments, a_theory_is_drawn_only_where_it_applies) {
   EXPECT_EQ(error_with({"body=[{}]"}), "");
   EXPECT_EQ(error_with({"instrument.line.to.x=0.5"}), "");
   EXPECT_EQ(error_with({"instrument.line.theory=y"}), "differs");
+}
+
+TEST(Instruments, a_line_across_a_layer_that_warms_up_follows_fouriers_series) {
+  const Measured layer(
+      periodic_box({0.25, 1, 0}, {"domain.cells=24", "fluid.viscosity=0.1", "heat.diffusivity=0.1",
+                                  "reference.speed=1", "sides.bottom={kind='wall', temperature=30}",
+                                  "sides.top={kind='wall', temperature=20}",
+                                  "instrument=[{kind='line', from=[0.1, 0], to=[0.1, 1]}]"}),
+      0.5);
+  EXPECT_LT(layer["temperature_error"], 0.003);
+  EXPECT_NEAR(layer["temperature_max"], 20 + 10 * std::erfc(1.0 / 48 / (2 * std::sqrt(0.05))),
+              0.02);
+}
+
+TEST(Instruments, a_hot_cylinder_gives_most_heat_at_its_nose_and_a_volume_finds_it_all) {
+  const Scene scene =
+      small_tunnel({"domain.cells=48", "heat.prandtl=0.7", "body.post.temperature=30",
+                    "instrument=[{kind='volume', from=[0.3, 0.2], to=[1.1, 0.8]},"
+                    "{kind='surface', body='post'}]"});
+  const Measured found(scene, 3);
+  EXPECT_NEAR(found["energy_sum"] / found["energy_measured"], 1, 0.01);
+  const std::vector<double>& local = found.readings.at(1).charts.at(0).curves.at(0).signal.values;
+  EXPECT_GT(local.front(), 2 * local.back());
+  EXPECT_NEAR(std::reduce(local.begin(), local.end()) / local.size() /
+                  found.simulation.monitors().heat().bodies().at(0).last()[nusselt],
+              1, 0.05);
 }
 
 }  // namespace

@@ -62,6 +62,22 @@ print(json.dumps(found)))");
   }
 }
 
+TEST_F(Export, vtk_s_own_reader_finds_the_temperature_in_degrees) {
+  if (python("import vtkmodules.vtkIOXML").status != 0)
+    GTEST_SKIP() << "python3-vtk9 is not installed";
+  folder.write("a.toml", R"(domain = { size = [2, 1], cells = 10 }
+      heat.temperature = 15
+      initial.temperature = "30 + 4*y")");
+  ASSERT_EQ(folder.wakelab({"run", "a.toml", "--steps", "0", "--vtk", "a.vti"}).status, 0);
+  const Outcome read = python(R"(
+from vtkmodules.vtkIOXML import vtkXMLImageDataReader
+reader = vtkXMLImageDataReader()
+reader.SetFileName("a.vti")
+reader.Update()
+print("%.3f %.3f" % reader.GetOutput().GetPointData().GetArray("temperature").GetRange()))");
+  EXPECT_EQ(read.out, "30.200 33.800\n") << read.err;
+}
+
 TEST_F(Export, vtk_s_own_reader_finds_si_values_in_each_file_of_a_series) {
   if (python("import vtkmodules.vtkIOXML").status != 0)
     GTEST_SKIP() << "python3-vtk9 is not installed";

@@ -57,6 +57,33 @@ TEST(Picture, each_field_has_the_colour_that_its_scale_gives_its_value) {
   expect("pressure", "[0, 1]", Colormap::dusk, 159);
 }
 
+TEST(Picture, temperature_its_gradient_and_its_isotherms_are_shown) {
+  const auto warm = [](const Settings& view) {
+    return picture_of(
+        periodic_box({1, 1, 0}, Settings{"domain.cells=64", "heat.temperature=20",
+                                         "view.overlays=none", "initial.temperature=20 + 4*x"} +
+                                    view));
+  };
+  EXPECT_TRUE(shows(warm({"view.field=temperature", "view.range=[20, 24]", "view.colormap=ember",
+                          "view.layers=none"}),
+                    {0.25, 0.5}, entry(Colormap::ember, 64)));
+  EXPECT_TRUE(shows(warm({"view.field=schlieren", "view.range=[0, 8]", "view.colormap=ember",
+                          "view.layers=none"}),
+                    {0.25, 0.5}, entry(Colormap::ember, 128)));
+  // They are upright here, so a row crosses each and a column none.
+  const Image lined = warm({"view.field=speed", "view.layers=isotherms"});
+  const auto changes = [&](const Vec2& way) {
+    int count = 0;
+    for (int n = -100; n < 100; ++n) {
+      const Vec2 at = picture_size / 2.0 + 1.0 * n * way;
+      count += glm::distance(colour_at(lined, at), colour_at(lined, at + way)) > 20 ? 1 : 0;
+    }
+    return count;
+  };
+  EXPECT_GE(changes({1, 0}), 6);
+  EXPECT_EQ(changes({0, 1}), 0);
+}
+
 TEST(Picture, a_uniform_flow_has_the_colour_of_its_place_in_the_legend) {
   const Settings flow{"domain.cells=16", "initial.velocity=[0.6, 0]", "view.field=speed",
                       "view.range=[0, 2]"};
