@@ -95,6 +95,8 @@ std::string describe(const Interface& ui) {
   add_course(ui, json);
   json["modified"] = workspace.document().is_modified();
   json["formula_error"] = ui.controls.formula_error();
+  for (const Placement& place : workspace.shown_places)
+    json["places"][place.name] = json_of(place.at, 3);
   json["selected"] = ui.canvas.settings.selected_body;
   if (status.scene) {
     const Scheme scheme = status.scene->scheme();

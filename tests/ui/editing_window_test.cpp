@@ -17,6 +17,28 @@ void wait_for_notice(const User& user, const std::string& part) {
   });
 }
 
+TEST(Window, pulls_a_free_body_aside_and_its_spring_takes_it_back) {
+  User user({"--set", "domain={size=[1.6, 0.8], cells=32}", "--set",
+             "body=[{name='bob', at=[0.5, 0.4], diameter=0.2, free={along=['y'], density=5, "
+             "stiffness=[0, 4]}}]",
+             "--set", "view.quantity=position", "--size", "1024x768"});
+  const Scene before = user.scene();
+  const auto wait_for_height = [&](double y) {
+    user.wait_for("its height", [&](const Json& state) {
+      return state.contains("places") &&
+             std::abs(state["places"]["bob"][1].get<double>() - y) < 0.01;
+    });
+  };
+  user.press("v");
+  user.point_at({0.5, 0.4});
+  user.send({"mousedown", "1"});
+  user.point_at({0.6, 0.6});
+  wait_for_height(0.6);
+  user.send({"mouseup", "1"});
+  wait_for_height(0.4);
+  EXPECT_EQ(user.scene(), before);
+}
+
 TEST(Window, draws_turns_scales_copies_and_deletes_shapes_and_undoes_each_edit) {
   User user(small);
   const double pixel = user.pixel();
