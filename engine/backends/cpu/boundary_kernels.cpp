@@ -84,18 +84,27 @@ struct Node {
   };
 
   struct Mover {
+    /// Copying each lane's corners in pairs is faster than a gather for each corner.
     template <int Dim>
     [[nodiscard]] physics::Array<T, 1 << Dim> corners(const physics::Vector<T>& sample) const {
-      const typename T::Tag tag;
-      const int width = field.size[0];
-      const int plane = field.size[2] > 1 ? width * field.size[1] : 0;
-      const auto indices =
-          hn::ConvertTo(hn::RebindToSigned<typename T::Tag>(),
-                        fma(sample[2], T(plane), fma(sample[1], T(width), sample[0])).v);
+      const hn::RebindToSigned<typename T::Tag> whole;
+      const ptrdiff_t width = field.size[0];
+      const ptrdiff_t plane = field.size[2] > 1 ? width * field.size[1] : 0;
+      std::array<hwy::MakeSigned<R>, T::lanes> indices;
+      hn::StoreU(
+          hn::ConvertTo(whole, fma(sample[2], T(plane), fma(sample[1], T(width), sample[0])).v),
+          whole, indices.data());
       physics::Array<T, 1 << Dim> distances;
-      for (int n = 0; n < 1 << Dim; ++n)
-        distances[n] =
-            T(hn::GatherIndex(tag, first + n % 2 + n / 2 % 2 * width + n / 4 * plane, indices));
+      for (int n = 0; n < 1 << Dim; n += 4) {
+        std::array<R, 4 * T::lanes> squares;
+        for (int lane = 0; lane < T::lanes; ++lane) {
+          const R* corner = first + indices[lane] + n / 4 * plane;
+          std::memcpy(&squares[4 * lane], corner, 2 * sizeof(R));
+          std::memcpy(&squares[4 * lane + 2], corner + width, 2 * sizeof(R));
+        }
+        hn::LoadInterleaved4(typename T::Tag(), squares.data(), distances[n].v, distances[n + 1].v,
+                             distances[n + 2].v, distances[n + 3].v);
+      }
       return distances;
     }
 
