@@ -49,7 +49,11 @@ std::vector<std::string> lessons_that_are(bool slow) {
   std::vector<std::string> lessons = built_in_lessons();
   std::erase_if(lessons, [&](const std::string& name) {
     const Scene scene = load_built_in_scene(name);
-    return (Updates(first_blocks(scene)).all > 100'000) != slow;
+    // Bodies that move and buoyant flows take long for their cells.
+    const bool is_long =
+        scene.is_buoyant() ||
+        std::ranges::any_of(scene.bodies, [](const Body& body) { return body.free.is_on(); });
+    return (is_long || Updates(first_blocks(scene)).all > 100'000) != slow;
   });
   return lessons;
 }
