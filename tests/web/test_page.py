@@ -150,6 +150,28 @@ class Page(Visit):
         for name, key in [("box", "x_flux"), ("box", "x_measured"), ("box", "mass_left"), ("wake", "flow_rate")]:
             self.assertAlmostEqual(found[name][key] / wanted[name][key], 1, delta=2e-3)
 
+    def test_heats_and_moves_a_body_as_the_desktop_does(self):
+        visitor = self.visitor
+        scene = self.file("bob.toml", """domain = { size = [1.6, 0.8], cells = 40 }
+            fluid = { reynolds = 20, gravity = [0, -0.2] }
+            heat = {}
+            instrument = [{ name = "skin", kind = "surface" }]
+            [[body]]
+            name = "bob"
+            at = [0.5, 0.4]
+            diameter = 0.2
+            temperature = 30
+            free = { along = ["y"], density = 4, stiffness = [0, 0.3] }""")
+        visitor.visit()
+        visitor.drop(scene)
+        visitor.wait_for("some flow", lambda state: "bob" in state["bodies"] and state["time"] > 12)
+        visitor.click("Pause")
+        state = visitor.settle()
+        wanted = json.loads(native("run", scene, "--steps", str(state["steps"]), "--json"))["bodies"]["bob"]
+        self.assertLess(wanted["y"]["last"], 0.39)
+        self.assertAlmostEqual(state["places"]["bob"][1], wanted["y"]["last"], delta=1e-3)
+        self.assertAlmostEqual(state["readings"]["skin"]["nusselt"] / wanted["nusselt"]["last"], 1, delta=0.01)
+
     def test_opens_and_draws_every_scene_and_lesson(self):
         visitor = self.visitor
         visitor.visit()
