@@ -26,9 +26,10 @@ class Take {
   void note(Scene scene, double time) {
     scene.events.clear();
     if (scene.domain.size != last_.domain.size) return;
-    // No event can turn heat on or off, or change the levels, as a wall in the place of an open
-    // side would.
+    // No event can turn heat on or off, so a take that has it once has it throughout.
+    if (scene.heat && !last_.heat) start_.heat = last_.heat = scene.heat;
     match_heat(scene, last_);
+    // Nor can one change the levels, as a wall in the place of an open side would.
     Case relaid = start_;
     std::tie(relaid.sides, relaid.refinements) = std::tie(scene.sides, scene.refinements);
     if (!have_same_lattice(relaid, start_))

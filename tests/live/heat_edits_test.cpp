@@ -27,6 +27,20 @@ TEST(HeatEdits, heat_is_turned_on_and_off_in_a_flow_that_goes_on) {
   }
 }
 
+TEST(HeatEdits, a_take_keeps_heat_that_is_turned_on_in_it) {
+  Desk desk(small_tunnel({"view.pace=1"}));
+  desk.send(command::BeginTake{});
+  desk.play_until(0.5);
+  desk.edit({"heat.prandtl=2", "body.post.temperature=30"});
+  desk.play_until(1);
+  desk.send(command::EndTake{}, command::EndEdit{}, command::Restart{});
+  desk.play_until(0.3);
+  EXPECT_TRUE(desk.status().scene->bodies[0].thermal.is_insulated());
+  desk.play_until(0.9);
+  EXPECT_EQ(desk.status().scene->bodies[0].thermal.temperature, 30);
+  EXPECT_EQ(desk.status().scene->heat.value().prandtl, 2);
+}
+
 TEST(HeatEdits, each_slider_keeps_the_other_numbers) {
   for (const char* left :
        {"sides.left=inflow", "sides={left='wall', right='wall', top='wall', bottom='wall'}"}) {
