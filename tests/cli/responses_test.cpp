@@ -55,7 +55,10 @@ TEST(Responses, the_summary_the_series_and_a_sweep_agree) {
   ASSERT_EQ(swept.status, 0) << swept.err;
   auto point = last_row_of(folder.read("b.csv"));
   EXPECT_NEAR(std::stod(point["amplitude"]), 0.05, 1e-3);
-  EXPECT_NEAR(std::stod(point["nusselt"]) / bob["nusselt"]["mean"].get<double>(), 1, 0.01);
+  const auto settled = nlohmann::json::parse(folder.wakelab({"run", "a.toml", "--json"}).out);
+  EXPECT_NEAR(
+      std::stod(point["nusselt"]) / settled["bodies"]["bob"]["nusselt"]["mean"].get<double>(), 1,
+      0.01);
 }
 
 TEST(Responses, each_can_be_plotted) {
