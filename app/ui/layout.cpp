@@ -1,6 +1,7 @@
 #include "app/render/report_plot.hpp"
 #include "app/ui/panels.hpp"
 #include "app/ui/theme.hpp"
+#include "app/ui/tools/tool.hpp"
 
 namespace wakelab {
 namespace {
@@ -55,10 +56,16 @@ void place(const char* name, const Rect& area, ImGuiWindowFlags flags, Contents 
   ImGui::End();
 }
 
+/// Its buttons shrink, within reason, so that the tools and the three for zooming all fit.
+double tool_column_width(double height) {
+  const double pitch = (height - em(1.2F)) / static_cast<double>(tools().size() + 3);
+  return std::clamp<double>(std::floor(pitch + em(0.4F)), em(2.1F), em(2.6F));
+}
+
 /// A bar of large buttons, along the top or the bottom, or down the left.
 template <class Contents>
 void place_bar(const char* name, Rect& rest, int side, Contents contents) {
-  const Rect area = cut(rest, side, em(2.6F));
+  const Rect area = cut(rest, side, side == left ? tool_column_width(rest.size().y) : em(2.6F));
   const float padding = std::round(em(0.3F));
   const float frame = std::floor((static_cast<float>(area.size()[side / 2]) - em()) / 2 - padding);
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {padding, padding});
