@@ -83,7 +83,8 @@ struct Joint {
   std::array<Row, 3> rows{};
   double friction = 0;
   std::optional<double> load = {};
-  bool is_close = false;  // so that the fluid could close the gap before the next plan
+  bool is_close = false;    // so that the fluid could close the gap before the next plan
+  double width = infinity;  // of its gap, at the least until then
 
   double relax(std::span<Pushed> bodies) {
     double change = rows[0].relax(-load.value_or(0), load.value_or(infinity), bodies);
@@ -124,6 +125,7 @@ Joint joint_of(const Contact& contact, std::span<const Party> parties, size_t fr
   const double rest = resting_gap * cell;
   const double gap = std::max(contact.gap - std::clamp(contact.gap, rest / 2, rest), -cell);
   joint.is_close = contact.gap + 2 * horizon * std::min(joint.rows[0].rate, 0.0) < 1.5 * rest;
+  joint.width = std::max(contact.gap + horizon * std::min(joint.rows[0].rate, 0.0), rest);
   joint.rows[0].wanted = -(gap / horizon + joint.rows[0].rate / 2) / 1.5;
   return joint;
 }
@@ -176,13 +178,16 @@ void add_ballast(std::span<const Joint> joints, std::span<const Outlook> outlook
   for (const Joint& joint : joints) {
     for (size_t k = 0; k < joint.rows.size(); ++k) {
       const Row& row = joint.rows[k];
-      for (const Row::End& end : std::span(row.ends).first(joint.holds(k) ? row.count : 0)) {
+      for (const Row::End& end :
+           std::span(row.ends).first(k == 0 || joint.holds(k) ? row.count : 0)) {
         const Outlook& body = outlooks[end.body];
         const double wanted = row.count < 2
                                   ? std::max(20 * body.added_mass, heaviest[end.body])
                                   : std::max(10 * body.added_mass, heaviest[end.body] / 30);
+        const double mass = joint.holds(k) ? wanted - body.own_mass
+                                           : body.virtual_mass * (body.film / joint.width - 1);
         TwistMap& ballast = touches[end.body].ballast;
-        ballast = ballast + TwistMap::square_of(end.wrench) * std::max(wanted - body.own_mass, 0.0);
+        if (mass > 0) ballast = ballast + TwistMap::square_of(end.wrench) * mass;
       }
     }
   }
@@ -222,7 +227,7 @@ std::vector<Touch> ContactForces::solve(std::span<const Party> parties,
   add_ballast(joints, outlooks, touches);
   relax_all(joints, parties, outlooks, touches, horizon, 1e-6 * units.speed());
   last_.clear();
-  for (const auto& [name, rows, friction, load, is_close] : joints) {
+  for (const auto& [name, rows, friction, load, is_close, width] : joints) {
     if (rows[0].force == 0) continue;
     last_[name] = {rows[0].force, rows[1].force, rows[2].force};
     for (const Row& row : rows) {

@@ -11,6 +11,13 @@
 // The forces are planned for a known mass, but between plans the fluid pushes a light body about,
 // and a heavy one crushes it. So each force that holds also adds mass along itself, as ballast.
 // The velocity along it is nearly fixed anyway, and sliding, rolling and tipping gain none.
+//
+// The film of fluid in a gap of h cells is a spring, of the stiffness k = c_s^2 A / h. The virtual
+// mass M_v of physics/free_body.hpp answers about an interval of K steps late, so against the sound
+// that it radiates, a body of mass M then moves as
+//     K M_v x''' + M x'' + c_s A x' + k x = 0.
+// By Routh's criterion that rings unless M > c_s K M_v / h, and a gap of more than a quarter of its
+// wavelength, 1.2 K, is no spring. So across a narrower gap, the ballast is M_v (1.5 K / h - 1).
 
 #include <map>
 

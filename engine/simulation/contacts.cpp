@@ -88,10 +88,9 @@ class ContactFinder {
 
   void meet_party(size_t other) {
     const Party& party = parties_[other];
-    const double margin =
-        margin_for(party.state.velocity, radius_of(party.body) > 0 ? 0
-                                         : party.reach > 0         ? party.reach
-                                                           : party.body.members[0].solid->reach());
+    const double reach = party.reach > 0 ? party.reach : party.body.members[0].solid->reach();
+    const double margin = std::max(
+        party.film, margin_for(party.state.velocity, radius_of(party.body) > 0 ? 0 : reach));
     if (!setup_.obstacles.images().is_any() && party.reach > 0 && setup_.spec.dimension() == 2 &&
         glm::distance(party.state.centre, party_.state.centre) >
             party.reach + party_.reach + margin)
@@ -107,9 +106,10 @@ class ContactFinder {
 
   /// A body that is struck may set off before the next plan.
   [[nodiscard]] double margin_for(const Twist& velocity, double reach) const {
-    return cell_ + horizon_ * (3 * speed_between(party_.state.velocity, is_ball_ ? 0 : party_.reach,
-                                                 velocity, reach) +
-                               fastest_ / 2);
+    return std::max(cell_, party_.film) +
+           horizon_ * (3 * speed_between(party_.state.velocity, is_ball_ ? 0 : party_.reach,
+                                         velocity, reach) +
+                       fastest_ / 2);
   }
 
   /// A hinged body may be rooted in another or in a side. Around the hinge it then touches nothing.

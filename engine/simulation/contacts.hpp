@@ -15,6 +15,7 @@ struct Party {
   const MovingBody& body;
   BodyState state;
   double reach = 0;  // as `reach_of`; 0 unless it is free
+  double film = 0;   // as Outlook's
 };
 
 struct Contact {
@@ -32,7 +33,8 @@ struct Contact {
   Vec3 shift{0};           // from the other to its image that is met
 };
 
-/// Those whose gap may close within a few times `horizon` seconds. The free parties come first.
+/// Those whose gap holds a film, or may close within a few times `horizon` seconds. The free
+/// parties come first.
 std::vector<Contact> find_contacts(std::span<const Party> parties, const Setup& setup, double time,
                                    double horizon);
 

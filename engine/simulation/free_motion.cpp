@@ -79,6 +79,24 @@ struct Measures {
   Twist added_mass;  // roughly
 };
 
+/// What keeps the leapfrog method stable, over an interval of this many seconds.
+///
+/// In a step, a wall that gains the velocity u loses up to rho A u of momentum in lattice units.
+/// Half of that over an interval, less half the body's own mass, is twice the virtual mass that
+/// stability needs. A spring that would swing within an interval gets the mass that slows it.
+struct Stabilisers {
+  Stabilisers(const Measures& measures, const Twist& stiffness, const Twist& damping,
+              const Units& units, double interval)
+      : extra_mass(interval * damping +
+                   at_least_0(interval * interval * stiffness - measures.least_mass)),
+        virtual_mass(at_least_0((units.density * units.speed() * interval * measures.surface -
+                                 measures.least_mass - extra_mass) /
+                                2.0)) {}
+
+  Twist extra_mass;
+  Twist virtual_mass;
+};
+
 double surface_speed(const Twist& velocity, double reach) {
   return glm::length(velocity[0]) + reach * glm::length(velocity[1]);
 }
@@ -230,27 +248,24 @@ Outlook FreeMotion::look_ahead(const MovingBody& body, const BodyState& carrier,
   state_.axes = now.axes;
   const auto [stiffness, damping] = supports(body, setup);
   const Measures measures(body, setup);
+  const double virtual_mass =
+      Stabilisers(measures, stiffness, damping, units, interval_ * units.seconds).virtual_mass[0].x;
   return {applied(body, carrier, setup) + fluid_load_,
           mass_of(body, now.axes, setup) + (horizon * damping + horizon * horizon / 2 * stiffness),
-          measures.least_mass[0].x, measures.added_mass[0].x};
+          measures.least_mass[0].x,
+          measures.added_mass[0].x,
+          virtual_mass,
+          virtual_mass > 0 ? 1.5 * interval_ * units.metres : 0};
 }
 
-/// In a step, a wall that gains the velocity u loses up to rho A u of momentum in lattice units.
-/// Half of that over an interval, less half the body's own mass, is twice the virtual mass that
-/// stability needs. A spring that would swing within an interval gets the mass that slows it.
 void FreeMotion::take_contacts(const MovingBody& body, const Setup& setup, const Touch& touch) {
   contact_ = touch.load;
   const double interval = interval_ * units_.seconds;
   const double horizon = horizon_steps(setup.spec) * units_.seconds;
   const TwistMap free = freedom_of(body.first());
-  const Measures measures(body, setup);
   const auto [stiffness, damping] = supports(body, setup);
-  const Twist extra =
-      interval * damping + at_least_0(interval * interval * stiffness - measures.least_mass);
-  const Twist virtual_mass =
-      at_least_0((units_.density * units_.speed() * interval * measures.surface -
-                  measures.least_mass - extra) /
-                 2.0);
+  const auto [extra, virtual_mass] =
+      Stabilisers(Measures(body, setup), stiffness, damping, units_, interval);
   const glm::dmat3 halfway = rotation_by(horizon / 2 * state_.velocity[1]) * state_.axes;
   const TwistMap response =
       (mass_of(body, halfway, setup) + touch.ballast + (extra + virtual_mass)).inverse_within(free);

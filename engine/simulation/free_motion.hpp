@@ -20,6 +20,8 @@ struct Outlook {
   TwistMap mass;  // with what its springs and dampers add over that time
   double own_mass = 0;
   double added_mass = 0;  // roughly
+  double virtual_mass = 0;
+  double film = 0;  // the widest gap whose fluid would make it ring, as contact_forces.hpp explains
 };
 
 /// What contact does to it until then.

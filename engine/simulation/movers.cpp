@@ -194,12 +194,13 @@ void Movers::plan_free(const Setup& setup, const Clock& clock, double glide_spee
     BodyState state = mover.carrier();
     const Displacement ahead = look_ahead(mover.trajectory, steps, units, glide_speed).first;
     state.velocity = velocity_between(state, mover.body->displaced(ahead), horizon);
-    if (mover.free) {
-      outlooks.push_back(mover.free->look_ahead(*mover.body, state, setup, units, glide_speed));
-      state = mover.free->forecast(*mover.body, state);
+    if (!mover.free) {
+      parties.push_back({*mover.body, state});
+      continue;
     }
-    parties.push_back(
-        {*mover.body, state, mover.free ? mover.free->inertia().reach * units.metres : 0});
+    outlooks.push_back(mover.free->look_ahead(*mover.body, state, setup, units, glide_speed));
+    parties.push_back({*mover.body, mover.free->forecast(*mover.body, state),
+                       mover.free->inertia().reach * units.metres, outlooks.back().film});
   }
   const std::vector<Touch> touches = contacts_.solve(
       parties, find_contacts(parties, setup, clock.time(), horizon), outlooks, units, horizon);
