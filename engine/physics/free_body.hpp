@@ -3,14 +3,17 @@
 // Bodies that the flow moves. The host forecasts that each keeps its velocity, and works out the
 // other forces along that path. What follows is the drift from the forecast, which the device
 // takes on after each interval of K steps, by the leapfrog method:
-//     dx += K dv,    (M + M_v + K C) a = J + I - K (S dx + C dv) + M_v a_last,    dv += a.
+//     dx += K dv,    (M + M_v + K C) a = J + I - K (S dx + C dv) + M_v a_last,    dv += a,
+//     a_last += 3/4 (a - a_last).
 // Here J is the momentum that the fluid has given in the interval, I the impulse of the other
 // forces, S the stiffness and C the damping. All have six components: three along the axes, and
 // three about them.
 //
 // J answers a change of velocity at once, in proportion to the surface, which would make a light
 // body unstable. The virtual mass M_v prevents that, and has no effect on a smooth motion, since it
-// is on both sides (Schwarz, Kempe and Fröhlich 2015).
+// is on both sides (Schwarz, Kempe and Fröhlich 2015). With a_last = a, it would swing against the
+// sound that the body radiates, damped only by M. The smoothing damps that swing, however light
+// and thin the body.
 
 #include "engine/physics/inputs.hpp"
 #include "engine/physics/support.hpp"
@@ -39,7 +42,7 @@ template <class R>
 struct Drift {
   Six<R> offset;  // dx, at the start of the interval
   Six<R> gain;    // dv
-  Six<R> last;    // a
+  Six<R> last;    // a_last
   Six<R> pushed;  // the sum of J
 };
 
@@ -62,20 +65,22 @@ Drift<R> drift_after(const Drift<R>& before, const Inertia<R>& body, const Six<R
     impulse[k] = fma(body.virtual_mass[k], before.last[k], pushed[k] + kick[k]) -
                  fma(body.stiffness[k], after.offset[k], body.damping[k] * before.gain[k]);
   });
+  Six<R> change{};
   Six<R> velocity{};
   Array<R, 2> squares{};
   for_each_freedom<Dim>([&](int k) {
-    after.last[k] = R(0);
+    change[k] = R(0);
     for_each_freedom<Dim>(
-        [&](int n) { after.last[k] = fma(body.response[k][n], impulse[n], after.last[k]); });
-    velocity[k] = body.forecast[k] + (before.gain[k] + after.last[k]);
+        [&](int n) { change[k] = fma(body.response[k][n], impulse[n], change[k]); });
+    velocity[k] = body.forecast[k] + (before.gain[k] + change[k]);
     squares[k / 3] = fma(velocity[k], velocity[k], squares[k / 3]);
   });
   const R speed = fma(body.reach, sqrt(squares[1]), sqrt(squares[0]));
   const R excess = select(body.fastest < speed, R(1) - body.fastest / speed, R(0));
   for_each_freedom<Dim>([&](int k) {
-    after.last[k] = fma(-excess, velocity[k], after.last[k]);
-    after.gain[k] = before.gain[k] + after.last[k];
+    change[k] = fma(-excess, velocity[k], change[k]);
+    after.gain[k] = before.gain[k] + change[k];
+    after.last[k] = fma(R(0.75), change[k] - before.last[k], before.last[k]);
   });
   return after;
 }

@@ -70,6 +70,28 @@ TEST_P(AnyDensity, a_thin_card_comes_to_lie_flat) {
   EXPECT_NEAR(std::remainder(last_of(flow, motion_angle), 180), 0, 4);
 }
 
+TEST(FreeBody, a_light_flat_one_rises_to_the_lid_without_ringing) {
+  for (const char* size : {"[0.7, 0.02]", "[0.5, 0.004]", "[0.35, 0.1]"}) {
+    for (const char* viscosity : {"fluid.viscosity=0.004", "fluid.viscosity=0.0005"}) {
+      Simulation flow(
+          disc_in_a_tank({fmt::format("body.disc={{shape='box', at=[0.5, 1], size={}, angle=25, "
+                                      "free={{along=['x', 'y'], turn=true, density=0.1}}}}",
+                                      size),
+                          viscosity}),
+          test_device());
+      flow.advance(6000);
+      double highest = 0;
+      for (const double height : path_of(flow, motion_y).values) {
+        highest = std::max(highest, height);
+        ASSERT_GT(height, highest - tank_cell / 4) << size << viscosity;
+      }
+      EXPECT_GT(highest, 1.35) << size << viscosity;
+      const Statistics speed = statistics_of(path_of(flow, motion_vy));
+      EXPECT_GT(speed.min, -speed.max / 4) << size << viscosity;
+    }
+  }
+}
+
 TEST(FreeBody, a_heavy_one_falls_as_in_a_vacuum_by_either_kind_of_weight) {
   for (const char* weight : {"fluid.density=1", "fluid={viscosity=0.004, acceleration=[0, -1]}"}) {
     Simulation flow(disc_in_a_tank({"body.disc.free.density=1e4", weight}), test_device());
