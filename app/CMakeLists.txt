@@ -16,13 +16,15 @@ if(EMSCRIPTEN)
 endif()
 add_layer(cli ON ui choice validation USES CLI11::CLI11)
 
-set_source_files_properties(cli/arguments.cpp cli/info.cpp PROPERTIES
-  COMPILE_DEFINITIONS WAKELAB_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(cli PRIVATE WAKELAB_VERSION="${PROJECT_VERSION}")
 # Parsing the arguments takes no time, but optimising the parser takes long.
 set_source_files_properties(cli/arguments.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 
 add_executable(wakelab main.cpp)
 target_link_libraries(wakelab PRIVATE cli)
+if(WAKELAB_PRECOMPILE)
+  target_precompile_headers(wakelab REUSE_FROM precompiled)
+endif()
 if(WIN32)
   add_subdirectory(windows)
 endif()

@@ -55,6 +55,10 @@ elseif(WAKELAB_SANITIZE)
 else()
   # These only run to write a kernel's source.
   target_compile_options(kernels PRIVATE -Og)
+  # These hand the work to the layers below them.
+  foreach(layer io run tuning choice validation sweep live)
+    target_compile_options(${layer} PRIVATE -O1)
+  endforeach()
   # A pack must have a size, which rules out the scalable instruction sets.
   set(targets "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 endif()

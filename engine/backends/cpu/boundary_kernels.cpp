@@ -237,8 +237,8 @@ struct Node {
 };
 
 template <class L, class R>
-[[gnu::noinline, gnu::flatten]] void correct(const Node<L, R>& node,
-                                             const RowSpan<R>& populations) {
+[[gnu::noinline]] WAKELAB_FLATTEN void correct(const Node<L, R>& node,
+                                               const RowSpan<R>& populations) {
   physics::Populations<L, Pack<R>> f = pull<L, Pack<R>>(node.around, node.x);
   physics::apply_boundary_conditions<L>(node, f);
   store_all(f, populations, node.x);
@@ -246,7 +246,7 @@ template <class L, class R>
 
 /// Leaves a node only those of its movers that are within reach.
 template <class L, class R>
-[[gnu::noinline, gnu::flatten]] void drop_distant_movers(Node<L, R>& node) {
+[[gnu::noinline]] WAKELAB_FLATTEN void drop_distant_movers(Node<L, R>& node) {
   int near = 0;
   node.for_each_mover([&](const auto& mover) {
     if (any(physics::is_within_reach<L>(mover, node.position(), node.period())))

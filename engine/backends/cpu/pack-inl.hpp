@@ -12,6 +12,15 @@
 
 #include "engine/backends/cpu/rows.hpp"
 
+// A kernel takes in all that it calls. The scalar target, for processors from before SSE4, does not
+// repay the time that this takes to build.
+#undef WAKELAB_FLATTEN
+#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+#define WAKELAB_FLATTEN
+#else
+#define WAKELAB_FLATTEN [[gnu::flatten]]
+#endif
+
 HWY_BEFORE_NAMESPACE();
 namespace wakelab::cpu::HWY_NAMESPACE {
 

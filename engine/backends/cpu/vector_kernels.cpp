@@ -35,7 +35,7 @@ void carry_velocity(const physics::Array<Pack<R>, C::values>& state, RowSpan<R> 
 }
 
 template <class S, bool HasHeat, class R>
-[[gnu::flatten]] void reconstruct(RowSpan<const R> states, RowSpan<R> populations, int count) {
+WAKELAB_FLATTEN void reconstruct(RowSpan<const R> states, RowSpan<R> populations, int count) {
   using L = typename S::Lattice;
   const RowSpan<R> carried = populations.from_value(L::q);
   for (int x = 0; x < count; x += Pack<R>::lanes) {
@@ -67,8 +67,8 @@ void prefetch_at(const Prefetch& prefetch, int cell) {
 }
 
 template <class L, class R>
-[[gnu::flatten]] void transport(const Neighbourhood<R>& neighbourhood, int from, int to,
-                                const physics::Fluid<R>& shared_fluid, RowSpan<R> heat) {
+WAKELAB_FLATTEN void transport(const Neighbourhood<R>& neighbourhood, int from, int to,
+                               const physics::Fluid<R>& shared_fluid, RowSpan<R> heat) {
   using T = Pack<R>;
   const Neighbourhood<R> around = neighbourhood;
   const physics::Fluid<R> fluid = shared_fluid;
@@ -79,8 +79,8 @@ template <class L, class R>
 }
 
 template <class S, bool HasHeat, class R>
-[[gnu::flatten]] void collide(const Neighbourhood<R>& neighbourhood, int from, int to,
-                              const RowCollision<R>& collision) {
+WAKELAB_FLATTEN void collide(const Neighbourhood<R>& neighbourhood, int from, int to,
+                             const RowCollision<R>& collision) {
   using L = typename S::Lattice;
   using T = Pack<R>;
   constexpr int packs = packs_at_once<S>;
@@ -134,9 +134,9 @@ template <class S, bool HasHeat, class R>
 }
 
 template <class C, class R>
-[[gnu::flatten]] physics::Reduction reduce(RowSpan<const R> states, const uint8_t* solid, int count,
-                                           const physics::Quantisation* quantisation,
-                                           bool has_heat) {
+WAKELAB_FLATTEN physics::Reduction reduce(RowSpan<const R> states, const uint8_t* solid, int count,
+                                          const physics::Quantisation* quantisation,
+                                          bool has_heat) {
   physics::StatisticsOf<Pack<R>> lanes;
   for (int x = 0; x < count; x += Pack<R>::lanes) {
     const auto state = load_all<Pack<R>, C::values>(states, x);
@@ -184,8 +184,8 @@ physics::HeatState<3, Pack<R>> interpolate_heat(const StagedTargets<R>& cells, i
 /// Each target adds up its terms with a cell's four values in one vector. The physics then takes a
 /// pack of targets at a time.
 template <class C, class R>
-[[gnu::flatten]] void interpolate(const StagedTargets<R>& cells, const physics::Arrival<R>& fluid,
-                                  RowSpan<R> states) {
+WAKELAB_FLATTEN void interpolate(const StagedTargets<R>& cells, const physics::Arrival<R>& fluid,
+                                 RowSpan<R> states) {
   using T = Pack<R>;
   constexpr int parts = 1 + C::Lattice::dim;
   const physics::Arrival<T> in_packs{T(fluid.tau), T(fluid.eddy),
@@ -229,8 +229,8 @@ void decode(const Fixed16* stored, float* values, int count, float unit) {
   for (; x < count; ++x) values[x] = static_cast<float>(stored[x]) * unit;
 }
 
-[[gnu::flatten]] void encode(const float* values, Fixed16* stored, int count, float per_unit,
-                             unsigned first_cell, unsigned step, int k) {
+WAKELAB_FLATTEN void encode(const float* values, Fixed16* stored, int count, float per_unit,
+                            unsigned first_cell, unsigned step, int k) {
   int x = 0;
   for (; x + Pack<float>::lanes <= count; x += Pack<float>::lanes) {
     const Pack<unsigned> cells(hn::Iota(Pack<unsigned>::Tag(), first_cell + x));
