@@ -77,7 +77,14 @@ TEST_P(Gpu, agrees_with_the_cpu) {
 TEST_P(Gpu, agrees_with_the_cpu_on_nested_grids) {
   if (is_left_out({{Lattice::d2q9, Collision::trt, Precision::full}}))
     GTEST_SKIP() << "PoCL takes only one scheme";
-  expect_agreement(busy_scene(GetParam(), busy_levels(GetParam())), *device_, is_brief());
+  Scene scene = busy_scene(GetParam(), busy_levels(GetParam()));
+  // A free body that roams uncovers thousands of the finest cells, and a float's rounding moves one
+  // of those events by a step. Two runs on one back end then differ too. So springs keep it near.
+  for (Body& body : scene.bodies) {
+    if (GetParam().precision != Precision::full && !body.free.along.empty())
+      body.free.stiffness = {100, 100, 0};
+  }
+  expect_agreement(scene, *device_, is_brief());
 }
 
 TEST_P(Gpu, agrees_with_the_cpu_on_a_rotor_in_a_duct_between_pressures) {
