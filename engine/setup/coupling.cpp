@@ -25,9 +25,11 @@ int coupling_interval_of(const Case& spec, const Obstacles& obstacles, const Gri
     }
     return gain < 0.02;
   };
-  int interval = std::max((spec.dimension() == 2 ? 8 : 2) >> finest, 1);
-  // A body that answered every step would feed the lattice's undamped mode of two steps.
-  while (interval > 1 && (interval << finest) > 2 && !is_quiet(interval << finest)) interval /= 2;
+  // A body that answered every step of its level would feed the lattice's undamped mode of two
+  // steps. It may be on level 0, unless refinement follows it.
+  const int least = spec.domain.refine > 0 ? 1 : 2;
+  int interval = std::max((spec.dimension() == 2 ? 8 : 2) >> finest, least);
+  while (interval > least && !is_quiet(interval << finest)) interval /= 2;
   return interval;
 }
 

@@ -10,7 +10,7 @@
 
 namespace wakelab {
 
-/// In steps of level 0. It is from 2 to 8 of the finest steps, or 2 in 3D, where refinement allows.
+/// In steps of level 0. It is from 2 to 8 of the finest steps, or 2 in 3D, where the levels allow.
 int coupling_interval_of(const Case& spec, const Obstacles& obstacles, const Grid& tunnel);
 
 }  // namespace wakelab

@@ -253,6 +253,18 @@ TEST(FreeBody, falls_alike_across_the_edge_of_a_level_and_across_a_periodic_side
   EXPECT_NEAR(speed(endless + Settings{"body.disc.at.x=0"}) / speed(endless), 1, 1e-3);
 }
 
+TEST(FreeBody, one_outside_the_refined_boxes_does_not_feed_the_mode_of_two_steps) {
+  const Scheme scheme{Lattice::d3q19, Collision::regularised, Precision::single, true};
+  Simulation flow(
+      busy_scene(scheme, busy_levels(scheme) + Settings{"body.ball.free.stiffness=[100, 100]"}),
+      test_device());
+  flow.advance(150);
+  // It turns more slowly than if it rolled on the moving floor, at 0.5 / 0.12 radians a second.
+  const Statistics spin = statistics_of(path_of(flow, motion_spin, 0, 1));
+  EXPECT_LT(std::max(-spin.min, spin.max), 4);
+  EXPECT_GT(spin.max - spin.min, 0.1);
+}
+
 TEST(FreeBody, a_brick_that_tumbles_in_3d_lands_on_a_face) {
   Simulation flow(parse_scene(R"(domain = { size = [1, 1, 1], cells = 28 }
       fluid = { viscosity = 0.01, gravity = [0, -1, 0] }
