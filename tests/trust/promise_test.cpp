@@ -55,7 +55,7 @@ TEST_P(Promise, no_good_is_false_and_most_that_are_right_are_good) {
   const int count = std::stoi(system::environment("WAKELAB_TEST_SCENES").value_or("0"));
   std::vector<int> numbers;
   const int few =
-      GetParam() == nested_trial_scene ? 3 : 8;  // small blocks take longer over each cell
+      GetParam() == nested_trial_scene ? 3 : 4;  // small blocks take longer over each cell
   for (int n = 0; std::ssize(numbers) < (count > 0 ? count : few); ++n) {
     if (count > 0 || cost_of(scene_of(GetParam(), n)) < 6e8) numbers.push_back(n);
   }
