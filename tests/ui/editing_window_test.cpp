@@ -19,9 +19,9 @@ void wait_for_notice(const User& user, const std::string& part) {
 
 TEST(Window, pulls_a_free_body_aside_and_its_spring_takes_it_back) {
   User user({"--set", "domain={size=[1.6, 0.8], cells=32}", "--set",
-             "body=[{name='bob', at=[0.5, 0.4], diameter=0.2, free={along=['y'], density=5, "
-             "stiffness=[0, 4]}}]",
-             "--set", "view.quantity=position", "--size", "1024x768"});
+             "body=[{name='bob', at=[0.5, 0.4], diameter=0.2}]", "--set",
+             "body.bob.free={along=['y'], density=5, stiffness=[0, 4]}", "--set",
+             "view.quantity=position", "--size", "1024x768"});
   const Scene before = user.scene();
   const auto wait_for_height = [&](double y) {
     user.wait_for("its height", [&](const Json& state) {
