@@ -6,12 +6,6 @@
 
 namespace wakelab {
 
-const char* message_of(const std::exception& error) {
-  return dynamic_cast<const std::bad_alloc*>(&error) != nullptr
-             ? "there is not enough memory. Lower domain.cells."
-             : error.what();
-}
-
 bool Failures::attempt(const std::function<void()>& work) try {
   work();
   return true;

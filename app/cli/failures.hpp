@@ -7,9 +7,6 @@
 
 namespace wakelab {
 
-/// What to tell the user. It lasts as long as the error.
-const char* message_of(const std::exception& error);
-
 /// What has gone wrong in a command that goes on to finish all that it still can.
 class Failures {
  public:

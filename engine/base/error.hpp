@@ -1,5 +1,6 @@
 #pragma once
 
+#include <new>
 #include <stdexcept>
 
 namespace wakelab {
@@ -13,5 +14,12 @@ struct InputError : std::runtime_error {
 struct RunError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
+
+/// What to tell the user. It lasts as long as the error.
+inline const char* message_of(const std::exception& error) {
+  return dynamic_cast<const std::bad_alloc*>(&error) != nullptr
+             ? "there is not enough memory. Lower domain.cells."
+             : error.what();
+}
 
 }  // namespace wakelab
