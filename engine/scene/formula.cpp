@@ -2,11 +2,11 @@
 
 #include <fast_float/fast_float.h>
 #include <fmt/format.h>
-#include <muParser.h>
 
 #include <cmath>
-#include <mutex>
 #include <numbers>
+
+#include "engine/scene/formula_parser.hpp"
 
 namespace wakelab {
 namespace {
@@ -45,14 +45,6 @@ Formula formula_from(const std::string& text) {
   const std::optional<double> number = number_of(text);
   return number ? Formula{*number} : Formula{0, text};
 }
-
-struct Evaluator::Parser {
-  mu::Parser engine;
-  std::string text;
-  std::array<double, 4> values{};
-  bool uses_time = false;
-  std::mutex mutex;
-};
 
 Evaluator::Evaluator(const Formula& formula, std::string_view variables)
     : constant_(formula.constant) {

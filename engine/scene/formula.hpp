@@ -46,6 +46,7 @@ class Evaluator {
   [[nodiscard]] bool uses_time() const;
 
  private:
+  friend class RowEvaluator;
   struct Parser;
   double constant_;
   std::shared_ptr<Parser> parser_;

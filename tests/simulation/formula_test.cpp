@@ -4,6 +4,7 @@
 
 #include <numbers>
 
+#include "engine/scene/row_evaluator.hpp"
 #include "tests/support/complaint.hpp"
 #include "tests/support/flows.hpp"
 
@@ -74,6 +75,22 @@ TEST(Formulas, a_typo_names_its_place) {
   EXPECT_THAT(typed("1 + sinn(t)"), testing::HasSubstr("at character 5: \"sinn\" is not known"));
   EXPECT_THAT(typed("y * x"), testing::HasSubstr("at character 5"));
   EXPECT_THAT(typed("0,5*t"), testing::HasSubstr("write decimals with a point"));
+}
+
+TEST(RowEvaluator, gives_the_bits_of_the_parser_for_every_kind_of_term) {
+  const std::vector xs{-1.5, 0.0, 0.25, 2.0};
+  for (const char* text :
+       {"3", "pi * t + y", "-x^2 + y^3 - z^4 / 7 + 2^x", "0.3 * x + 2 - (4 * y + 1) * z",
+        "sin(x) * cos(y) * cos(z)", "x > y ? (z <= 0 || x == 2 ? sqrt(abs(x)) : 1) : -exp(z)",
+        "(x >= y && z != 0) + (y < z)", "min(x, y, z) + max(x, 1) * sum(z) + atan2(y, x)",
+        "x > 0 ? log(x) : 0"}) {
+    const Evaluator scalar({0, text});
+    RowEvaluator rows({0, text}, xs);
+    for (const auto& [y, z] : {std::pair(0.1, 0.0), {0.7, 0.0}, {0.7, -0.4}, {0.1, 0.3}}) {
+      rows.move_to(y, z);
+      for (size_t n = 0; n < xs.size(); ++n) EXPECT_EQ(rows[n], scalar({xs[n], y, z})) << text;
+    }
+  }
 }
 
 }  // namespace
