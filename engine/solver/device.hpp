@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 
+#include "engine/base/ranks.hpp"
 #include "engine/physics/readout.hpp"
 
 namespace wakelab {
@@ -50,6 +51,7 @@ struct GpuLimits {
   bool operator==(const GpuLimits&) const = default;
 };
 
+/// One device, which may be the first of several that share a flow.
 struct Device {
   const Backend* backend = nullptr;
   std::string name;
@@ -58,9 +60,29 @@ struct Device {
   int index = 0;        // of a GPU
   int threads = 1;      // of the CPU
   GpuLimits limits = {};
-  std::string driver = {};        // its name and version, and the compiler's
-  bool is_the_processor = false;  // an OpenCL device that is only the CPU once more
+  std::string driver = {};          // its name and version, and the compiler's
+  bool is_the_processor = false;    // an OpenCL device that is only the CPU once more
+  std::vector<Device> others = {};  // of the same back end, in this process
+  Ranks* processes = nullptr;       // if there are others, each with as many devices
+  bool updates_in_place = false;    // even if there is memory for two copies of the cells
 
+  [[nodiscard]] Ranks& ranks() const { return processes != nullptr ? *processes : Ranks::alone(); }
+  [[nodiscard]] int count_here() const { return 1 + static_cast<int>(others.size()); }
+  [[nodiscard]] int count() const { return count_here() * ranks().count(); }
+  /// The first, by itself.
+  [[nodiscard]] Device alone() const {
+    Device first = *this;
+    first.others.clear();
+    first.processes = nullptr;
+    first.updates_in_place = false;
+    return first;
+  }
+  /// The label, and how many share the flow.
+  [[nodiscard]] std::string description() const {
+    if (count() == 1) return label;
+    return label + " (" + std::to_string(count()) +
+           (processes != nullptr ? " ranks)" : " devices)");
+  }
   [[nodiscard]] AddressSpace memory() const {
     return is_gpu ? AddressSpace{backend, index} : AddressSpace{};
   }
