@@ -7,13 +7,11 @@
 namespace wakelab {
 namespace {
 
-constexpr double fit_radius = 3.6;  // cells
-
 void fit_quadratic(const Vec3& point, std::vector<CellWeight>& cells) {
   std::vector<QuadraticFit::Point> points;
   for (const CellWeight& one : cells) {
     const Vec3 r = Vec3(one.cell) - point;
-    points.push_back({r, std::pow(1 - glm::dot(r, r) / (fit_radius * fit_radius), 2)});
+    points.push_back({r, std::pow(1 - glm::dot(r, r) / (probe_reach * probe_reach), 2)});
   }
   const auto shares = QuadraticFit{1e-7, 1e-4}.shares(points);
   for (size_t n = 0; n < cells.size(); ++n) cells[n].weight = shares[n][0];
@@ -26,7 +24,7 @@ std::vector<CellWeight> probe_weights(const Vec3& at, const Boundary& boundary,
   const Grid& grid = boundary.block().grid;
   Solids near;
   for (const Obstacle& obstacle : obstacles.all()) {
-    if (obstacle.solid->bounds().distance(at) < (fit_radius + 1) * grid.spacing)
+    if (obstacle.solid->bounds().distance(at) < (probe_reach + 1) * grid.spacing)
       near.push_back(obstacle.solid.get());
   }
   const bool conducts = std::ranges::any_of(obstacles.all(), [&](const Obstacle& obstacle) {
@@ -60,8 +58,8 @@ std::vector<CellWeight> probe_weights(const Vec3& at, const Boundary& boundary,
   if (total > 1 - 1e-9) return cells;
 
   cells.clear();
-  grid.cells_near({at, at}, fit_radius).for_each([&](const Cell& cell) {
-    if (glm::distance(Vec3(cell), point) < 0.99 * fit_radius && in_sight(cell))
+  grid.cells_near({at, at}, probe_reach).for_each([&](const Cell& cell) {
+    if (glm::distance(Vec3(cell), point) < 0.99 * probe_reach && in_sight(cell))
       cells.push_back({cell, 0, conducts});
   });
   if (!cells.empty()) fit_quadratic(point, cells);

@@ -4,6 +4,9 @@
 
 namespace wakelab {
 
+/// In cells, the radius of the fit near a surface.
+constexpr double probe_reach = 3.6;
+
 struct CellWeight {
   Cell cell;
   double weight;

@@ -33,10 +33,11 @@ std::vector<LinkLoad> link_loads_of(const FlowView& flow, size_t group) {
   using L = typename S::Lattice;
   const Box& bounds = flow.obstacles().groups()[group].bounds;
   const size_t block = flow.block_around(bounds);
-  const Boundary& boundary = flow.boundary(block);
-  const Grid& grid = boundary.block().grid;
-  const Units units = flow.units().of_level(boundary.block().level);
+  const Grid& grid = flow.blocks()[block].grid;
+  const Units units = flow.units().of_level(flow.blocks()[block].level);
   const CellBox box = grid.cells_near(bounds, 3);
+  const std::shared_ptr<const Boundary> kept = flow.boundary_of(block, box);
+  const Boundary& boundary = *kept;
   const std::vector<CellState> states =
       box.empty() ? std::vector<CellState>() : flow.states(block, box);
   const physics::Vector<double> period = as_vector(Vec3(boundary.period()));

@@ -98,8 +98,7 @@ class Sampler {
   std::optional<PointValue> read(const Vec3& position, bool in_conductors) {
     if (grid.bounds().distance(position) > grid.spacing) return std::nullopt;
     const size_t block = view.block_around({position, position});
-    const std::vector<CellWeight> weights =
-        probe_weights(position, view.boundary(block), obstacles);
+    const std::vector<CellWeight> weights = view.weights_at(block, position, obstacles);
     if (weights.empty() || (weights[0].conducts && !in_conductors)) return std::nullopt;
     PointValue sum;
     for (const CellWeight& one : weights) sum.add(one.weight, cell(block, one.cell));

@@ -12,12 +12,13 @@ struct VolumeCells {
   VolumeCells(const Sampler& flow, const Instrument& volume)
       : block(flow.view.block_around(volume.box().grown(2 * flow.view.grid().spacing) &
                                      flow.grid.bounds())),
-        boundary(flow.view.boundary(block)),
+        grid(flow.view.blocks()[block].grid),
+        boundary(flow.view.boundary_of(block, grid.cells_near(volume.box(), 2))),
         cells(grid.cells()) {
     const CellBox wanted = grid.cells_of(volume.box());
-    const CellBox& interior = boundary.block().interior;
+    const CellBox& interior = boundary->block().interior;
     for (int axis = 0; axis < grid.dimension(); ++axis) {
-      if (boundary.wraps(axis) && wanted.low[axis] == 0 && wanted.high[axis] >= cells.high[axis])
+      if (boundary->wraps(axis) && wanted.low[axis] == 0 && wanted.high[axis] >= cells.high[axis])
         continue;
       cells.low[axis] = std::max(wanted.low[axis], interior.low[axis] + 1);
       cells.high[axis] = std::min(wanted.high[axis], interior.high[axis] - 1);
@@ -25,8 +26,8 @@ struct VolumeCells {
   }
 
   size_t block;
-  const Boundary& boundary;
-  const Grid& grid = boundary.block().grid;
+  const Grid& grid;
+  std::shared_ptr<const Boundary> boundary;
   CellBox cells;
 };
 
@@ -35,7 +36,7 @@ void add_face(Sampler& flow, const VolumeCells& own, const Cell& inner, int side
   const int axis = side / 2;
   const Vec3 outward = -inward_normal(side);
   const Cell outer = inner + Cell(outward);
-  if (own.boundary.is_solid(inner) || own.boundary.is_solid(outer)) return;
+  if (own.boundary->is_solid(inner) || own.boundary->is_solid(outer)) return;
   const PointValue a = flow.cell(own.block, inner);
   const PointValue b = flow.cell(own.block, outer);
   const double spacing = own.grid.spacing;
@@ -119,7 +120,7 @@ Balance balance_of(Sampler& flow, const Instrument& volume) {
   for (const CellBox& part : in_portions(cells)) {
     const std::vector<PointValue> values = flow.view.read(own.block, part);
     part.for_each([&](const Cell& cell) {
-      if (own.boundary.is_solid(cell)) return;
+      if (own.boundary->is_solid(cell)) return;
       const PointValue& value = values[part.index(cell)];
       const double squeeze = value.pressure - ambient.at(own.grid.position(cell));
       balance.held +=

@@ -77,9 +77,8 @@ _)",
       pressures.push_back(static_cast<float>(value.pressure));
       temperatures.push_back(static_cast<float>(value.temperature));
     }
-    std::vector<uint8_t> solid;
-    rows.for_each(
-        [&](const Cell& cell) { solid.push_back(flow.boundary(block).is_solid(cell) ? 1 : 0); });
+    std::vector<uint8_t> solid = flow.boundary_of(block, rows)->marks(rows);
+    for (uint8_t& mark : solid) mark = mark == physics::fluid_mark ? 0 : 1;
     const size_t first = box.index(rows.low);
     const std::array<const void*, 4> arrays{velocities.data(), pressures.data(), solid.data(),
                                             temperatures.data()};

@@ -58,7 +58,7 @@ void Run::store(const Int& y, const Int& z, const Values<Lanes>& states,
                 const Unsigned& step) const {
   const Stored stored = encode(states, y, z, step);
   // An end is written in its row too: memory has to read a line that is only partly written.
-  stored.store(bulk_.to, {first_, y, z});
+  stored.store(bulk_.to, cells_.local({first_, y, z}));
   when(cells_.is_at_end(first_), [&] { cells_.store(bulk_.to, {first_, y, z}, stored); });
 }
 

@@ -21,6 +21,9 @@ struct Bulk {
   Point block = work.is_nested ? place_in(block_index(), pass.columns_x, pass.columns_y)
                                : place_in(block_index(), block_columns(work, shape).x,
                                           block_columns(work, shape).y);
+  /// The layers that its block steps.
+  Int first = pass.first_layer + block[2] * pass.layers;
+  Int end = min(first + pass.layers, pass.end_layer);
   Point thread = place_in(thread_in_block(), shape.block_x, shape.block_y);
 
   static Point place_in(const Int& index, const Int& width, const Int& height) {

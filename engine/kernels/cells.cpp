@@ -5,19 +5,23 @@ namespace {
 
 StorageOf<Int, Float> storage_in(const Workload& work, const char* name) {
   const auto told = parameter<StorageOf<Int, Float>>(name);
-  const Storage own = storage_of(work, {});
+  const Storage own = storage_of(work.scheme, Slab(work.size));
   if (work.is_nested) {
     return {told.quantisation,
             {told.size[0], told.size[1], work.flat() ? Int(1) : told.size[2]},
             told.pitch,
             told.rows,
-            told.accumulator_scale};
+            told.accumulator_scale,
+            told.first_layer,
+            told.layers};
   }
   return {told.quantisation,
           {own.size[0], own.size[1], own.size[2]},
           own.pitch,
           own.rows,
-          own.accumulator_scale};
+          own.accumulator_scale,
+          told.first_layer,
+          told.layers};
 }
 
 TracedLayout layout_in(const Workload& work, const StorageOf<Int, Float>& storage) {
@@ -45,6 +49,7 @@ Kernel traced(const char* name, const Workload& work, int threads, int resident,
 Cells::Cells(const Workload& work, const char* name)
     : storage(storage_in(work, name)),
       values(work.scheme.values_per_cell()),
+      across(layer_axis(work.size)),
       is_encoded(work.scheme.precision == Precision::half),
       layout(layout_in(work, storage)),
       scheme(work.scheme),
@@ -65,7 +70,20 @@ Point Cells::wrapped(const Point& p) const {
   return {wrapped(p[0], 0), wrapped(p[1], 1), wrapped(p[2], 2)};
 }
 
-Long Cells::index_of(const Point& p) const {
+Point Cells::local(Point p) const {
+  const Int layer = p[across] - storage.first_layer;
+  p[across] = min(select(layer < 0, layer + size[across], layer), storage.layers - 1);
+  return p;
+}
+
+Point Cells::extent() const {
+  Point held = size;
+  held[across] = storage.layers;
+  return held;
+}
+
+Long Cells::index_of(const Point& cell) const {
+  const Point p = local(cell);
   return (Long(p[2]) * Long(size[1]) + Long(p[1])) * Long(size[0]) + Long(p[0]);
 }
 
@@ -74,7 +92,8 @@ Bool Cells::is_at_end(const Int& x) const {
   return Bool(!work_.flat()) & ((x < end) | (x >= ((size[0] - 1) & -end)));
 }
 
-Point Cells::slot_of(const Point& p) const {
+Point Cells::slot_of(const Point& cell) const {
+  const Point p = local(cell);
   constexpr int end = CellLayout::end_cells;
   const Unsigned place =
       Unsigned(p[1] + select(p[0] < end, Int(0), size[1])) * end + Unsigned(p[0]) % end;

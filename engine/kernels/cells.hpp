@@ -25,10 +25,12 @@ class Cells {
   [[nodiscard]] Int wrapped(const Int& at, int axis) const;
   [[nodiscard]] Point wrapped(const Point& p) const;
 
-  /// In an array of one item a cell, x fastest.
-  [[nodiscard]] Long index_of(const Point& p) const;
+  /// These three are as a Slab's.
+  [[nodiscard]] Point local(Point p) const;
+  [[nodiscard]] Point extent() const;
+  [[nodiscard]] Long index_of(const Point& cell) const;
   /// Where it is stored, which differs for a cell at the end of a row.
-  [[nodiscard]] Point slot_of(const Point& p) const;
+  [[nodiscard]] Point slot_of(const Point& cell) const;
   [[nodiscard]] Bool is_at_end(const Int& x) const;
 
   [[nodiscard]] Unsigned seed_of(const Point& p, const Unsigned& step) const;
@@ -48,6 +50,7 @@ class Cells {
   const physics::QuantisationOf<Float>& quantisation = storage.quantisation;
   const Point& size = storage.size;
   const int values;
+  const int across;  // the axis of the layers
   const bool is_encoded;
   const TracedLayout layout;
   const TracedScheme scheme;

@@ -52,34 +52,42 @@ void rescale_cells(const Workload& work) {
   const Pointer grid = output("grid", stored_type(work.scheme));
   const Cells before(work, "before");
   const Cells after(work, "after");
+  const auto box = parameter<BoxOf<Int>>("box");
   const auto change = parameter<physics::Rescaling<Real>>("change");
   const Unsigned step = parameter<One<Unsigned>>("seed").value;
-  in_box({{}, before.size}, [&](const Point& p) {
+  in_box(box, [&](const Point& p) {
     const CellValues m = physics::rescaled(values_at(before, grid, p), change);
     after.store(grid, p, after.encode(after.scheme.state_of(m), p, step));
   });
 }
 
-/// One part for each block. A thread's share is small enough to be summed in single precision.
+/// One part for each block, of which each layer has some. A thread's share is small enough to be
+/// summed in single precision.
 void reduce_cells(const Workload& work) {
   const Pointer grid = input("grid", stored_type(work.scheme));
   const Cells cells(work);
   const Pointer uncounted = input("uncounted", Type::uint8);
   const Pointer parts = output("parts", Type::real);
+  const auto [first_layer, blocks] = parameter<Array<Int, 2>>("layers").items;
+  const Int layer = first_layer + block_index() / blocks;
+  const Long width(cells.size[0]);
   Statistics own;
-  const Long count = Long(cells.size[0]) * Long(cells.size[1]) * Long(cells.size[2]);
-  loop(thread_index(), count, Long(block_count()) * list_block, [&](const Long& n) {
-    const Values<Real> state = cells.decode(cells.fetch(grid, point_in(cells.size, n)));
-    const Int mark(uncounted[n]);
-    const Bool is_fluid = mark == physics::fluid_mark;
-    const CellValues values = cells.scheme.values_of(state);
-    own.include<3>(physics::moments_in(values), is_fluid);
-    if (work.scheme.has_heat)
-      own.include_heat(values[physics::temperature_at], is_fluid, mark != physics::solid_mark);
-    for (int k = 0; cells.is_encoded && k < work.scheme.flow_values(); ++k)
-      own.include_stored(state[k], Real(cells.quantisation.unit[k] * physics::fixed16_limit),
-                         is_fluid);
-  });
+  const Long count = width * (work.flat() ? Long(1) : Long(cells.size[1]));
+  loop(Long(block_index() % blocks * list_block + thread_in_block()), count,
+       Long(blocks * list_block), [&](const Long& n) {
+         const Point p =
+             work.flat() ? Point{Int(n), layer, 0} : Point{Int(n % width), Int(n / width), layer};
+         const Values<Real> state = cells.decode(cells.fetch(grid, p));
+         const Int mark(uncounted[cells.index_of(p)]);
+         const Bool is_fluid = mark == physics::fluid_mark;
+         const CellValues values = cells.scheme.values_of(state);
+         own.include<3>(physics::moments_in(values), is_fluid);
+         if (work.scheme.has_heat)
+           own.include_heat(values[physics::temperature_at], is_fluid, mark != physics::solid_mark);
+         for (int k = 0; cells.is_encoded && k < work.scheme.flow_values(); ++k)
+           own.include_stored(state[k], Real(cells.quantisation.unit[k] * physics::fixed16_limit),
+                              is_fluid);
+       });
 
   constexpr int numbers = sizeof(Statistics) / sizeof(Real);
   const auto store = [&](const Pointer& first, int stride) {

@@ -31,7 +31,7 @@ CellLayout::CellLayout(const Scheme& scheme, const Cell& size)
       rows(size.y + (size.z > 1 ? ceil_div(2 * end_cells * size.y, pitch) : 0)),
       row(int64_t{pitch} * scheme.values_per_cell()),
       plane(row * rows),
-      bytes(plane * size.z * value_bytes) {
+      layer_bytes((size.z > 1 ? plane : row) * value_bytes) {
   const unsigned widest = scheme.stores_moments() ? 8 / value_bytes : 1;
   for (int first = 0; first < scheme.values_per_cell(); first += bundles.back().width) {
     const unsigned left = scheme.values_per_cell() - first;
@@ -39,20 +39,24 @@ CellLayout::CellLayout(const Scheme& scheme, const Cell& size)
   }
 }
 
-Storage storage_of(const Workload& work, const physics::Quantisation& quantisation) {
-  const Cell& size = work.size;
-  const CellLayout layout(work.scheme, size);
+Storage storage_of(const Scheme& scheme, const Slab& held,
+                   const physics::Quantisation& quantisation) {
+  const Cell& size = held.grid();
+  const CellLayout layout(scheme, size);
   return {quantisation,
           {size.x, size.y, size.z},
           layout.pitch,
           layout.rows,
-          static_cast<float>(physics::accumulator_scale(size.x, size.y, size.z))};
+          static_cast<float>(physics::accumulator_scale(size.x, size.y, size.z)),
+          held.first(),
+          held.count()};
 }
 
 Cell block_columns(const Workload& work, const Variant& v) {
   if (v.traversal == Traversal::wavefront)
     return {ceil_div(work.size.x, v.block_x / strip_threads(work, v) * strip_width(work, v)), 1, 1};
-  return {ceil_div(work.size.x, v.block_x * v.cells), ceil_div(work.size.y, v.block_y), 1};
+  return {ceil_div(work.size.x, v.block_x * v.cells),
+          work.flat() ? 1 : ceil_div(work.size.y, v.block_y), 1};
 }
 
 int real_bytes(const Scheme& scheme) { return std::max(4, scheme.bytes_per_value()); }
@@ -103,6 +107,13 @@ int resident_patches(const Workload& work, const Variant& v, bool with_movers) {
 int reduce_shared_bytes(const Scheme& scheme) {
   return static_cast<int>(sizeof(physics::Reduction) / sizeof(double)) * list_block *
          real_bytes(scheme);
+}
+
+int reducing_blocks(const Cell& grid) {
+  const Slab all(grid);
+  return static_cast<int>(
+      std::min<int64_t>(ceil_div(all.layer_cells(), 3 * list_block),
+                        std::max<int64_t>(ceil_div(2048, all.count()), all.layer_cells() >> 15U)));
 }
 
 }  // namespace wakelab::kernels

@@ -3,6 +3,7 @@
 
 #include "engine/physics/inputs.hpp"
 #include "engine/physics/storage.hpp"
+#include "engine/setup/slab.hpp"
 #include "engine/solver/mover_paths.hpp"
 #include "engine/solver/workload.hpp"
 
@@ -38,11 +39,11 @@ struct CellLayout {
   int rows;     // of a plane
   int64_t row;  // these two in values
   int64_t plane;
-  size_t bytes;
+  size_t layer_bytes;
 };
 
-/// What a kernel is told of the cells. Only one for nested blocks reads more than the quantisation:
-/// any other has the rest compiled in.
+/// What a kernel is told of the cells. Unless it is for nested blocks, it has all but the
+/// quantisation and the layers compiled in.
 template <class I, class F>
 struct StorageOf {
   physics::QuantisationOf<F> quantisation;
@@ -50,10 +51,13 @@ struct StorageOf {
   I pitch;
   I rows;
   F accumulator_scale;
+  I first_layer;  // these two of the Slab that is held
+  I layers;
 };
 using Storage = StorageOf<int, float>;
 
-Storage storage_of(const Workload& work, const physics::Quantisation& quantisation);
+Storage storage_of(const Scheme& scheme, const Slab& held,
+                   const physics::Quantisation& quantisation = {});
 
 template <class I>
 struct BoxOf {
@@ -71,6 +75,8 @@ struct BulkPassOf {
   I layers;      // of a block
   I columns_x;   // as `block_columns` gives them
   I columns_y;
+  I first_layer;  // of those that it steps
+  I end_layer;
 };
 
 /// A box of cells that the bulk kernel gets wrong, because it knows nothing of walls. One block of
@@ -167,7 +173,7 @@ inline int strip_width(const Workload& work, const Variant& v) {
   return (strip_threads(work, v) - 2 * halo_threads(v)) * v.cells;
 }
 
-/// The blocks of a bulk kernel along x, and along y unless they walk that way.
+/// The blocks of a bulk kernel along x, and in 3D along y.
 Cell block_columns(const Workload& work, const Variant& variant);
 
 int real_bytes(const Scheme& scheme);
@@ -181,6 +187,9 @@ int marching_planes(const Workload& work, const Variant& variant);
 int bulk_shared_bytes(const Workload& work, const Variant& variant);
 int patch_shared_bytes(const Scheme& scheme, const Variant& variant, bool with_movers);
 int reduce_shared_bytes(const Scheme& scheme);
+/// The blocks that reduce each layer. They do not depend on how a grid is split, and so nor do
+/// sums.
+int reducing_blocks(const Cell& grid);
 
 /// The threads of a block of the patch kernel, and the blocks that must fit on a multiprocessor.
 int patch_threads(const Workload& work, const Variant& variant, bool with_movers);

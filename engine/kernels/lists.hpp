@@ -48,7 +48,7 @@ struct Drawing {
       const auto [moments, is_fluid] = read({along(0), along(1), along(2)});
       const auto [velocity, pressure] = physics::sample_of<3>(moments, is_fluid, request, at);
       const Long row = Long(at[2]) * Long(request.size[1]) + Long(at[1]);
-      samples.store((first + row * Long(request.size[0]) + Long(at[0])) * 4,
+      samples.store((first + row * Long(request.size[0]) + Long(at[0] - request.skipped)) * 4,
                     std::array<Any, 4>{velocity[0], velocity[1], velocity[2], pressure});
     });
   }

@@ -149,15 +149,15 @@ void march(const Bulk& bulk) {
   const Int corner_y = bulk.block[1] * shape.block_y;
   const Int x = corner_x + bulk.thread[0] * shape.cells;
   const Int y = corner_y + bulk.thread[1];
-  const Int first = bulk.block[2] * bulk.pass.layers;
-  const Int end = min(first + bulk.pass.layers, cells.size[2]);
+  const Int& first = bulk.first;
+  const Int& end = bulk.end;
 
   const Run run(bulk, x);
   const auto fetch_plane = [&](const Int& z) {
     return run.fetch(cells.wrapped(y, 1), cells.wrapped(z, 2));
   };
   const auto fetch_halo = [&](HaloCell& cell, const Int& z) {
-    cell.next.load(bulk.from, {cell.slot[0], cell.slot[1], cells.wrapped(z, 2)});
+    cell.next.load(bulk.from, cells.local({cell.slot[0], cell.slot[1], cells.wrapped(z, 2)}));
   };
   Stored next = fetch_plane(first - 1);
   std::vector<HaloCell> halo = halo_of(bulk, corner_x, corner_y);

@@ -158,8 +158,9 @@ class TracedNode {
     }
 
     [[nodiscard]] Long place() const {
-      return SideMeansOf<Long>(physics::broadcast<Long>(node.block_.cells.size), L::dim)
-          .place(index, node.at_);
+      const Cells& cells = node.block_.cells;
+      return SideMeansOf<Long>(physics::broadcast<Long>(cells.extent()), L::dim)
+          .place(index, cells.local(node.at_));
     }
     [[nodiscard]] Pointer between() const {
       return *node.block_.means + index / 2 * node.block_.capacity;

@@ -39,9 +39,11 @@ Values<Lanes> pull_moments(const Bulk& bulk, const Point& p) {
 
 void trace_plain(const Bulk& bulk) {
   const Variant& shape = bulk.shape;
+  const bool is_flat = bulk.work.flat();
   const Point p{(bulk.block[0] * shape.block_x + bulk.thread[0]) * shape.cells,
-                bulk.block[1] * shape.block_y + bulk.thread[1], bulk.block[2]};
-  when((p[0] < bulk.cells.size[0]) & (p[1] < bulk.cells.size[1]), [&] {
+                (is_flat ? bulk.first : bulk.block[1] * shape.block_y) + bulk.thread[1],
+                is_flat ? Int(0) : bulk.first};
+  when((p[0] < bulk.cells.size[0]) & (p[1] < (is_flat ? bulk.end : bulk.cells.size[1])), [&] {
     const Run run(bulk, p[0]);
     const Values<Lanes> f = !streams_as_stored(bulk.work.scheme) ? pull_moments(bulk, p)
                                                                  : pull_populations(bulk, run, p);

@@ -66,8 +66,8 @@ void trace_wavefront(const Bulk& bulk) {
       (bulk.block[0] * (shape.block_x / threads) + in_block[1]) * strip_width(bulk.work, shape);
   const Int x = strip + (lane - halo) * shape.cells;
   const Bool owns = (lane >= halo) & (lane < threads - halo) & (x < cells.size[0]);
-  const Int first = bulk.block[2] * bulk.pass.layers;
-  const Int end = min(first + bulk.pass.layers, cells.size[1]);
+  const Int& first = bulk.first;
+  const Int& end = bulk.end;
   const Sideways sideways(bulk);
   const Run run(bulk, x);
 

@@ -98,6 +98,7 @@ struct SampleRequestOf {
   Vector<F> pressure_slope;  // from one sample to the next
   /// If not 0, the temperature takes the place of the pressure, in solids that conduct too.
   I shows_heat = 0;
+  I skipped = 0;  // the samples that come before the target's first
 };
 using SampleRequest = SampleRequestOf<int, float>;
 

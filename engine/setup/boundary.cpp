@@ -34,16 +34,18 @@ unsigned char facing(const Obstacle& obstacle, const Vec3& at, const Vec3& link)
 
 }  // namespace
 
-Boundary::Boundary(const Case& spec, const Block& block, const Obstacles& obstacles,
-                   std::vector<Band> bands, double inflow_time, const InletShapes& inlets)
+Boundary::Boundary(const Case& spec, const Block& block, const Slab& held,
+                   const Obstacles& obstacles, std::vector<Band> bands, double inflow_time,
+                   const InletShapes& inlets)
     : block_(block),
       grid_(block.grid),
+      held_(held),
       stencil_(spec.scheme().lattice),
       sides_(spec, block),
       images_(spec),
-      solid_(grid_.cells().count()),
+      solid_(held.cells()),
       uncounted_(block.interior == grid_.cells() ? 0 : solid_.size()),
-      rows_(grid_.rows()),
+      rows_(held.rows()),
       period_(glm::round(images_.period() / grid_.spacing)),
       has_heat_(spec.heat.has_value()) {
   sides_.set_inflow(inflow_time, inlets);
@@ -83,7 +85,7 @@ std::vector<CellBox> Boundary::set_children(Blocks children) {
   }
   children_ = std::move(children);
   if (is_alone()) uncounted_ = solid_;
-  for (const CellBox& region : changed) mark_uncounted(region);
+  for (const CellBox& region : held_pieces(changed)) mark_uncounted(region);
   set_bands(bands_);
   return changed;
 }
@@ -102,14 +104,21 @@ void Boundary::mark_uncounted(const CellBox& region) {
   for (const Block& child : children_) own = without(own, child.under(block_));
   for (const CellBox& box : own) {
     box.for_each_row([&](const Cell& first) {
-      const size_t index = grid_.cells().index(first);
+      const size_t index = held_.index(first);
       std::copy_n(&solid_[index], box.size().x, &uncounted_[index]);
     });
   }
 }
 
-void Boundary::cut(const Obstacles& obstacles, std::span<const CellBox> regions) {
+std::vector<CellBox> Boundary::held_pieces(std::span<const CellBox> boxes) const {
+  std::vector<CellBox> pieces;
+  for (const CellBox& box : boxes) std::ranges::copy(held_.pieces(box), std::back_inserter(pieces));
+  return pieces;
+}
+
+void Boundary::cut(const Obstacles& obstacles, std::span<const CellBox> boxes) {
   list_bodies(obstacles);
+  const std::vector<CellBox> regions = held_pieces(boxes);
   // Links look at their neighbours' marks, which may lie in another region.
   std::vector<std::vector<Near>> near(regions.size());
   for (size_t r = 0; r < regions.size(); ++r) {
@@ -131,15 +140,16 @@ void Boundary::cut(const Obstacles& obstacles, std::span<const CellBox> regions)
     mark_uncounted(region);
     tbb::parallel_for(int64_t{0}, int64_t{region.size().y} * region.size().z, [&](int64_t n) {
       const Cell start = region.low + Cell(0, n % region.size().y, n / region.size().y);
+      const int layer = start[held_.axis()];
+      if (!held_.holds(layer - 1) || !held_.holds(layer + 1)) return;
       cut_row({start, {region.high.x, start.y + 1, start.z + 1}}, near[r], obstacles);
     });
   }
 }
 
 void Boundary::fill(std::vector<uint8_t>& marks, const CellBox& block, uint8_t mark) const {
-  block.for_each_row([&](const Cell& first) {
-    std::fill_n(&marks[grid_.cells().index(first)], block.size().x, mark);
-  });
+  block.for_each_row(
+      [&](const Cell& first) { std::fill_n(&marks[held_.index(first)], block.size().x, mark); });
 }
 
 void Boundary::mark_in_parallel(const ObstacleImage& image, const CellBox& block,
@@ -161,21 +171,20 @@ void Boundary::mark(const ObstacleImage& image, const CellBox& block, std::vecto
   if (const bool is_inside = gap < on_surface - glm::length(half);
       is_inside && image.obstacle->conducts()) {
     block.for_each([&](const Cell& cell) {
-      const size_t index = grid_.cells().index(cell);
+      const size_t index = held_.index(cell);
       if (solid_[index] == physics::fluid_mark) solid_[index] = physics::conductor_mark;
       near.push_back({index, image});
     });
   } else if (is_inside) {
     fill(solid_, block, physics::solid_mark);
   } else if (block.count() == 1) {
-    near.push_back({grid_.cells().index(block.low), image});
+    near.push_back({held_.index(block.low), image});
   } else if (block.count() <= 8) {
     // Halving so few would cost more distances than it saves, and so would asking how near they
     // are.
     const bool is_outside = gap > on_surface + glm::length(half);
     block.for_each([&](const Cell& cell) {
-      is_outside ? near.push_back({grid_.cells().index(cell), image})
-                 : mark(image, {cell, cell + 1}, near);
+      is_outside ? near.push_back({held_.index(cell), image}) : mark(image, {cell, cell + 1}, near);
     });
   } else {
     for (const CellBox& part : block.halves()) mark(image, part, near);
@@ -184,13 +193,13 @@ void Boundary::mark(const ObstacleImage& image, const CellBox& block, std::vecto
 
 void Boundary::cut_row(const CellBox& span, const std::vector<Near>& near,
                        const Obstacles& obstacles) {
-  Row& old = rows_[span.low.y + static_cast<size_t>(span.low.z) * grid_.size.y];
+  Row& old = rows_[held_.row(span.low)];
   Row row;
   for (const BoundaryNode& cell : old.cells) {
     if (cell.at[0] < span.low.x) append(row.cells, row.links, cell, old.links);
   }
   const bool along_side = sides_.on_side(1, span.low.y) || sides_.on_side(2, span.low.z);
-  size_t index = grid_.cells().index(span.low);
+  size_t index = held_.index(span.low);
   auto next = std::ranges::lower_bound(near, index, {}, &Near::cell);
   std::vector<ObstacleImage> images;
   for (Cell cell = span.low; cell.x < span.high.x; ++cell.x, ++index) {
@@ -274,11 +283,19 @@ void Boundary::add_links(const Cell& cell, std::span<const ObstacleImage> near, 
 }
 
 BoundaryRow Boundary::nodes(const Cell& first, int end_x) const {
-  const Row& row = rows_[first.y + static_cast<size_t>(first.z) * grid_.size.y];
+  const Row& row = rows_[held_.row(first)];
   const auto from = [&](int x) {
     return std::ranges::lower_bound(row.cells, x, {}, [](const auto& cell) { return cell.at[0]; });
   };
   return {{from(first.x), from(end_x)}, row.links.data()};
+}
+
+std::vector<uint8_t> Boundary::marks(const CellBox& box) const {
+  std::vector<uint8_t> found(box.count());
+  box.for_each_row([&](const Cell& first) {
+    std::copy_n(&solid_[held_.index(first)], box.size().x, &found[box.index(first)]);
+  });
+  return found;
 }
 
 void Boundary::set_jet(int id, const glm::dvec4& flow) {

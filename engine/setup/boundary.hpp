@@ -8,6 +8,7 @@
 #include "engine/setup/heat_links.hpp"
 #include "engine/setup/obstacles.hpp"
 #include "engine/setup/side_links.hpp"
+#include "engine/setup/slab.hpp"
 
 namespace wakelab {
 
@@ -33,18 +34,20 @@ struct BandCells {
 /// A scene's bodies and sides on a block: which cells are solid, and which links are cut.
 class Boundary {
  public:
-  /// The groups that have a band are not cut: the cells in it cut their own links.
-  Boundary(const Case& spec, const Block& block, const Obstacles& obstacles,
+  /// The groups that have a band are not cut: the cells in it cut their own links. It has the marks
+  /// of the layers that it holds, and the links of those that lie between two of them.
+  Boundary(const Case& spec, const Block& block, const Slab& held, const Obstacles& obstacles,
            std::vector<Band> bands = {}, double inflow_time = 0, const InletShapes& inlets = {});
   /// On the domain alone.
   Boundary(const Case& spec, const Obstacles& obstacles)
-      : Boundary(spec, whole_block(grid_of(spec.domain)), obstacles) {}
+      : Boundary(spec, whole_block(grid_of(spec.domain)), Slab(grid_of(spec.domain).size),
+                 obstacles) {}
 
   /// The cells that a change inside these boxes can affect, periodic images included.
   [[nodiscard]] std::vector<CellBox> affected_cells(std::span<const Box> boxes) const;
 
   /// Brings these cells up to date. The cost follows them, not the grid.
-  void cut(const Obstacles& obstacles, std::span<const CellBox> regions);
+  void cut(const Obstacles& obstacles, std::span<const CellBox> boxes);
 
   /// Where a group starts or stops moving, its place must then be cut.
   void set_bands(std::vector<Band> bands);
@@ -77,6 +80,7 @@ class Boundary {
   [[nodiscard]] Cell size() const { return grid_.size; }
 
   [[nodiscard]] const Block& block() const { return block_; }
+  [[nodiscard]] const Slab& held() const { return held_; }
   [[nodiscard]] const Blocks& children() const { return children_; }
 
   /// In cells, the period of the tunnel along each axis, or 0.
@@ -97,9 +101,11 @@ class Boundary {
   }
   [[nodiscard]] bool is_alone() const { return uncounted_.empty(); }
 
-  /// A mark for each cell, x fastest, which is not 0 if its centre is inside a body.
+  /// A mark for each cell that it holds, which is not 0 if its centre is inside a body.
   [[nodiscard]] std::span<const uint8_t> solid() const { return solid_; }
-  [[nodiscard]] int mark_of(const Cell& cell) const { return solid_[grid_.cells().index(cell)]; }
+  [[nodiscard]] int mark_of(const Cell& cell) const { return solid_[held_.index(cell)]; }
+  /// Of a box that it holds, x fastest.
+  [[nodiscard]] std::vector<uint8_t> marks(const CellBox& box) const;
   [[nodiscard]] bool is_solid(const Cell& cell) const {
     return mark_of(cell) != physics::fluid_mark;
   }
@@ -116,6 +122,7 @@ class Boundary {
     std::vector<physics::Link> links;
   };
 
+  [[nodiscard]] std::vector<CellBox> held_pieces(std::span<const CellBox> boxes) const;
   void list_bodies(const Obstacles& obstacles);
   void fill(std::vector<uint8_t>& marks, const CellBox& block, uint8_t mark) const;
   void mark_uncounted(const CellBox& region);
@@ -129,6 +136,7 @@ class Boundary {
   Block block_;
   Blocks children_;
   Grid grid_;
+  Slab held_;
   Stencil stencil_;
   SideLinks sides_;
   std::vector<Band> bands_;

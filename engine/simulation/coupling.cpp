@@ -8,8 +8,11 @@ namespace {
 std::unique_ptr<Interpolation> interpolation(BlockFlow& source, BlockFlow& target,
                                              std::span<const CellBox> boxes,
                                              const Obstacles& obstacles) {
-  return target.solver->interpolation_from(
-      *source.solver, plan_transfer(*source.boundary, *target.boundary, boxes, obstacles));
+  return target.solver->interpolation_from(*source.solver, [&](const CellBox& own) {
+    std::vector<CellBox> within;
+    for (const CellBox& box : boxes) within.push_back(box & own);
+    return plan_transfer(*source.boundary, *target.boundary, within, obstacles);
+  });
 }
 
 /// Only the steady force and buoyancy have a lead. What the free stream gains is the same on every

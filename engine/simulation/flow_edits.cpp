@@ -1,7 +1,5 @@
 #include "engine/simulation/flow_edits.hpp"
 
-#include <oneapi/tbb/parallel_for.h>
-
 #include <cmath>
 #include <deque>
 #include <random>
@@ -17,7 +15,7 @@ using physics::velocity_at;
 void change_cells(const Hierarchy& blocks, const Box& box,
                   const std::function<void(const BlockFlow&, const Vec3&, CellState&)>& change) {
   for (const BlockFlow& block : blocks.flows()) {
-    for (const CellBox& part : in_portions(block.grid().cells_near(box, 0))) {
+    for (const CellBox& part : block.solver->portions_to_write(block.grid().cells_near(box, 0))) {
       std::vector<CellState> states = block.solver->read(part);
       part.for_each([&](const Cell& cell) {
         change(block, block.grid().position(cell), states[part.index(cell)]);
@@ -42,60 +40,6 @@ void add_eddy(const Hierarchy& blocks, const Vec3& centre, const Vec3& reach, in
 
 }  // namespace
 
-std::vector<CellState> initial_flow(const Setup& setup, const Boundary& boundary,
-                                    const Units& domain_units, const CellBox& box) {
-  const Case& spec = setup.spec;
-  const Grid& grid = boundary.block().grid;
-  const Units units = domain_units.of_level(boundary.block().level);
-  // After a collision, stress = -(2/3) (tau - 1) * rate of strain.
-  const double stiffness = -2.0 / 3 * (3 * setup.reference.viscosity / units.viscosity() - 0.5);
-  const int dimension = grid.dimension();
-  const Vec3 lead = setup.driving / units.acceleration() / 2.0;
-  const AmbientPressure idle = InitialPressure(spec).idle;
-  std::vector<CellState> states(box.count());
-  tbb::parallel_for(
-      tbb::blocked_range<int64_t>(0, box.count(), 4096),
-      [&](const tbb::blocked_range<int64_t>& range) {
-        const VectorEvaluator formula(spec.initial.velocity.value_or(VectorFormula{}));
-        const Evaluator pressure(spec.initial.pressure);
-        const Evaluator temperature(spec.initial.temperature.value_or(Formula{units.ambient}));
-        const auto velocity = [&](const Vec3& cell) {
-          return formula(grid.position(cell)) / units.speed();
-        };
-        for (int64_t n = range.begin(); n < range.end(); ++n) {
-          const int64_t row = n / box.size().x;
-          const Cell cell =
-              box.low + Cell(n % box.size().x, row % box.size().y, row / box.size().y);
-          if (boundary.mark_of(cell) == physics::solid_mark) continue;
-          // Beyond the domain, the temperature is as at its edge.
-          const double warmth = units.temperature_of(
-              temperature(glm::clamp(grid.position(cell), Vec3(0), spec.domain.size)));
-          states[n][temperature_at] = warmth;
-          if (boundary.is_solid(cell)) continue;
-          std::array<Vec3, 3> slope{Vec3(0), Vec3(0), Vec3(0)};
-          for (int axis = 0; axis < dimension && spec.initial.velocity; ++axis) {
-            const Vec3 step = 0.25 * inward_normal(2 * axis);
-            slope[axis] =
-                stiffness * 2.0 * (velocity(Vec3(cell) + step) - velocity(Vec3(cell) - step));
-          }
-          const Vec3 u = velocity(cell) + (spec.initial.velocity ? lead : Vec3(0));
-          const double mean = (slope[0].x + slope[1].y + slope[2].z) / dimension;
-          const Vec3 at = grid.position(cell);
-          states[n] = {(pressure(at) - idle.at(at)) / units.pressure(),
-                       u.x,
-                       u.y,
-                       u.z,
-                       slope[0].x - mean,
-                       (slope[0].y + slope[1].x) / 2,
-                       slope[1].y - mean,
-                       (slope[0].z + slope[2].x) / 2,
-                       (slope[1].z + slope[2].y) / 2,
-                       warmth};
-        }
-      });
-  return states;
-}
-
 Vec3 take_out(const FlowView& flow, const Hierarchy& blocks, const AmbientPressure& pressure) {
   const Vec3 force = pressure.gradient / flow.units().density / flow.units().acceleration();
   change_cells(blocks, flow.grid().bounds(),
@@ -109,18 +53,23 @@ Vec3 take_out(const FlowView& flow, const Hierarchy& blocks, const AmbientPressu
 
 void refill(const BlockFlow& block, const CellBox& box, std::vector<uint8_t> old_marks) {
   const Boundary& boundary = *block.boundary;
-  Solver& solver = *block.solver;
-  const auto is_uncovered = [&](const Cell& cell) {
-    const int before = old_marks[box.index(cell)];
-    const int now = boundary.mark_of(cell);
+  BlockSolver& solver = *block.solver;
+  Ranks& ranks = solver.ranks();
+  std::vector<uint8_t> marks = boundary.marks(box & solver.own());
+  const auto uncovers = [](int before, int now) {
     return before != now && before != physics::fluid_mark && now != physics::solid_mark;
+  };
+  if (!ranks.any(!std::ranges::equal(old_marks, marks, std::not_fn(uncovers)))) return;
+  old_marks = ranks.all_gather(std::move(old_marks));
+  marks = ranks.all_gather(std::move(marks));
+  const auto is_uncovered = [&](const Cell& cell) {
+    return uncovers(old_marks[box.index(cell)], marks[box.index(cell)]);
   };
   std::vector<Cell> uncovered;
   box.for_each([&](const Cell& cell) {
     if (is_uncovered(cell)) uncovered.push_back(cell);
   });
-  if (uncovered.empty()) return;
-  std::vector<CellState> states = solver.read(box);
+  std::vector<CellState> states = ranks.all_gather(solver.read(box));
   const auto for_neighbours = [&](const Cell& cell, auto visit) {
     (CellBox{cell, cell + 1}.grown(1) & box).for_each(visit);
   };
@@ -148,7 +97,8 @@ void refill(const BlockFlow& block, const CellBox& box, std::vector<uint8_t> old
       front.push_back(cell);
     });
   }
-  solver.write(box, states);
+  for (const CellBox& part : solver.portions_to_write(box))
+    solver.write(part, std::span(states).subspan(box.index(part.low), part.count()));
 }
 
 void perturb(const FlowView& flow, const Hierarchy& blocks) {
@@ -201,9 +151,11 @@ void push_fluid(const FlowView& flow, const Hierarchy& blocks, const Stir& stir)
     const Box box{centre - 3 * radius, centre + 3 * radius};
     const BlockFlow& finest = blocks[flow.block_around({centre, centre})];
     const Cell middle(glm::round(finest.grid().coordinates(centre)));
-    if (!finest.grid().cells_near(box, 0).contains(middle) || finest.boundary->is_solid(middle))
+    if (!finest.grid().cells_near(box, 0).contains(middle)) continue;
+    Ranks& ranks = finest.solver->ranks();
+    if (ranks.any(finest.solver->own().contains(middle) && finest.boundary->is_solid(middle)))
       continue;
-    const CellState there = finest.solver->read({middle, middle + 1})[0];
+    const CellState there = ranks.all_gather(finest.solver->read({middle, middle + 1}))[0];
     const double* own = &there[velocity_at];
     const double lacking =
         std::min(speed / flow.units().speed(), 0.15) - glm::dot(way, Vec3(own[0], own[1], own[2]));

@@ -5,17 +5,12 @@
 
 namespace wakelab {
 
-/// The case's initial velocity, pressure and temperature, with the stress that goes with them.
-/// Throws InputError.
-std::vector<CellState> initial_flow(const Setup& setup, const Boundary& boundary,
-                                    const Units& domain_units, const CellBox& box);
-
 /// Subtracts this pressure from every cell, and the half step of the force that it balanced.
 /// Returns that force, in lattice units.
 Vec3 take_out(const FlowView& flow, const Hierarchy& blocks, const AmbientPressure& pressure);
 
 /// Gives the cells that were solid and no longer are the pressure of the nearest fluid, at rest.
-/// Those that had no temperature take its too. `old_marks` covers `box`.
+/// Those that had no temperature take its too. `old_marks` covers this rank's cells of `box`.
 void refill(const BlockFlow& block, const CellBox& box, std::vector<uint8_t> old_marks);
 
 /// Adds a weak eddy behind each body, seeded by the step. A symmetric wake would otherwise wait for

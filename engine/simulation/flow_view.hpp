@@ -2,6 +2,7 @@
 
 #include "engine/analysis/monitors.hpp"
 #include "engine/simulation/hierarchy.hpp"
+#include "engine/simulation/orders.hpp"
 #include "engine/solver/memory.hpp"
 
 namespace wakelab {
@@ -52,11 +53,18 @@ class FlowView {
   [[nodiscard]] const Obstacles& obstacles() const { return setup_->obstacles; }
   [[nodiscard]] const Reference& reference() const { return setup_->reference; }
   [[nodiscard]] const InflowProfile& profile() const { return setup_->profile; }
+  /// Of this rank, so its marks and links may be those of only some layers.
   [[nodiscard]] const Boundary& boundary(size_t block) const {
     return *(*hierarchy_)[block].boundary;
   }
+  /// One that has the marks and links of a box. Those of other ranks are cut again for this.
+  [[nodiscard]] std::shared_ptr<const Boundary> boundary_of(size_t block, const CellBox& box) const;
+  /// The cells whose weighted sum is the value at a point, among these bodies.
+  [[nodiscard]] std::vector<CellWeight> weights_at(size_t block, const Vec3& position,
+                                                   const Obstacles& bodies) const;
   [[nodiscard]] const Workload& workload() const { return hierarchy_->kernels()->workload(); }
-  [[nodiscard]] const Device& device() const { return workload().device; }
+  [[nodiscard]] const Device& device() const { return hierarchy_->devices().device(); }
+  [[nodiscard]] const Partition& partition() const { return hierarchy_->devices().partition(); }
   [[nodiscard]] const BuildReport& build_report() const { return hierarchy_->kernels()->report(); }
 
   [[nodiscard]] const Units& units() const { return control_.clock.units; }
@@ -112,10 +120,10 @@ class FlowView {
   /// The same for cells of the domain.
   [[nodiscard]] std::vector<PointValue> read(const CellBox& box) const;
   [[nodiscard]] bool is_solid(const Cell& cell) const;
+  [[nodiscard]] int mark_of(size_t block, const Cell& cell) const;
   /// The moments themselves, in lattice units.
-  [[nodiscard]] std::vector<CellState> states(size_t block, const CellBox& box) const {
-    return (*hierarchy_)[block].solver->read(box);
-  }
+  [[nodiscard]] std::vector<CellState> states(size_t block, const CellBox& box) const;
+  [[nodiscard]] StoredRows stored_rows(size_t block, const CellBox& box) const;
   /// As a probe there would read it.
   [[nodiscard]] PointValue value_at(const Vec3& position) const;
   /// Writes every `stride`-th cell of the finest grid, with its pressure less the ambient level.
@@ -123,8 +131,12 @@ class FlowView {
   [[nodiscard]] bool sample(const Cell& first, int stride, const Cell& size,
                             const DisplayTarget& target, Scalar scalar = Scalar::pressure) const;
 
-  [[nodiscard]] FlowState state(Keep keep) const {
-    return {setup_, control_, monitors_, hierarchy_->state(keep)};
+  /// With several ranks, only a borrowed one can be read. One on the devices can be restored.
+  [[nodiscard]] FlowState state(Keep keep) const;
+
+  /// Has every rank do the work, as Ranks::together.
+  void together(const order::Any& order, const std::function<void()>& work) const {
+    device().ranks().together(order, work);
   }
 
  protected:
@@ -138,6 +150,7 @@ class FlowView {
   std::unique_ptr<Hierarchy> hierarchy_;
   physics::Reduction reduction_;
   int64_t healthy_step_ = 0;
+  mutable std::shared_ptr<const Boundary> excerpt_;  // the last that was cut again
 
  private:
   /// The domain's first cell, in the block of level 0.

@@ -19,21 +19,18 @@ bool is_heat(int k) { return k == physics::heat_at || k == physics::heat_to_soli
 
 }  // namespace
 
-Hierarchy::Hierarchy(const Setup& setup, const Control& control, std::shared_ptr<Kernels> kernels)
-    : kernels_(std::move(kernels)), blocks_(blocks_of(setup, control.regions)) {
+Hierarchy::Hierarchy(const Setup& setup, const Control& control,
+                     std::unique_ptr<DeviceGroup> devices)
+    : devices_(std::move(devices)), blocks_(blocks_of(setup, control.regions)) {
   for (const Block& block : blocks_) flows_.push_back(make_block(setup, control, block));
   link(setup.obstacles);
 }
 
 std::unique_ptr<BlockFlow> Hierarchy::make_block(const Setup& setup, const Control& control,
                                                  const Block& block) const {
-  Workload work = kernels_->workload();
-  work.size = block.grid.size;
-  auto flow = std::make_unique<BlockFlow>(BlockFlow{
-      boundary_for(setup, control, block), flows_.empty()
-                                               ? work.backend().make_solver(work)
-                                               : flows_[0]->solver->make_sibling(work.size)});
-  flow->solver->use(kernels_);
+  auto flow = std::make_unique<BlockFlow>(
+      BlockFlow{boundary_for(setup, control, block, devices_->held(block.grid)),
+                std::make_unique<BlockSolver>(*devices_, block.grid)});
   flow->solver->set_boundary(*flow->boundary);
   flow->solver->set_movers(control.movers.fields(setup, block));
   return flow;
@@ -66,8 +63,8 @@ size_t Hierarchy::finest_around(const Box& box) const {
 }
 
 void Hierarchy::use(std::shared_ptr<Kernels> kernels) {
-  for (const BlockFlow& flow : flows()) flow.solver->use(kernels);
-  kernels_ = std::move(kernels);
+  devices_->use(std::move(kernels));
+  for (const BlockFlow& flow : flows()) flow.solver->take_kernels();
 }
 
 void Hierarchy::regrid(const Setup& setup, const Control& control) {
@@ -132,12 +129,17 @@ std::vector<std::vector<CellWeight>> Hierarchy::place_probes(const Setup& setup)
   probes_.clear();
   for (const Probe& probe : setup.spec.probes) {
     const size_t block = std::max(base(), finest_around({probe.at, probe.at}));
-    weights.push_back(probe_weights(probe.at, *flows_[block]->boundary, setup.obstacles));
+    const BlockFlow& flow = *flows_[block];
+    const Cell nearest =
+        glm::clamp(Cell(flow.grid().coordinates(probe.at)), Cell(0), flow.grid().size - 1);
+    weights.push_back(
+        devices_->ranks().all_gather(flow.solver->own().contains(nearest)
+                                         ? probe_weights(probe.at, *flow.boundary, setup.obstacles)
+                                         : std::vector<CellWeight>()));
     probes_.push_back({block, cells[block].size(), weights.back().size()});
     for (const CellWeight& one : weights.back()) cells[block].push_back(one.cell);
   }
-  for (size_t b = 0; b < blocks_.size(); ++b)
-    flows_[b]->solver->set_probe_cells(std::move(cells[b]));
+  for (size_t b = 0; b < blocks_.size(); ++b) flows_[b]->solver->set_probe_cells(cells[b]);
   return weights;
 }
 
@@ -145,7 +147,7 @@ void Hierarchy::advance(Batch& batch, const Setup& setup, const Control& control
                         Readings& readings) {
   const auto& [first, count, inputs, movers, states, ambient] = batch;
   const int finest = setup.spec.finest_level();
-  MoverPaths& paths = flows_[0]->solver->mover_paths();
+  MoverPaths& paths = devices_->mover_paths();
   for (size_t b = 0; b < blocks_.size(); ++b) flows_[b]->solver->begin(inputs[b]);
   paths.begin(batch.movers);
   step(0, first << finest, (first + count) << finest, setup, control);
@@ -193,7 +195,7 @@ void Hierarchy::step(size_t block, int64_t from, int64_t to, const Setup& setup,
     }
     if (coupling > 0 && until % coupling == 0) {
       for (const BlockFlow& flow : flows() | std::views::drop(base())) flow.solver->await_steps();
-      flows_[0]->solver->mover_paths().move_free_bodies();
+      devices_->mover_paths().move_free_bodies();
     }
     from = until;
   }

@@ -11,7 +11,7 @@ namespace wakelab {
 class Hierarchy {
  public:
   /// At rest.
-  Hierarchy(const Setup& setup, const Control& control, std::shared_ptr<Kernels> kernels);
+  Hierarchy(const Setup& setup, const Control& control, std::unique_ptr<DeviceGroup> devices);
 
   /// Coarsest first, in the same order.
   [[nodiscard]] const Blocks& blocks() const { return blocks_; }
@@ -24,7 +24,8 @@ class Hierarchy {
   /// That of the finest block whose interior holds all of a box, or else of the outermost.
   [[nodiscard]] size_t finest_around(const Box& box) const;
 
-  [[nodiscard]] const std::shared_ptr<Kernels>& kernels() const { return kernels_; }
+  [[nodiscard]] const DeviceGroup& devices() const { return *devices_; }
+  [[nodiscard]] const std::shared_ptr<Kernels>& kernels() const { return devices_->kernels(); }
   void use(std::shared_ptr<Kernels> kernels);
 
   /// Goes over to the control's regions, and carries the flow into them.
@@ -62,7 +63,7 @@ class Hierarchy {
   void step(size_t block, int64_t from, int64_t to, const Setup& setup, const Control& control);
   void add_sums(size_t block, int64_t first, Readings& readings);
 
-  std::shared_ptr<Kernels> kernels_;
+  std::unique_ptr<DeviceGroup> devices_;
   Blocks blocks_;
   std::vector<std::unique_ptr<BlockFlow>> flows_;
   std::vector<size_t> parents_;                     // the first block's is none

@@ -41,12 +41,8 @@ class BlockCut {
  public:
   BlockCut(BlockFlow& flow, std::span<const Box> changes)
       : flow_(flow), regions_(flow.boundary->affected_cells(changes)) {
-    for (const CellBox& region : regions_) {
-      auto& marks = old_marks_.emplace_back();
-      region.for_each([&](const Cell& cell) {
-        marks.push_back(static_cast<uint8_t>(flow.boundary->mark_of(cell)));
-      });
-    }
+    for (const CellBox& region : regions_)
+      old_marks_.push_back(flow.boundary->marks(region & flow.solver->own()));
   }
 
   void cut(const Aim& aim) const {
@@ -58,7 +54,7 @@ class BlockCut {
   }
 
   void start_afresh(const Aim& aim) {
-    fresh_ = boundary_for(aim.setup, aim.control, flow_.block());
+    fresh_ = boundary_for(aim.setup, aim.control, flow_.block(), flow_.boundary->held());
     fresh_->set_children(flow_.boundary->children());
   }
 

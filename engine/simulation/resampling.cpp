@@ -63,7 +63,7 @@ void resample_box(const FlowState& from, const Block& own, const LatticeState& l
   };
   const double speed = units.speed() / to.speed();
   const double strain = to.seconds / units.seconds;
-  std::vector<CellBox> waiting = in_portions(cells);
+  std::vector<CellBox> waiting = block.solver->portions_to_write(cells);
   while (!waiting.empty()) {
     const CellBox box = waiting.back();
     waiting.pop_back();
@@ -127,7 +127,7 @@ void resample(const FlowState& from, const FlowView& to, const BlockFlow& block,
   const Vec3 stream =
       from.control.inflow.standing(*from.setup, from.control.clock).free_stream / units.speed();
   for (const CellBox& box : without({grid.cells()}, reached)) {
-    for (const CellBox& part : in_portions(box))
+    for (const CellBox& part : block.solver->portions_to_write(box))
       block.solver->write(part,
                           std::vector(part.count(), CellState{0, stream.x, stream.y, stream.z}));
   }

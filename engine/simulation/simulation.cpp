@@ -1,6 +1,8 @@
 #include "engine/simulation/simulation.hpp"
 
+#include "engine/base/timing.hpp"
 #include "engine/simulation/flow_edits.hpp"
+#include "engine/simulation/initial_flow.hpp"
 #include "engine/simulation/recut.hpp"
 #include "engine/simulation/resampling.hpp"
 #include "engine/solver/memory.hpp"
@@ -10,10 +12,6 @@ namespace wakelab {
 namespace {
 
 constexpr int64_t reduction_interval = 4 * control_interval;
-
-bool has_initial_flow(const Case& spec) {
-  return spec.initial.velocity || !spec.initial.pressure.is_zero() || spec.initial.temperature;
-}
 
 /// Whether averages may run on from one into the other.
 bool measure_alike(const Setup& a, const Setup& b) {
@@ -30,14 +28,24 @@ Simulation::Simulation(const Case& spec, const Device& device,
                        const std::optional<Variant>& variant, const Obstacles& known)
     : FlowView(std::make_shared<Setup>(spec, known)) {
   const Workload work = workload_of(spec, device);
-  check_memory(device, {spec, blocks_of(*setup_, control_.regions)});
+  const Footprint flow(spec, blocks_of(*setup_, control_.regions));
+  check_memory(device, flow);
+  Variant chosen = variant ? *variant : chosen_variant(work);
+  device.ranks().broadcast(std::as_writable_bytes(std::span(&chosen, 1)));
+  const bool in_place = device.updates_in_place || !fits_with_two_copies(device, flow);
+  const Partition partition(flow.blocks, device.count(), device.ranks().any(in_place),
+                            ghost_layers_for(chosen.steps, work.is_nested));
   hierarchy_ = std::make_unique<Hierarchy>(
       *setup_, control_,
-      work.backend().build_kernels(work, variant ? *variant : chosen_variant(work)));
+      std::make_unique<DeviceGroup>(device, partition, work.backend().build_kernels(work, chosen)));
   start();
 }
 
 void Simulation::advance(int64_t steps) {
+  together(order::Advance{steps}, [&] { take_steps(steps); });
+}
+
+void Simulation::take_steps(int64_t steps) {
   while (steps > 0) {
     const int64_t interval = control_.movers.has_free() ? plan_interval(spec()) : control_interval;
     const int64_t count = std::min(steps, interval - step() % interval);
@@ -98,10 +106,21 @@ void Simulation::fit_ranges(const physics::Rescaling<double>& change) {
 }
 
 void Simulation::check_health() {
-  reduction_ = hierarchy_->reduce();
-  if (has_diverged(reduction_, spec().scheme()))
-    throw explain_divergence(spec(), reference(), time());
-  healthy_step_ = step();
+  together(order::CheckHealth{}, [&] {
+    reduction_ = hierarchy_->reduce();
+    if (has_diverged(reduction_, spec().scheme()))
+      throw explain_divergence(spec(), reference(), time());
+    healthy_step_ = step();
+  });
+}
+
+ExchangeCost Simulation::time_exchange() {
+  ExchangeCost cost{};
+  together(order::TimeExchange{}, [&] {
+    BlockSolver& solver = *(*hierarchy_)[base_block()].solver;
+    cost.seconds = median_seconds(15, [&] { cost.bytes = solver.exchange_again(); });
+  });
+  return cost;
 }
 
 void Simulation::update(const Case& spec, bool glide) {
@@ -126,9 +145,10 @@ void Simulation::commit(std::shared_ptr<const Setup> setup, Control control) {
   if (regrids) {
     Blocks added = blocks_of(*setup, control.regions);
     std::erase_if(added, [&](const Block& one) { return std::ranges::count(blocks(), one) > 0; });
-    check_memory(device(), {setup->spec, added});
+    check_memory(device(), {setup->spec, added}, hierarchy_->devices().partition());
   }
   recut(*hierarchy_, {*setup_, control_}, {*setup, control});
+  excerpt_ = nullptr;
   setup_ = std::move(setup);
   control_ = std::move(control);
   if (!regrids) return;
@@ -145,9 +165,9 @@ void Simulation::restart(const Case& spec) {
   if (has_initial_flow(spec)) {
     // A formula with no value in some cell must show before anything has changed.
     for (const Block& block : blocks_of(*setup, control.regions)) {
-      const auto boundary = boundary_for(*setup, control, block);
-      for (const CellBox& box : in_portions(block.grid.cells()))
-        initial_flow(*setup, *boundary, control.clock.units, box);
+      const auto boundary = boundary_for(*setup, control, block, Slab(block.grid.size));
+      const RowSource source = initial_flow(*setup, *boundary, control.clock.units);
+      for_rows_of(block.grid.cells(), source, [](const Cell& /*first*/, auto /*states*/) {});
     }
   }
   commit(setup, std::move(control));
@@ -160,9 +180,8 @@ void Simulation::restart(const Case& spec) {
 void Simulation::start() {
   fit_ranges({1, 0});
   for (const BlockFlow& block : hierarchy_->flows()) {
-    for (const CellBox& box :
-         in_portions(has_initial_flow(spec()) ? block.grid().cells() : CellBox{}))
-      block.solver->write(box, initial_flow(*setup_, *block.boundary, units(), box));
+    if (has_initial_flow(spec()))
+      block.solver->fill(initial_flow(*setup_, *block.boundary, units()));
   }
   take_stock();
   monitors_.take_reduction(0, reduction_, units());

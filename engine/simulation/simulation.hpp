@@ -8,10 +8,16 @@ namespace wakelab {
 
 /// That of the block of level 0, whose kernels serve every other.
 inline Workload workload_of(const Case& spec, const Device& device) {
-  return {device, spec.scheme(), outer_blocks(spec).back().grid.size, is_nested(spec)};
+  return {device.alone(), spec.scheme(), outer_blocks(spec).back().grid.size, is_nested(spec)};
 }
 
-/// A case running on a device: its blocks and the clock. What it computes depends on
+/// Of the ghost layers of level 0 in one pass, with no steps to hide it.
+struct ExchangeCost {
+  size_t bytes;  // that the first device sends
+  double seconds;
+};
+
+/// A case running on one device or several: its blocks and the clock. What it computes depends on
 /// the number of steps, and never on how they were batched or what was read in between.
 ///
 /// InputError says that the case is not valid, cannot fit, or has a formula with no value. It
@@ -29,6 +35,7 @@ class Simulation : public FlowView {
   }
   /// Looks at every cell now. Throws Diverged.
   void check_health();
+  ExchangeCost time_exchange();
 
   /// To a case on the same lattice. It does the least that is needed: new inputs, or new links
   /// around what changed. With `glide`, a body that has been moved travels to its new place.
@@ -50,6 +57,7 @@ class Simulation : public FlowView {
   void keep_only_recent() { monitors_.keep_only_recent(); }
 
  private:
+  void take_steps(int64_t steps);
   void apply_controls();
   void commit(std::shared_ptr<const Setup> setup, Control control);
   void place_probes() { probe_weights_ = hierarchy_->place_probes(*setup_); }

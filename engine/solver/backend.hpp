@@ -60,7 +60,8 @@ class Backend {
   [[nodiscard]] virtual std::shared_ptr<Kernels> build_kernels(const Workload& work,
                                                                const Variant& variant) const = 0;
   /// Of fluid at rest. It has yet to be given kernels and a boundary.
-  [[nodiscard]] virtual std::unique_ptr<Solver> make_solver(const Workload& work) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Solver> make_solver(const Workload& work,
+                                                            const Share& share) const = 0;
   /// `jobs` is the path of an embedded header that lists them in WAKELAB_JOBS.
   [[nodiscard]] virtual std::unique_ptr<JobQueue> make_job_queue(const Device& device,
                                                                  std::string_view jobs) const = 0;

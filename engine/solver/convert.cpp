@@ -68,6 +68,12 @@ std::vector<CellState> decode(const Scheme& scheme, const Ranges& ranges,
   return as(scheme, quantisation_for(scheme, ranges), stored);
 }
 
+std::vector<physics::Reduction> merged(std::span<const physics::Reduction> parts, size_t run) {
+  std::vector<physics::Reduction> runs(parts.size() / run);
+  for (size_t n = 0; n < parts.size(); ++n) runs[n / run].merge(parts[n]);
+  return runs;
+}
+
 void read_accumulators(std::span<const RawAccumulator> raw, const Cell& grid,
                        std::vector<Accumulator>& accumulators) {
   const double unit = 1 / physics::accumulator_scale(grid.x, grid.y, grid.z);

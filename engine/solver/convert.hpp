@@ -13,10 +13,11 @@ physics::Quantisation quantisation_for(const Scheme& scheme, const Ranges& range
 std::vector<CellState> decode(const Scheme& scheme, const Ranges& ranges,
                               std::span<const std::byte> stored);
 
-using RawAccumulator = physics::Accumulator<unsigned long long>;
-
 void read_accumulators(std::span<const RawAccumulator> raw, const Cell& grid,
                        std::vector<Accumulator>& accumulators);
+
+/// Each run of this many as one.
+std::vector<physics::Reduction> merged(std::span<const physics::Reduction> parts, size_t run);
 
 template <class R>
 physics::Vector<R> narrowed(const physics::Vector<double>& v) {

@@ -28,6 +28,8 @@ class StoredCells {
  public:
   virtual ~StoredCells() = default;
   [[nodiscard]] virtual StoredRows rows(const CellBox& box) const = 0;
+  /// Those that are kept for exactly this box, if it is in parts and has such a one.
+  [[nodiscard]] virtual const StoredCells& holding(const CellBox& /*box*/) const { return *this; }
 };
 
 struct LatticeState {
@@ -44,7 +46,7 @@ enum class Keep {
   on_host,
 };
 
-/// Some whole rows of an array that has as many items for each cell of the grid.
+/// Some whole rows of an array that has as many items for each cell of a box of them.
 template <class T>
 std::vector<T> rows_of(std::span<const T> whole, const CellBox& grid, const CellBox& rows) {
   const size_t width = whole.size() / grid.count();

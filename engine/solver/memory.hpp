@@ -8,17 +8,23 @@ namespace wakelab {
 
 /// The grids that a flow keeps in memory.
 struct Footprint {
-  Footprint(const Scheme& stored, const Cell& size) : scheme(stored), domain(size), blocks{size} {}
-  Footprint(const Case& spec, const Blocks& all);
+  Footprint(const Scheme& stored, const Cell& size)
+      : scheme(stored), domain(size), blocks{whole_block({size})} {}
+  Footprint(const Case& spec, Blocks all)
+      : scheme(spec.scheme()), domain(grid_of(spec.domain).size), blocks(std::move(all)) {}
   explicit Footprint(const Case& spec) : Footprint(spec, first_blocks(spec)) {}
 
   [[nodiscard]] int64_t cells() const;
 
   Scheme scheme;
   Cell domain;
-  std::vector<Cell> blocks;
+  Blocks blocks;
 };
 
+/// Without updating in place. These functions all speak for this rank's devices alone.
+bool fits_with_two_copies(const Device& device, const Footprint& flow);
+
+/// In either way.
 bool fits_in_memory(const Device& device, const Footprint& flow);
 
 /// The finest grid of this domain with which it fits.
@@ -30,5 +36,7 @@ struct TooLarge : InputError {
 
 /// Throws TooLarge, naming the finest grid that would fit, if this one would not.
 void check_memory(const Device& device, const Footprint& flow);
+/// The same for more blocks of a flow that is split already.
+void check_memory(const Device& device, const Footprint& flow, const Partition& partition);
 
 }  // namespace wakelab

@@ -32,6 +32,9 @@ struct IntervalOf {
   I end;     // within the batch
 };
 
+/// What the fluid has given each free body, in fixed point.
+using Impulses = std::vector<physics::Six<int64_t>>;
+
 /// In the finest steps. The free bodies are the first movers.
 struct MoverBatch {
   PoseRowsOf<int> rows{};
@@ -45,7 +48,7 @@ struct MoverBatch {
   /// Each free body's in each interval. Only those of the first are given.
   std::vector<physics::Drift<double>> drifts;
   /// So far in the first interval, and afterwards in the last.
-  std::vector<physics::Six<int64_t>> impulses;
+  Impulses impulses;
 
   [[nodiscard]] IntervalOf<int> interval_at(int number) const {
     const int start = number * interval - phase;
@@ -61,6 +64,9 @@ class MoverPaths {
   virtual void begin(MoverBatch& batch) = 0;
   /// When the blocks from level 0 on have taken all the steps of an interval.
   virtual void move_free_bodies() = 0;
+  /// Just before that, to add those of other devices. Taking them leaves none.
+  virtual Impulses take_impulses() = 0;
+  virtual void give_impulses(const Impulses& impulses) = 0;
   /// After the blocks' `end`.
   virtual void end() = 0;
 };

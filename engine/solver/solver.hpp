@@ -1,4 +1,5 @@
-// What steps a grid on a device. It knows cells and steps, and nothing of scenes or SI units.
+// What steps a part of a grid on a device. It knows cells and steps, and nothing of scenes or SI
+// units.
 #pragma once
 
 #include <memory>
@@ -9,8 +10,10 @@
 #include "engine/physics/readout.hpp"
 #include "engine/physics/storage.hpp"
 #include "engine/setup/transfer.hpp"
+#include "engine/solver/conveyor.hpp"
 #include "engine/solver/lattice_state.hpp"
 #include "engine/solver/mover_paths.hpp"
+#include "engine/solver/partition.hpp"
 #include "engine/solver/workload.hpp"
 
 namespace wakelab {
@@ -19,12 +22,25 @@ namespace wakelab {
 using CellState = physics::CellValues<double>;
 using StepInputs = physics::StepInputs<double>;
 using Accumulator = physics::Accumulator<double>;
+using RawAccumulator = physics::Accumulator<unsigned long long>;
 
 /// What a batch of steps measured, step after step. Each is of the flow that the step began with.
 struct Readings {
   std::vector<Accumulator> accumulators;  // as physics/accumulator.hpp lists them
   std::vector<CellState> probe_cells;     // each probe cell's
 };
+
+/// The same of one part, with its sums still in fixed point.
+struct RawReadings {
+  std::vector<RawAccumulator> accumulators;
+  std::vector<CellState> probe_cells;
+};
+
+/// Gives the cells of a row from the first on. Several threads call it at once.
+using RowSource = std::function<void(const Cell& first, std::span<CellState> states)>;
+
+/// Hands each row of a box from the source to `take`, on all the cores.
+void for_rows_of(const CellBox& box, const RowSource& source, const RowSource& take);
 
 struct MoverFields {
   std::vector<physics::MoverField<>> fields;
@@ -70,13 +86,19 @@ class Interpolation {
   virtual void wait() {}
 };
 
+/// It has the whole grid's coordinates. Every box that it is given must be of its own cells.
 class Solver : public StoredCells {
  public:
-  explicit Solver(Workload work);
+  Solver(Workload work, Share share);
 
-  /// For another block of a nested flow. Siblings' steps may overlap, until an interpolation needs
-  /// them.
-  [[nodiscard]] virtual std::unique_ptr<Solver> make_sibling(const Cell& size) const = 0;
+  [[nodiscard]] const Workload& workload() const { return work_; }
+  [[nodiscard]] const Share& share() const { return share_; }
+
+  /// For another block or part on its device. Siblings' steps may overlap, until an interpolation
+  /// needs them.
+  [[nodiscard]] virtual std::unique_ptr<Solver> make_sibling(const Share& share) const = 0;
+  /// A sibling that steps after it, into the memory that it has just left.
+  [[nodiscard]] virtual std::unique_ptr<Solver> make_successor(const Share& share) const = 0;
   [[nodiscard]] virtual std::unique_ptr<Interpolation> interpolation_from(Solver& sibling,
                                                                           Transfer plan) = 0;
   /// The moments of a sibling's box, to the cells that lie `shift` further on.
@@ -88,54 +110,55 @@ class Solver : public StoredCells {
   /// This must come before the first step, and the boundary must last until the next call.
   virtual void set_boundary(const Boundary& boundary) = 0;
 
-  /// After that boundary has been cut again in these boxes, or has got other bands.
+  /// After that boundary has been cut again in any boxes of the grid, or has got other bands.
   virtual void update_boundary(std::span<const CellBox> changed) = 0;
 
-  virtual void set_movers(MoverFields movers) = 0;
+  virtual void set_movers(const MoverFields& movers) = 0;
 
-  /// Those that it shares with its siblings.
+  /// It shares these two with its siblings.
   [[nodiscard]] virtual MoverPaths& mover_paths() = 0;
+  [[nodiscard]] virtual Conveyor& conveyor() = 0;
   /// The cells whose state is read at every step.
   virtual void set_probe_cells(std::vector<Cell> cells) = 0;
 
-  /// A batch has one step for each input. They may be taken in parts, with only interpolations and
-  /// siblings' steps in between. `begin` throws RunError if one of them is not valid.
-  void begin(std::span<const StepInputs> steps);
+  /// A batch has one step for each input.
+  virtual void begin(std::span<const StepInputs> steps) = 0;
+  /// If it has the whole grid.
   virtual void step(int count) = 0;
+  /// Otherwise, each of its zones in turn makes one pass.
+  virtual void sweep(int zone, int steps) = 0;
   /// For steps that the host takes on other threads.
   virtual void await_steps() {}
-  virtual void end(Readings& readings) = 0;
-  void advance(std::span<const StepInputs> steps, Readings& readings) {
-    begin(steps);
-    step(static_cast<int>(steps.size()));
-    end(readings);
-  }
+  virtual void end(RawReadings& readings) = 0;
+  /// Where some layers that it holds are kept, as of the last pass that has begun.
+  [[nodiscard]] std::vector<Stretch> stretches(const CellBox& layers, bool with_means);
 
   /// Solid cells hold unspecified values.
   virtual std::vector<CellState> read(const CellBox& box) = 0;
-  virtual void write(const CellBox& box, std::span<const CellState> states) = 0;
+  virtual void write(const CellBox& box, const RowSource& source) = 0;
 
   void rescale(const physics::Rescaling<double>& change, const Ranges& ranges);
-  /// Of the cells that count in this block.
-  virtual physics::Reduction reduce() = 0;
+  /// For each of its layers, of the cells that count in this block.
+  virtual std::vector<physics::Reduction> reduce() = 0;
 
-  [[nodiscard]] LatticeState state(Keep keep);
-  /// It must be of this grid and scheme, from any device.
+  [[nodiscard]] std::shared_ptr<const StoredCells> cells(Keep keep);
+  /// Writes its own among those of the whole grid.
+  void read_side_means(std::span<double> all);
+  /// Takes its own from the state of the whole grid.
   void restore(const LatticeState& state);
-  [[nodiscard]] const Ranges& ranges() const { return ranges_; }
 
-  /// False if the target is in memory that this solver cannot reach.
-  virtual bool draw(const physics::SampleRequest& request, const DisplayTarget& target) = 0;
+  /// The target is on the host or on its device.
+  virtual void draw(const physics::SampleRequest& request, const DisplayTarget& target) = 0;
   /// Once it and its siblings have drawn their parts of this many samples.
   virtual void finish_drawing(size_t /*count*/, const DisplayTarget& /*target*/) {}
 
  protected:
-  [[nodiscard]] Workload sized(const Cell& size) const {
-    return {work_.device, work_.scheme, size, true};
+  [[nodiscard]] Workload workload_for(const Share& share) const {
+    return {work_.device, work_.scheme, share.held.grid(), work_.is_nested};
   }
 
   Workload work_;
-  CellBox box_;
+  Share share_;
   physics::Quantisation quantisation_;
   unsigned step_ = 0;  // the last
 
@@ -145,14 +168,18 @@ class Solver : public StoredCells {
   virtual void rescale_cells(const physics::Rescaling<double>& change,
                              const physics::Quantisation& next) = 0;
   virtual void write_rows(const CellBox& rows, std::span<const std::byte> values) = 0;
+  /// These two are laid out for the layers that it holds.
   virtual std::vector<double> side_means() = 0;
   virtual void set_side_means(std::span<const double> means) = 0;
+  /// The others follow them.
+  virtual Stretch first_layer() = 0;
+  virtual Stretch first_side_mean() = 0;
   /// A device with memory of its own copies within that. The second is false for another's copy.
   virtual std::shared_ptr<const StoredCells> copy_on_device() { return nullptr; }
   virtual bool restore_copy(const StoredCells& /*cells*/) { return false; }
-  virtual void take_inputs(std::span<const StepInputs> steps) = 0;
 
-  Ranges ranges_;
+  /// Visits the place of each of its own, among those of the whole grid and among those it holds.
+  void for_each_side_mean(const std::function<void(int64_t, int64_t)>& visit) const;
 };
 
 }  // namespace wakelab

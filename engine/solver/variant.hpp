@@ -39,6 +39,11 @@ struct Variant {
 
   /// Whether a patch holds the cells around its boundary nodes too.
   [[nodiscard]] bool fills_patches() const { return steps > 1 || traversal == Traversal::patches; }
+  /// When at most this many are left. A GPU's bulk kernels take a whole pass or else one step.
+  [[nodiscard]] int steps_in_a_pass(int most) const {
+    const bool takes_any = traversal == Traversal::tiles || traversal == Traversal::patches;
+    return most >= steps ? steps : takes_any ? most : 1;
+  }
   bool operator==(const Variant&) const = default;
 };
 

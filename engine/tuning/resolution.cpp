@@ -48,8 +48,8 @@ int finest(Scene scene, Holds holds) {
 /// Twice the grid must fit, for the states to roll back to.
 bool fits_with_room(const Scene& scene, const Device& device) {
   Footprint twice(scene);
-  for (Cell& size : twice.blocks) size.y *= 2;
-  return fits_in_memory(device, twice);
+  for (Block& block : twice.blocks) block.grid.size.y *= 2;
+  return fits_with_two_copies(device, twice);
 }
 
 double measured_rate(Simulation& flow) {
@@ -66,7 +66,7 @@ double own_rate(Scene scene, const Device& device) {
   const Workload work = workload_of(scene, device);
   const std::string text = scene_text(Scene(static_cast<const Case&>(scene)));
   if (const auto kept = recall_rate(work, text)) return *kept;
-  Simulation flow(scene, device);
+  Simulation flow(scene, work.device);
   const double mlups = measured_rate(flow);
   keep_rate(work, mlups, text);
   return mlups;

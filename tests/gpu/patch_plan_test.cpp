@@ -35,7 +35,7 @@ TEST(Patches, a_stroke_plans_only_near_itself_and_gives_the_plan_made_afresh) {
   Obstacles obstacles(scene);
   Boundary boundary(scene, obstacles);
   const PatchRules rules{4, capacity};
-  PatchPlan plan(boundary, rules);
+  PatchPlan plan(boundary, rules, boundary.block().interior);
   const size_t at_first = plan.nodes().size();
   BrushStroke stroke({0.02, std::nullopt, false});
   for (const double y : {0.95, 0.97, 0.995}) {
@@ -46,7 +46,7 @@ TEST(Patches, a_stroke_plans_only_near_itself_and_gives_the_plan_made_afresh) {
     boundary.cut(obstacles = next, changed);
     plan.update(changed);
     EXPECT_LT(plan.nodes().size() - before, at_first / 4);
-    EXPECT_EQ(flattened(plan), flattened(PatchPlan(boundary, rules)));
+    EXPECT_EQ(flattened(plan), flattened(PatchPlan(boundary, rules, boundary.block().interior)));
   }
 }
 
@@ -55,12 +55,12 @@ TEST(Patches, follow_a_band_across_a_periodic_side_and_leave_none_behind) {
       small_tunnel({"domain.cells=200", "sides.top=periodic", "sides.bottom=periodic"});
   Boundary boundary(scene, {});
   const PatchRules rules{4, capacity};
-  PatchPlan plan(boundary, rules);
+  PatchPlan plan(boundary, rules, boundary.block().interior);
   const auto at_first = flattened(plan);
   for (const double y : {0.5, 0.88, 0.95}) {
     boundary.set_bands({{0, {{1, y, 0}, {1.2, y + 0.1, 0}}}});
     plan.update({});
-    EXPECT_EQ(flattened(plan), flattened(PatchPlan(boundary, rules)));
+    EXPECT_EQ(flattened(plan), flattened(PatchPlan(boundary, rules, boundary.block().interior)));
     EXPECT_NE(plan.patches().front().movers, 0);
   }
   boundary.set_bands({});
@@ -70,7 +70,7 @@ TEST(Patches, follow_a_band_across_a_periodic_side_and_leave_none_behind) {
 
 TEST(Patches, share_the_rules_of_a_side) {
   const Boundary boundary(small_tunnel({"domain.cells=400"}), {});
-  EXPECT_LT(PatchPlan(boundary, {1, capacity}).rules().size(), 200);
+  EXPECT_LT(PatchPlan(boundary, {1, capacity}, boundary.block().interior).rules().size(), 200);
 }
 
 }  // namespace

@@ -16,7 +16,8 @@ struct Stirred {
                            settings_for(scheme) + sides + Settings{"domain.cells=12"})),
         box(grid_of(scene.domain).cells()),
         boundary(scene, {}),
-        solver(solver_for({test_device(), scheme, box.high})) {
+        group(group_for({test_device(), scheme, box.high})),
+        solver(std::make_unique<BlockSolver>(group, Grid{box.high})) {
     solver->set_boundary(boundary);
     std::mt19937 random(1);
     std::vector<CellState> states(box.count());
@@ -37,7 +38,9 @@ struct Stirred {
                   .seconds = 1,
                   .step = n};
     Readings readings;
-    solver->advance(steps, readings);
+    solver->begin(steps);
+    solver->step(static_cast<int>(count));
+    solver->end(readings);
     return readings;
   }
 
@@ -64,7 +67,8 @@ struct Stirred {
   Scene scene;
   CellBox box;
   Boundary boundary;
-  std::unique_ptr<Solver> solver;
+  DeviceGroup group;
+  std::unique_ptr<BlockSolver> solver;
 };
 
 class Conservation : public testing::TestWithParam<Scheme> {};
@@ -112,21 +116,20 @@ TEST(Solver, sums_over_the_largest_side_do_not_wrap) {
 TEST(Solver, refuses_kernels_that_were_built_for_another_grid) {
   const Workload other{test_device(), {}, {16, 16, 1}};
   const auto kernels = other.backend().build_kernels(other, other.backend().default_variant(other));
-  EXPECT_THROW(Stirred({}, {}).solver->use(kernels), std::logic_error);
+  EXPECT_THROW(Stirred({}, {}).solver->solver_of(0)->use(kernels), std::logic_error);
 }
 
 TEST(Solver, refuses_parameters_that_are_not_finite) {
   const Stirred box({}, {});
-  Readings readings;
   StepInputs step{.fluid = {0.6, 1 - 1 / 0.6, 0, {NAN, 0, 0}},
                   .sides = {},
                   .free_stream_gain = {},
                   .time_step_ratio = 1,
                   .seconds = 1,
                   .step = 0};
-  EXPECT_THROW(box.solver->advance({&step, 1}, readings), RunError);
+  EXPECT_THROW(box.solver->begin({&step, 1}), RunError);
   step.fluid = {0.4, 1 - 1 / 0.4, 0, {}};
-  EXPECT_THROW(box.solver->advance({&step, 1}, readings), RunError);
+  EXPECT_THROW(box.solver->begin({&step, 1}), RunError);
 }
 
 TEST(Solver, refuses_a_grid_that_cannot_fit_and_names_one_that_would) {

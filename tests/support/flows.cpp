@@ -133,11 +133,15 @@ Scene endless_scene(const Scheme& scheme) {
   return scene;
 }
 
-std::unique_ptr<Solver> solver_for(const Workload& work) {
+DeviceGroup group_for(const Workload& work) {
   const Backend& backend = work.backend();
-  auto solver = backend.make_solver(work);
-  solver->use(backend.build_kernels(work, backend.default_variant(work)));
-  return solver;
+  return {work.device, Partition({whole_block({work.size})}, 1, false, 1),
+          backend.build_kernels(work, backend.default_variant(work))};
+}
+
+Device split(Device device, int parts) {
+  device.others.assign(parts - 1, device.alone());
+  return device;
 }
 
 Device model_gpu(int shared_kilobytes) {

@@ -46,7 +46,10 @@ Settings busy_levels(const Scheme& scheme);
 /// Odd sizes, periodic on every side, with a body across the corner, a force and a probe.
 Scene endless_scene(const Scheme& scheme);
 
-std::unique_ptr<Solver> solver_for(const Workload& work);
+DeviceGroup group_for(const Workload& work);
+
+/// The same device, named this many times.
+Device split(Device device, int parts);
 
 /// The limits of a small GPU, for what needs no driver.
 Device model_gpu(int shared_kilobytes = 64);

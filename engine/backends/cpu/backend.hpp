@@ -19,7 +19,8 @@ class CpuBackend final : public Backend {
 
   [[nodiscard]] std::shared_ptr<Kernels> build_kernels(const Workload& work,
                                                        const Variant& variant) const override;
-  [[nodiscard]] std::unique_ptr<Solver> make_solver(const Workload& work) const override;
+  [[nodiscard]] std::unique_ptr<Solver> make_solver(const Workload& work,
+                                                    const Share& share) const override;
   [[nodiscard]] std::unique_ptr<JobQueue> make_job_queue(const Device& device,
                                                          std::string_view jobs) const override;
 };
@@ -31,8 +32,8 @@ struct TileNeeds {
   bool operator==(const TileNeeds&) const = default;
 };
 
-/// They cover the grid, and start at multiples of 32 along x.
-std::vector<CellBox> plan_tiles(const Workload& work, const Variant& variant,
+/// They cover some whole layers, and start at multiples of 32 along x.
+std::vector<CellBox> plan_tiles(const Workload& work, const CellBox& layers, const Variant& variant,
                                 const TileNeeds& needs);
 int core_count();
 std::string instruction_set();

@@ -60,7 +60,9 @@ struct Node {
       }
     }
 
-    [[nodiscard]] int64_t place() const { return node.step.data.sides.place(index, node.first); }
+    [[nodiscard]] int64_t place() const {
+      return node.step.data.sides.place(index, node.step.data.held.local(node.first));
+    }
 
     const Node& node;
     const PackedOwner& owner;
@@ -134,8 +136,8 @@ struct Node {
   [[nodiscard]] const physics::StepInputs<R>& inputs() const { return step.inputs; }
 
   [[nodiscard]] Mask is_marked(std::span<const uint8_t> marks, uint8_t mark) const {
-    const Cell size = step.data.boundary.size();
-    return are_marked<R>(&marks[CellBox{Cell(0), size}.index(first)], size.x - first.x, mark);
+    const Slab& held = step.data.boundary.held();
+    return are_marked<R>(&marks[held.index(first)], held.grid().x - first.x, mark);
   }
   [[nodiscard]] Mask is_fluid() const {
     return is_marked(step.data.boundary.solid(), physics::fluid_mark);
@@ -260,7 +262,7 @@ void correct_span(const BoundaryStep<R>& step, const BoundarySpan& span,
                   const Neighbourhood<R>& around, const Corrections<R>& corrections) {
   constexpr int lanes = Pack<R>::lanes;
   static constexpr PackedNode no_links{};
-  const PackedRow<R>& row = step.data.packed.row(span.first.y, span.first.z);
+  const PackedRow<R>& row = step.data.packed.row(span.first);
   std::vector<BandCells>& bands = step.bands;
   bands.clear();
   for (const BandCells& band : step.data.boundary.band_cells()) {

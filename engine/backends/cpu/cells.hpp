@@ -42,17 +42,29 @@ class Cells {
  public:
   static constexpr bool encoded = !std::is_same_v<Stored, R>;
 
-  Cells(const Cell& size, int values)
-      : size_(size),
+  /// With room for this many layers.
+  Cells(const Slab& held, int room, int values)
+      : held_(held),
         values_(values),
-        pitch_(odd_lines<Stored>(size.x)),
-        memory_(sizeof(Stored) * (pitch_ * values * size.y * size.z + 2 * overhang)) {}
+        pitch_(odd_lines<Stored>(held.grid().x)),
+        memory_(std::make_shared<system::Pages>(room * layer_bytes() +
+                                                2 * overhang * sizeof(Stored))) {}
+  /// The same layers in another's memory, which they then share.
+  Cells(const Slab& held, const Cells& other)
+      : held_(held), values_(other.values_), pitch_(other.pitch_), memory_(other.memory_) {}
 
-  [[nodiscard]] size_t bytes() const { return memory_.size(); }
+  /// Those that share the other's memory then share this one's.
+  void swap_memory(Cells& other) { std::swap(*memory_, *other.memory_); }
+
+  [[nodiscard]] size_t bytes() const { return memory_->size(); }
+  [[nodiscard]] std::byte* data() const { return memory_->data(); }
+  [[nodiscard]] size_t layer_bytes() const {
+    return sizeof(Stored) * pitch_ * values_ * (held_.rows() / held_.count());
+  }
 
   [[nodiscard]] RowSpan<Stored> at(const Cell& cell) const {
-    const ptrdiff_t row = cell.y + ptrdiff_t{cell.z} * size_.y;
-    return {reinterpret_cast<Stored*>(memory_.data()) + row * values_ * pitch_ + cell.x, pitch_};
+    return {reinterpret_cast<Stored*>(data()) + held_.row(cell) * values_ * pitch_ + cell.x,
+            pitch_};
   }
 
   /// `count` cells from `first` on: where they lie, or else decoded into `buffer`.
@@ -119,26 +131,26 @@ class Cells {
   void get_row(const Cell& first, Stored* values) const {
     for (int k = 0; k < values_; ++k) {
       const Stored* source = at(first).value(k);
-      for (int x = 0; x < size_.x; ++x) values[x * values_ + k] = source[x];
+      for (int x = 0; x < held_.grid().x; ++x) values[x * values_ + k] = source[x];
     }
   }
 
   void put_row(const Cell& first, const Stored* values) {
     for (int k = 0; k < values_; ++k) {
       Stored* target = at(first).value(k);
-      for (int x = 0; x < size_.x; ++x) target[x] = values[x * values_ + k];
+      for (int x = 0; x < held_.grid().x; ++x) target[x] = values[x * values_ + k];
     }
   }
 
  private:
   [[nodiscard]] unsigned index_of(const Cell& cell) const {
-    return static_cast<unsigned>(CellBox{Cell(0), size_}.index(cell));
+    return static_cast<unsigned>(CellBox{Cell(0), held_.grid()}.index(cell));
   }
 
-  Cell size_;
+  Slab held_;
   int values_;
   ptrdiff_t pitch_;
-  system::Pages memory_;
+  std::shared_ptr<system::Pages> memory_;
   StorageKernels kernels_ = storage_kernels();
 };
 

@@ -29,10 +29,8 @@ class CpuMoverPaths final : public MoverPaths {
     drifts_ = all_narrowed<R>(batch.drifts);
     // With room after them, so that threads do not share a line of the cache.
     for (std::vector<RawImpulse>& own : impulses_) own.assign(free_.size() + 2, {});
-    for (size_t body = 0; body < free_.size(); ++body) {
-      impulses_[0][body] = std::bit_cast<RawImpulse>(batch.impulses[body]);
-      place(body);
-    }
+    give_impulses(batch.impulses);
+    for (size_t body = 0; body < free_.size(); ++body) place(body);
   }
 
   void move_free_bodies() override {
@@ -53,9 +51,18 @@ class CpuMoverPaths final : public MoverPaths {
     }
   }
 
-  void end() override {
-    for (size_t body = 0; body < free_.size(); ++body) batch_->impulses[body] = take_impulse(body);
+  Impulses take_impulses() override {
+    Impulses all(free_.size());
+    for (size_t body = 0; body < free_.size(); ++body) all[body] = take_impulse(body);
+    return all;
   }
+
+  void give_impulses(const Impulses& impulses) override {
+    for (size_t body = 0; body < free_.size(); ++body)
+      impulses_[0][body] = std::bit_cast<RawImpulse>(impulses[body]);
+  }
+
+  void end() override { batch_->impulses = take_impulses(); }
 
  private:
   physics::Six<int64_t> take_impulse(size_t body) {

@@ -120,24 +120,23 @@ PackedRow<R> packed(BoundaryRow nodes, int lanes) {
 }  // namespace
 
 template <class R>
-PackedBoundary<R>::PackedBoundary(const Boundary& boundary, int lanes)
-    : boundary_(&boundary),
-      lanes_(lanes),
-      rows_(static_cast<size_t>(boundary.size().y) * boundary.size().z) {
+PackedBoundary<R>::PackedBoundary(const Boundary& boundary, const Slab& held, int lanes)
+    : boundary_(&boundary), held_(held), lanes_(lanes), rows_(held.rows()) {
   update({Cell(0), boundary.size()});
 }
 
 template <class R>
 void PackedBoundary<R>::update(const CellBox& changed) {
-  const Cell size = boundary_->size();
-  tbb::parallel_for(changed.low.z, changed.high.z, [&](int z) {
-    std::shared_ptr<const PackedRow<R>> last;
-    for (int y = changed.low.y; y < changed.high.y; ++y) {
-      PackedRow<R> row = packed<R>(boundary_->nodes({0, y, z}, size.x), lanes_);
-      if (!last || row != *last) last = std::make_shared<PackedRow<R>>(std::move(row));
-      rows_[y + static_cast<size_t>(z) * size.y] = last;
-    }
-  });
+  for (const CellBox& box : held_.pieces(changed)) {
+    tbb::parallel_for(box.low.z, box.high.z, [&](int z) {
+      std::shared_ptr<const PackedRow<R>> last;
+      for (int y = box.low.y; y < box.high.y; ++y) {
+        PackedRow<R> row = packed<R>(boundary_->nodes({0, y, z}, held_.grid().x), lanes_);
+        if (!last || row != *last) last = std::make_shared<PackedRow<R>>(std::move(row));
+        rows_[held_.row({0, y, z})] = last;
+      }
+    });
+  }
 }
 
 template class PackedBoundary<float>;

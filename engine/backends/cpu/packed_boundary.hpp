@@ -69,17 +69,16 @@ class PackedBoundary {
  public:
   PackedBoundary() = default;
   /// The boundary must outlive it.
-  PackedBoundary(const Boundary& boundary, int lanes);
+  PackedBoundary(const Boundary& boundary, const Slab& held, int lanes);
 
   /// After the boundary has been cut again in this box.
   void update(const CellBox& changed);
 
-  [[nodiscard]] const PackedRow<R>& row(int y, int z) const {
-    return *rows_[y + static_cast<size_t>(z) * boundary_->size().y];
-  }
+  [[nodiscard]] const PackedRow<R>& row(const Cell& cell) const { return *rows_[held_.row(cell)]; }
 
  private:
   const Boundary* boundary_ = nullptr;
+  Slab held_{Cell(1)};
   int lanes_ = 0;
   std::vector<std::shared_ptr<const PackedRow<R>>> rows_;  // most share their neighbour's
 };

@@ -120,7 +120,8 @@ struct BoundaryData {
   std::span<const physics::MoverField<>> fields;
   const R* distances;
   const physics::MoverPose<R>* poses;
-  SideMeansLayout sides{boundary.size()};
+  const Slab& held;
+  SideMeansLayout sides{held.extent()};
   R scale = physics::accumulator_scale(boundary.size().x, boundary.size().y, boundary.size().z);
 };
 

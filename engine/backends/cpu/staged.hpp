@@ -10,29 +10,38 @@
 
 namespace wakelab::cpu {
 
-/// One item for each cell of a block. Only those that have just been staged mean anything.
+/// One item for each cell that a part holds. Only those that have just been staged mean anything.
 template <class R>
 using Staged = std::vector<physics::Primitives<R>>;
 
 /// A Transfer, with the places of its sources among the staged cells.
 class StagedTransfer {
  public:
-  StagedTransfer(Transfer plan, const CellBox& source) : plan_(std::move(plan)), source_(source) {
-    for (const auto& term : plan_.terms)
-      offsets_.push_back(static_cast<ptrdiff_t>(source.index(as_cell(term.offset))));
-    std::vector<uint8_t> is_read(source.count());
-    for (const auto& target : plan_.targets) {
-      uint8_t* anchor = &is_read[source.index(as_cell(target.anchor))];
+  StagedTransfer(Transfer plan, const Slab& held)
+      : plan_(std::move(plan)), source_{Cell(0), held.extent()} {
+    const int layers = held.grid()[held.axis()];
+    for (const auto& term : plan_.terms) {
+      // In a part's memory, the layers go on across a periodic side.
+      Cell offset = as_cell(term.offset);
+      int& along = offset[held.axis()];
+      if (!held.is_whole()) along = wrapped(along + layers / 2, layers) - layers / 2;
+      offsets_.push_back(static_cast<ptrdiff_t>(source_.index(offset)));
+    }
+    std::vector<uint8_t> is_read(source_.count());
+    for (auto& target : plan_.targets) {
+      target.anchor = as_vector(held.local(as_cell(target.anchor)));
+      uint8_t* anchor = &is_read[source_.index(as_cell(target.anchor))];
       for (int n = 0; n < target.terms; ++n) anchor[offsets_[target.first_term + n]] = 1;
     }
-    source.for_each_row([&](const Cell& first) {
-      const auto row = std::span(is_read).subspan(source.index(first), source.high.x);
+    const auto add_runs = [&](const Cell& first) {
+      const auto row = std::span(is_read).subspan(held.index(first), source_.high.x);
       for (auto from = std::ranges::find(row, 1); from != row.end();) {
         const auto to = std::find(from, row.end(), 0);
         runs.push_back({first + Cell(from - row.begin(), 0, 0), static_cast<int>(to - from)});
         from = std::find(to, row.end(), 1);
       }
-    });
+    };
+    for (const CellBox& box : held.pieces({Cell(0), held.grid()})) box.for_each_row(add_runs);
   }
 
   template <class R>
@@ -60,8 +69,8 @@ class StagedTransfer {
 template <class R>
 class Upsampler {
  public:
-  Upsampler(const physics::SampleRequest& request, const Boundary& boundary)
-      : request_(request), boundary_(boundary), grid_{Cell(0), boundary.size()} {
+  Upsampler(const physics::SampleRequest& request, const Boundary& boundary, const Slab& held)
+      : request_(request), boundary_(boundary), held_(held) {
     const CellBox& interior = boundary.block().interior;
     for (int axis = 0; axis < 3; ++axis) {
       for (int n = 0; n < request.part_size[axis]; ++n) {
@@ -80,11 +89,11 @@ class Upsampler {
   /// Of the request's part, x fastest. `line` is room for a row of the block.
   void draw_row(int y, int z, const Staged<R>& staged, Staged<R>& line,
                 physics::Sample* samples) const {
-    line.assign(grid_.high.x + 4, {});
+    line.assign(held_.grid().x + 4, {});
     (cells_around({0, y, z}) & CellBox{Cell(0), {INT_MAX, read.high.y, read.high.z}})
         .for_each_row([&](const Cell& first) {
           const R weight = tap(1, y, first.y).first * tap(2, z, first.z).first;
-          const physics::Primitives<R>* row = &staged[grid_.index({0, first.y, first.z})];
+          const physics::Primitives<R>* row = &staged[held_.index({0, first.y, first.z})];
           for (int x = read.low.x; x < read.high.x; ++x) add(line[x], weight, row[x]);
         });
     for (int x = 0; x < request_.part_size[0]; ++x) {
@@ -133,7 +142,7 @@ class Upsampler {
       if (!is_shown(cell)) return;
       R weight = 1;
       for (int axis = 0; axis < 3; ++axis) weight *= tap(axis, sample[axis], cell[axis]).second;
-      add(sum, weight, staged[grid_.index(cell)]);
+      add(sum, weight, staged[held_.index(cell)]);
       total += weight;
     });
     for (R& value : sum.items) value /= total;
@@ -142,7 +151,7 @@ class Upsampler {
 
   const physics::SampleRequest& request_;
   const Boundary& boundary_;
-  CellBox grid_;
+  const Slab& held_;
   std::array<std::vector<int>, 3> cells_;  // that each sample is in
   std::array<std::vector<physics::Taps<float>>, 3> taps_;
 };

@@ -42,20 +42,20 @@ struct Pass {
 template <class Stored, class R>
 class Sweeper {
  public:
-  Sweeper(const Scheme& scheme, const Cell& size, const Cell& largest_tile, int steps)
-      : size_(size),
-        flat_(size.z == 1),
+  Sweeper(const Scheme& scheme, const Slab& held, const Cell& largest_tile, int steps)
+      : size_(held.grid()),
+        flat_(size_.z == 1),
         scheme_(scheme),
         flow_values_(scheme.flow_values()),
         directions_(direction_count(scheme.lattice)),
         vector_(vector_kernels<R>(scheme)),
         correct_(boundary_kernel<R>(scheme.lattice)),
         scalar_(scalar_kernels<R>(scheme)),
-        margin_(largest_tile.x == size.x ? 0 : ceil_div(steps, vector_.lanes) * vector_.lanes),
+        margin_(largest_tile.x == size_.x ? 0 : ceil_div(steps, vector_.lanes) * vector_.lanes),
         width_(largest_tile.x + 2 * margin_),
         layer_rows_(flat_ ? 1 : largest_tile.y + 2 * steps),
         ring_(2 * layer_rows_ + (flat_ ? 1 : 3)),
-        side_cells_(SideMeansLayout(size).size),
+        side_cells_(SideMeansLayout(held.extent()).size),
         populations_(ring_ * steps, directions_ + scheme.carried_values(), width_),
         corrected_(1, directions_, width_),
         states_(1, scheme.values_per_cell(), width_),

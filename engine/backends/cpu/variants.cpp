@@ -53,9 +53,9 @@ std::vector<Variant> CpuBackend::candidates(const Workload& work) const {
   return list;
 }
 
-std::vector<CellBox> plan_tiles(const Workload& work, const Variant& variant,
+std::vector<CellBox> plan_tiles(const Workload& work, const CellBox& layers, const Variant& variant,
                                 const TileNeeds& needs) {
-  const Cell& size = work.size;
+  const Cell size = layers.size();
   // The margin of a tile must be whole packs of the grid, across a periodic side too.
   const bool may_split_rows = !needs.wraps_in_x || size.x % widest_vector == 0;
   Cell counts(may_split_rows ? ceil_div(size.x, variant.block_x) : 1,
@@ -71,14 +71,14 @@ std::vector<CellBox> plan_tiles(const Workload& work, const Variant& variant,
   // In cells. Nested blocks keep the threads busy by stepping beside each other, unless one has
   // most of the work.
   const int64_t worth_a_thread = work.is_nested && !needs.has_movers ? 32768 / threads : 4096;
-  const int most =
-      std::min<int64_t>(size[axis] / (2 * variant.steps), work.cells() / columns / worth_a_thread);
+  const int most = std::min<int64_t>(size[axis] / (2 * variant.steps),
+                                     layers.count() / columns / worth_a_thread);
   counts[axis] = std::clamp(most, 1, counts[axis]);
 
   const auto corner = [&](const Cell& index) {
     Cell at(Vec3(index) * Vec3(size) / Vec3(counts));
     at.x = std::min(size.x, ceil_div(at.x, 32) * 32);
-    return at;
+    return layers.low + at;
   };
   std::vector<CellBox> tiles;
   CellBox{Cell(0), counts}.for_each([&](const Cell& index) {

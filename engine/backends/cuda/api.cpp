@@ -29,4 +29,19 @@ Context::Context(int device) {
 
 void Context::select() const { check(api().set_context(handle_), "select the GPU"); }
 
+void Context::reach_the_others() const {
+  int count = 0;
+  check(api().device_count(&count), "count the GPUs");
+  select();
+  for (int index = 0; index < count; ++index) {
+    int device = 0;
+    unsigned flags = 0;
+    int is_in_use = 0;
+    check(api().device(&device, index), "select the GPU");
+    check(api().context_state(device, &flags, &is_in_use), "describe a GPU");
+    // This fails for itself, for one that it reaches already, and where there is no such path.
+    if (is_in_use != 0) api().reach_peer(Context(index).handle_, 0);
+  }
+}
+
 }  // namespace wakelab::cuda

@@ -67,6 +67,8 @@ struct Api {
   Call<int*, DeviceAttribute, int> device_attribute{library, "cuDeviceGetAttribute"};
   Call<Object*, int> retain_context{library, "cuDevicePrimaryCtxRetain"};
   Call<Object> set_context{library, "cuCtxSetCurrent"};
+  Call<int, unsigned*, int*> context_state{library, "cuDevicePrimaryCtxGetState"};
+  Call<Object, unsigned> reach_peer{library, "cuCtxEnablePeerAccess"};
 
   Call<size_t*, size_t*> memory_info{library, "cuMemGetInfo_v2"};
   Call<Object*, size_t> allocate{library, "cuMemAlloc_v2"};
@@ -83,6 +85,7 @@ struct Api {
   Call<Object*, unsigned> create_event{library, "cuEventCreate"};
   Call<Object> destroy_event{library, "cuEventDestroy_v2"};
   Call<Object, Object> record_event{library, "cuEventRecord"};
+  Call<Object> await_event{library, "cuEventSynchronize"};
   Call<Object, Object, unsigned> wait_for_event{library, "cuStreamWaitEvent"};
 
   Call<Object*, const void*> load_module{library, "cuModuleLoadData"};
@@ -120,6 +123,8 @@ class Context {
 
   /// The current context belongs to a thread, and a solver moves between threads.
   void select() const;
+  /// Copies to the other GPUs that are in use then skip the host, wherever the hardware allows.
+  void reach_the_others() const;
 
   /// `make` gets the place for a new handle, which `destroy` is given in the end.
   template <class Make>

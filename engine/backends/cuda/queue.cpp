@@ -49,7 +49,7 @@ void launch_in_lanes(std::span<const gpu::Launch> launches, std::span<const Obje
 
 }  // namespace
 
-Stream::Stream(int device) : context_(device), stream_(new_stream()) {}
+Stream::Stream(int device) : device_(device), context_(device), stream_(new_stream()) {}
 
 std::shared_ptr<void> Stream::new_stream() const {
   return context_.own("start", api().destroy_stream, [](Object* stream) {
@@ -83,8 +83,28 @@ void Stream::start_write(gpu::Handle to, size_t offset, std::span<const std::byt
   copy(static_cast<std::byte*>(to) + offset, const_cast<std::byte*>(bytes.data()), bytes.size());
 }
 
-void Stream::start_read(std::span<std::byte> bytes, gpu::Handle from) {
-  copy(bytes.data(), from, bytes.size());
+void Stream::start_read(std::span<std::byte> bytes, gpu::Handle from, size_t offset) {
+  copy(bytes.data(), static_cast<std::byte*>(from) + offset, bytes.size());
+}
+
+void Stream::start_copy(const Stretch& to, const Stretch& from) {
+  copy(to.bytes().data(), from.bytes().data(), to.size);
+}
+
+std::unique_ptr<gpu::Queue> Stream::make_neighbour() const {
+  context_.reach_the_others();
+  return std::make_unique<Stream>(device_);
+}
+
+std::shared_ptr<void> Stream::new_event() const {
+  return context_.own("make an event", api().destroy_event,
+                      [](Object* made) { return api().create_event(made, untimed_event); });
+}
+
+std::function<void()> Stream::mark() {
+  const std::shared_ptr<void> event = new_event();
+  check(api().record_event(event.get(), get()), "make an event");
+  return [event] { check(api().await_event(event.get()), "run a kernel"); };
 }
 
 void Stream::finish() {
@@ -107,9 +127,7 @@ std::shared_ptr<void> Stream::graph_of(std::span<const gpu::Launch> launches) {
     while (std::ssize(streams) <= std::max(one.lanes.own, one.lanes.other))
       streams.push_back(branches.emplace_back(new_stream()).get());
   }
-  const auto event = context_.own("make a graph", api().destroy_event, [](Object* made) {
-    return api().create_event(made, untimed_event);
-  });
+  const auto event = new_event();
   const auto captured = context_.own("make a graph", api().destroy_graph, [&](Object* graph) {
     check(api().begin_capture(get(), thread_local_capture), "make a graph");
     launch_in_lanes(launches, streams, event.get());

@@ -24,7 +24,8 @@ class GpuBackend : public Backend {
 
   [[nodiscard]] std::shared_ptr<Kernels> build_kernels(const Workload& work,
                                                        const Variant& variant) const override;
-  [[nodiscard]] std::unique_ptr<Solver> make_solver(const Workload& work) const override;
+  [[nodiscard]] std::unique_ptr<Solver> make_solver(const Workload& work,
+                                                    const Share& share) const override;
 
   [[nodiscard]] virtual trace::Dialect dialect() const = 0;
   /// The device's binary. `resident_threads` should fit on a multiprocessor at once.

@@ -8,7 +8,8 @@ namespace wakelab::gpu {
 /// A plan of patches and its copy on the device, which gets only what has changed.
 class DevicePatches {
  public:
-  DevicePatches(const Boundary& boundary, const PatchRules& shape) : plan_(boundary, shape) {}
+  DevicePatches(const Boundary& boundary, const PatchRules& shape, const CellBox& zone)
+      : plan_(boundary, shape, zone) {}
 
   /// To change it.
   PatchPlan& plan() {

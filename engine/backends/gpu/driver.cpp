@@ -25,9 +25,9 @@ void Queue::upload(Handle to, size_t offset, std::span<const std::byte> bytes) {
 
 void Queue::start_download(std::span<std::byte> bytes, Handle from) {
   if (bytes.empty()) return;
-  if (bytes.size() > staging_bytes) return start_read(bytes, from);
+  if (bytes.size() > staging_bytes) return start_read(bytes, from, 0);
   const std::span<std::byte> staged = stage(bytes.size());
-  start_read(staged, from);
+  start_read(staged, from, 0);
   arriving_.emplace_back(bytes, staged.data());
 }
 

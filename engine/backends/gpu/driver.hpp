@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "engine/solver/conveyor.hpp"
+
 namespace wakelab::gpu {
 
 /// What a kernel takes for a buffer: an address in CUDA, and an object in OpenCL.
@@ -86,7 +88,7 @@ class Queue {
   /// Its pointer is the Handle.
   virtual std::shared_ptr<void> allocate(size_t bytes) = 0;
   virtual void clear(Handle buffer, size_t bytes) = 0;
-  virtual void copy(Handle to, Handle from, size_t bytes) = 0;
+  virtual void start_copy(const Stretch& to, const Stretch& from) = 0;
 
   /// The host's copy may go as soon as this returns.
   void upload(Handle to, size_t offset, std::span<const std::byte> bytes);
@@ -99,14 +101,23 @@ class Queue {
   virtual void forget_kernels() {}
   void wait();
 
+  /// Host memory that the device copies to and from without waiting.
+  virtual std::shared_ptr<void> allocate_pinned(size_t bytes) = 0;
+  /// The host's memory must last until `wait`.
+  virtual void start_write(Handle to, size_t offset, std::span<const std::byte> bytes) = 0;
+  virtual void start_read(std::span<std::byte> bytes, Handle from, size_t offset) = 0;
+
+  /// As a Conveyor's. Only a queue that has them need give the other two.
+  [[nodiscard]] virtual bool has_addresses() const { return false; }
+  /// Another queue on the device, which reaches the other devices' memory directly if it can.
+  [[nodiscard]] virtual std::unique_ptr<Queue> make_neighbour() const { return nullptr; }
+  virtual std::function<void()> mark() {
+    return [] {};
+  }
+
  private:
   static constexpr size_t staging_bytes = 1U << 19U;
 
-  /// Host memory that the device copies to and from without waiting.
-  virtual std::shared_ptr<void> allocate_pinned(size_t bytes) = 0;
-  /// The host's memory must last until `finish`.
-  virtual void start_write(Handle to, size_t offset, std::span<const std::byte> bytes) = 0;
-  virtual void start_read(std::span<std::byte> bytes, Handle from) = 0;
   virtual void finish() = 0;
 
   /// Small copies pass through pinned memory, which is free again after a `wait`.
@@ -146,7 +157,7 @@ class DeviceArray {
 
   void copy_from(const DeviceArray& other, size_t count, Queue& queue) {
     reserve(count, queue);
-    queue.copy(handle(), other.handle(), count * sizeof(T));
+    queue.start_copy({handle(), 0, count * sizeof(T)}, {other.handle()});
   }
 
   void download(std::span<T> values, Queue& queue) const {

@@ -29,12 +29,9 @@ class GpuMoverPaths final : public MoverPaths {
     append(batch.drifts);
     numbers_.resize(numbers_.size() + batch.kicks.size() * drift_size);
     on_device_.upload(numbers_, shared_->get());
-    sums_.assign(batch.free.size() * 6 * kernels::impulse_replicas, 0);
-    for (size_t n = 0; n < 6 * batch.free.size(); ++n)
-      sums_[n * kernels::impulse_replicas] = batch.impulses[n / 6][static_cast<int>(n % 6)];
+    sums_.resize(batch.free.size() * 6 * kernels::impulse_replicas);
     // Between two intervals, the device has left them at 0.
-    if (batch.phase != 0 || std::exchange(has_partial_sums_, false))
-      impulses_.upload(sums_, shared_->get());
+    if (batch.phase != 0 || std::exchange(has_partial_sums_, false)) give_impulses(batch.impulses);
     impulses_.reserve_zeros(sums_.size(), shared_->get());
     const auto is_drifting = [](const physics::Drift<double>& drift) {
       return std::ranges::count(drift.offset.items, 0) + std::ranges::count(drift.gain.items, 0) <
@@ -59,17 +56,32 @@ class GpuMoverPaths final : public MoverPaths {
     }
     std::ranges::fill(batch_->impulses, physics::Six<int64_t>{});
     has_partial_sums_ = (batch_->phase + batch_->steps) % batch_->interval != 0;
-    if (!has_partial_sums_) return;
-    impulses_.download(sums_, shared_->get());
-    for (size_t n = 0; n < sums_.size(); ++n) {
-      const size_t sum = n / kernels::impulse_replicas;
-      int64_t& total = batch_->impulses[sum / 6][static_cast<int>(sum % 6)];
-      total = static_cast<int64_t>(static_cast<uint64_t>(total) + sums_[n]);
-    }
+    if (has_partial_sums_) batch_->impulses = download_impulses();
+  }
+
+  Impulses take_impulses() override {
+    Impulses taken = download_impulses();
+    shared_->get().clear(impulses(), sums_.size() * sizeof(uint64_t));
+    return taken;
+  }
+
+  void give_impulses(const Impulses& given) override {
+    std::ranges::fill(sums_, 0);
+    for (size_t n = 0; n < 6 * given.size(); ++n)
+      sums_[n * kernels::impulse_replicas] = given[n / 6][static_cast<int>(n % 6)];
+    impulses_.upload(sums_, shared_->get());
   }
 
  private:
   static constexpr size_t drift_size = sizeof(physics::Drift<R>) / sizeof(R);
+
+  Impulses download_impulses() {
+    impulses_.download(sums_, shared_->get());
+    Impulses all(batch_->free.size());
+    for (size_t n = 0; n < sums_.size(); ++n)
+      words_of(all)[n / kernels::impulse_replicas] += sums_[n];
+    return all;
+  }
 
   /// Returns where they end.
   template <class Struct>

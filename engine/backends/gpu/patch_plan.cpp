@@ -20,10 +20,11 @@ int distance(const Cell& at, const CellBox& box) {
 
 }  // namespace
 
-PatchPlan::PatchPlan(const Boundary& boundary, const PatchRules& rules)
+PatchPlan::PatchPlan(const Boundary& boundary, const PatchRules& rules, const CellBox& zone)
     : boundary_(boundary),
       rules_(rules),
       grid_{Cell(0), boundary.size()},
+      zone_(zone),
       tile_(grid_.high.z == 1 ? Cell(64, 64, 1) : Cell(32)),
       rule_book_(boundary.stencil()) {
   start_afresh();
@@ -36,7 +37,7 @@ void PatchPlan::start_afresh() {
   rule_book_ = RuleBook(boundary_.stencil());
   bands_ = boundary_.band_cells();
   std::vector<Cell> tiles;
-  CellBox{Cell(0), ceil_div(grid_.high, tile_)}.for_each(
+  CellBox{zone_.low / tile_, ceil_div(zone_.high, tile_)}.for_each(
       [&](const Cell& tile) { tiles.push_back(tile); });
   plan(tiles);
   plan_probe_cells();
@@ -92,8 +93,8 @@ std::vector<Patch> PatchPlan::patches() const {
 void PatchPlan::plan(const std::vector<Cell>& tiles) {
   std::vector<std::vector<PlannedBox>> boxes(tiles.size());
   tbb::parallel_for(size_t{0}, tiles.size(), [&](size_t n) {
-    const CellBox box = CellBox{tiles[n] * tile_, (tiles[n] + 1) * tile_} & grid_;
-    divide(box, find_near(box), boxes[n]);
+    const CellBox box = CellBox{tiles[n] * tile_, (tiles[n] + 1) * tile_} & zone_;
+    if (!box.empty()) divide(box, find_near(box), boxes[n]);
   });
   for (size_t n = 0; n < tiles.size(); ++n) {
     const size_t index = grid_.index(tiles[n] * tile_);
@@ -104,9 +105,9 @@ void PatchPlan::plan(const std::vector<Cell>& tiles) {
 
 void PatchPlan::plan_probe_cells() {
   probe_patches_.clear();
-  for (const Cell& probe_cell : probe_cells_) {
-    const CellBox box{probe_cell, probe_cell + 1};
-    probe_patches_.push_back(add({box, find_near(box)}, static_cast<int>(probe_patches_.size())));
+  for (int n = 0; n < std::ssize(probe_cells_); ++n) {
+    const CellBox box{probe_cells_[n], probe_cells_[n] + 1};
+    if (zone_.holds(box)) probe_patches_.push_back(add({box, find_near(box)}, n));
   }
 }
 

@@ -20,8 +20,8 @@ struct PatchRules {
 /// not the grid's.
 class PatchPlan {
  public:
-  /// The boundary must outlive the plan.
-  PatchPlan(const Boundary& boundary, const PatchRules& rules);
+  /// For the cells of a zone. The boundary must outlive the plan.
+  PatchPlan(const Boundary& boundary, const PatchRules& rules, const CellBox& zone);
 
   /// After the boundary has been cut again in these boxes, or has got other bands.
   void update(std::span<const CellBox> changed);
@@ -61,6 +61,7 @@ class PatchPlan {
   const Boundary& boundary_;
   PatchRules rules_;
   CellBox grid_;
+  CellBox zone_;
   Cell tile_;
   std::map<size_t, std::vector<kernels::Patch>> tiles_;  // those that have any
   std::vector<Cell> probe_cells_;

@@ -20,12 +20,13 @@ int even_layers(int length, int longest, int warm_up, int64_t columns, int64_t b
 
 }  // namespace
 
-Bulk::Cover Bulk::cover(const Workload& work) const {
-  if (!kernel.handle) return {};
+Bulk::Cover Bulk::cover(const Workload& work, const CellBox& zone) const {
+  if (!kernel.handle || zone.empty()) return {};
   const Cell across = kernels::block_columns(work, shape);
   const int64_t columns = CellBox{Cell(0), across}.count();
-  const int length = shape.traversal == Traversal::wavefront ? work.size.y : work.size.z;
-  int layers = shape.traversal == Traversal::plain ? 1 : shape.layers;
+  const int axis = layer_axis(work.size);
+  const int length = zone.size()[axis];
+  int layers = shape.traversal != Traversal::plain ? shape.layers : work.flat() ? shape.block_y : 1;
   if (layers == 0) {
     const int resident = kernel.resident_blocks > 0 ? kernel.resident_blocks : shape.resident;
     // Where memory bounds a march, shorter walks are up to a tenth faster on an H100.
@@ -34,7 +35,8 @@ Bulk::Cover Bulk::cover(const Workload& work) const {
     layers = even_layers(length, is_short ? 32 : 256, 2 * shape.steps + 1, columns,
                          int64_t{resident} * work.device.limits.processors);
   }
-  return {columns * ceil_div(length, layers), {0, layers, across.x, across.y}};
+  return {columns * ceil_div(length, layers),
+          {0, layers, across.x, across.y, zone.low[axis], zone.high[axis]}};
 }
 
 Program::Program(Workload work, const Variant& variant) : Kernels(std::move(work), variant) {

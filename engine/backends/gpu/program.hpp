@@ -6,12 +6,12 @@
 namespace wakelab::gpu {
 
 struct Bulk {
-  /// The blocks that cover a grid, and what they are told of that.
+  /// The blocks that cover some layers of a grid, and what they are told of that.
   struct Cover {
     int64_t blocks = 0;
     kernels::BulkPassOf<int> pass{};
   };
-  [[nodiscard]] Cover cover(const Workload& work) const;
+  [[nodiscard]] Cover cover(const Workload& work, const CellBox& zone) const;
 
   Kernel kernel;
   Variant shape;

@@ -13,6 +13,8 @@ class SharedQueue {
  public:
   explicit SharedQueue(std::unique_ptr<Queue> queue) : queue_(std::move(queue)) {}
 
+  [[nodiscard]] bool has_addresses() const { return queue_->has_addresses(); }
+
   /// For a block's launches.
   int new_lane() { return lanes_++ % QueueLanes::count; }
 

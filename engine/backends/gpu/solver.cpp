@@ -1,5 +1,6 @@
 #include <bit>
 
+#include "engine/backends/gpu/conveyor.hpp"
 #include "engine/backends/gpu/device_patches.hpp"
 #include "engine/backends/gpu/mover_paths.hpp"
 #include "engine/backends/gpu/program.hpp"
@@ -20,51 +21,72 @@ void for_each(Queue& queue, const Kernel& kernel, int64_t count, const Arguments
     queue.start(std::array{Launch(kernel, ceil_div(count, kernel.threads), arguments...)});
 }
 
-std::vector<std::byte> download_rows(const Program& program, const Workload& work,
+std::vector<std::byte> download_rows(const Program& program, const Slab& held,
                                      const DeviceArray<std::byte>& values, const CellBox& rows,
                                      Queue& queue) {
-  std::vector<std::byte> found(rows.count() * work.scheme.bytes_per_cell());
+  const Scheme& scheme = program.workload().scheme;
+  std::vector<std::byte> found(rows.count() * scheme.bytes_per_cell());
   DeviceArray<std::byte> packed;
   packed.reserve(found.size(), queue);
-  for_each(queue, program.pack, rows.count(), values.handle(), kernels::storage_of(work, {}),
+  for_each(queue, program.pack, rows.count(), values.handle(), kernels::storage_of(scheme, held),
            box_of(rows), packed.handle(), 1);
   packed.download(found, queue);
   return found;
 }
 
 struct DeviceCopy final : StoredCells {
+  DeviceCopy(Workload of, Share part) : work(std::move(of)), share(std::move(part)) {}
+
   [[nodiscard]] StoredRows rows(const CellBox& box) const override {
-    return {download_rows(*program, work, values, box,
+    return {download_rows(*program, share.held, values, box,
                           *backend_of(work.device).make_queue(work.device)),
-            rows_of<uint8_t>(solid, {Cell(0), work.size}, box)};
+            rows_of<uint8_t>(solid, share.own, box)};
   }
 
-  std::shared_ptr<const Program> program;
   Workload work;
+  Share share;
+  std::shared_ptr<const Program> program;
   DeviceArray<std::byte> values;
   std::vector<uint8_t> solid;
+};
+
+/// What siblings have in common.
+template <class R>
+struct Common {
+  explicit Common(const std::shared_ptr<SharedQueue>& shared)
+      : conveyor(shared), paths(shared), queue(shared.get()) {}
+
+  GpuConveyor conveyor;
+  GpuMoverPaths<R> paths;
+  SharedQueue* queue;
 };
 
 template <class R>
 class GpuSolver final : public Solver {
  public:
-  GpuSolver(const Workload& work, std::shared_ptr<SharedQueue> shared,
-            std::shared_ptr<GpuMoverPaths<R>> paths = {})
-      : Solver(work),
-        bytes_(kernels::CellLayout(work.scheme, work.size).bytes),
-        side_cells_(SideMeansLayout(work.size).size),
-        lane_(shared->new_lane()),
-        paths_(paths ? std::move(paths) : std::make_shared<GpuMoverPaths<R>>(shared)),
-        shared_(std::move(shared)) {
-    now_.reserve_zeros(bytes_, queue());
-    next_.reserve_zeros(bytes_, queue());
-    solid_.reserve(box_.count(), queue());
-    if (work.is_nested) uncounted_.reserve(box_.count(), queue());
+  /// It shares its lane and the second copy of the cells with any that steps before it.
+  GpuSolver(const Workload& work, const Share& share, std::shared_ptr<Common<R>> common,
+            const GpuSolver* before = nullptr)
+      : Solver(work, share),
+        layer_bytes_(kernels::CellLayout(work.scheme, work.size).layer_bytes),
+        side_cells_(SideMeansLayout(share.held.extent()).size),
+        lane_(before != nullptr ? before->lane_ : common->queue->new_lane()),
+        other_(before != nullptr ? before->other_ : std::make_shared<DeviceArray<std::byte>>()),
+        common_(std::move(common)) {
+    now_.reserve_zeros(bytes(), queue());
+    other_->reserve_zeros(bytes(), queue());
+    solid_.reserve(share.held.cells(), queue());
+    if (work.is_nested) uncounted_.reserve(share.held.cells(), queue());
     means_now_.reserve_zeros(side_cells_, queue());
+    for (const CellBox& zone : share.zones) zones_.push_back({zone});
   }
 
-  [[nodiscard]] std::unique_ptr<Solver> make_sibling(const Cell& size) const override {
-    return std::make_unique<GpuSolver>(sized(size), shared_, paths_);
+  [[nodiscard]] std::unique_ptr<Solver> make_sibling(const Share& share) const override {
+    return std::make_unique<GpuSolver>(workload_for(share), share, common_);
+  }
+
+  [[nodiscard]] std::unique_ptr<Solver> make_successor(const Share& share) const override {
+    return std::make_unique<GpuSolver>(work_, share, common_, this);
   }
 
   [[nodiscard]] std::unique_ptr<Interpolation> interpolation_from(Solver& sibling,
@@ -83,34 +105,37 @@ class GpuSolver final : public Solver {
     queue().wait();
     queue().forget_kernels();
     const auto old = std::exchange(program_, std::static_pointer_cast<Program>(kernels));
-    paths_->use(program_);
-    whole_pass_ = program_->whole_pass.cover(work_);
-    single_step_ = program_->single_step.cover(work_);
+    common_->paths.use(program_);
+    for (Zone& zone : zones_) {
+      zone.whole_pass = program_->whole_pass.cover(work_, zone.cells);
+      zone.single_step = program_->single_step.cover(work_, zone.cells);
+    }
     if (boundary_ != nullptr && rules_of(old->variant()) != rules_of(program_->variant()))
       plan_patches();
   }
 
   void set_boundary(const Boundary& boundary) override {
     boundary_ = &boundary;
-    take_changes(std::array{box_});
+    take_changes(std::array{CellBox{Cell(0), work_.size}});
     plan_patches();
   }
 
   void update_boundary(std::span<const CellBox> changed) override {
     take_changes(changed);
-    patches_->plan().update(changed);
+    for (const Zone& zone : zones_) zone.patches->plan().update(changed);
   }
 
-  void set_movers(MoverFields movers) override {
+  void set_movers(const MoverFields& movers) override {
     mover_fields_.upload(movers.fields, queue());
     distances_.upload(movers.distances, queue());
   }
 
-  [[nodiscard]] MoverPaths& mover_paths() override { return *paths_; }
+  [[nodiscard]] MoverPaths& mover_paths() override { return common_->paths; }
+  [[nodiscard]] Conveyor& conveyor() override { return common_->conveyor; }
 
   void set_probe_cells(std::vector<Cell> cells) override {
     probe_cells_ = std::move(cells);
-    patches_->plan().set_probe_cells(probe_cells_);
+    for (const Zone& zone : zones_) zone.patches->plan().set_probe_cells(probe_cells_);
   }
 
   std::vector<CellState> read(const CellBox& box) override {
@@ -122,16 +147,30 @@ class GpuSolver final : public Solver {
     return states;
   }
 
-  void write(const CellBox& box, std::span<const CellState> states) override {
-    std::vector<Values> moments(states.size());
-    std::ranges::transform(states, moments.begin(), converted<R, double>);
-    moments_.upload(moments, queue());
-    write_from(moments_, box);
+  /// The host makes each portion while the one before it travels.
+  void write(const CellBox& box, const RowSource& source) override {
+    const std::vector<CellBox> portions = in_portions(box);
+    if (portions.empty()) return;
+    const size_t most = portions[0].count();
+    const std::shared_ptr<void> memory = portions.size() > 1
+                                             ? queue().allocate_pinned(2 * most * sizeof(Values))
+                                             : std::make_shared<Values[]>(most);
+    moments_.reserve(most, queue());
+    for (size_t n = 0; n < portions.size(); ++n) {
+      const CellBox& portion = portions[n];
+      const std::span values(static_cast<Values*>(memory.get()) + n % 2 * most, portion.count());
+      for_rows_of(portion, source, [&](const Cell& first, std::span<CellState> states) {
+        std::ranges::transform(states, &values[portion.index(first)], converted<R, double>);
+      });
+      queue().wait();
+      queue().start_write(moments_.handle(), 0, std::as_bytes(values));
+      write_from(moments_, portion);
+    }
+    queue().wait();
   }
 
   [[nodiscard]] StoredRows rows(const CellBox& box) const override {
-    return {download_rows(*program_, work_, now_, box, queue()),
-            rows_of(boundary_->solid(), box_, box)};
+    return {download_rows(*program_, share_.held, now_, box, queue()), boundary_->marks(box)};
   }
 
   void write_rows(const CellBox& box, std::span<const std::byte> values) override {
@@ -143,20 +182,20 @@ class GpuSolver final : public Solver {
   std::shared_ptr<const StoredCells> copy_on_device() override {
     const auto unused =
         std::ranges::find_if(copies_, [](const auto& one) { return one.use_count() == 1; });
-    const auto copy =
-        unused != copies_.end() ? *unused : copies_.emplace_back(std::make_shared<DeviceCopy>());
+    const auto copy = unused != copies_.end()
+                          ? *unused
+                          : copies_.emplace_back(std::make_shared<DeviceCopy>(work_, share_));
     copy->program = program_;
-    copy->work = work_;
-    copy->values.copy_from(now_, bytes_, queue());
-    copy->solid.assign(boundary_->solid().begin(), boundary_->solid().end());
+    copy->values.copy_from(now_, bytes(), queue());
+    copy->solid = boundary_->marks(share_.own);
     queue().wait();
     return copy;
   }
 
   bool restore_copy(const StoredCells& cells) override {
     const auto* copy = dynamic_cast<const DeviceCopy*>(&cells);
-    if (copy == nullptr || copy->work != work_) return false;
-    now_.copy_from(copy->values, bytes_, queue());
+    if (copy == nullptr || copy->work != work_ || copy->share != share_) return false;
+    now_.copy_from(copy->values, bytes(), queue());
     queue().wait();
     return true;
   }
@@ -169,32 +208,40 @@ class GpuSolver final : public Solver {
 
   void set_side_means(std::span<const double> means) override {
     means_now_.upload(std::vector<R>(means.begin(), means.end()), queue());
-    means_next_.copy_from(means_now_, side_cells_, queue());
+    means_other_.copy_from(means_now_, side_cells_, queue());
   }
+
+  Stretch first_layer() override { return {now_.handle(), 0, layer_bytes_}; }
+  Stretch first_side_mean() override { return {means_now_.handle(), 0, sizeof(R)}; }
 
   void rescale_cells(const physics::Rescaling<double>& change,
                      const physics::Quantisation& quantisation) override {
-    for_each(queue(), program_->rescale, box_.count(), now_.handle(), storage(),
-             kernels::storage_of(work_, quantisation), narrowed<R>(change), ~step_);
+    for_each(queue(), program_->rescale, share_.own.count(), now_.handle(), storage(),
+             kernels::storage_of(work_.scheme, share_.held, quantisation), box_of(share_.own),
+             narrowed<R>(change), ~step_);
   }
 
-  physics::Reduction reduce() override {
-    std::vector<physics::StatisticsOf<R>> parts(
-        std::min<int64_t>(2048, ceil_div(box_.count(), 3 * kernels::list_block)));
-    reductions_.reserve(parts.size(), queue());
-    for_each(queue(), program_->reduce, std::ssize(parts) * kernels::list_block, now_.handle(),
-             storage(), uncounted(), reductions_.handle());
-    reductions_.download(parts, queue());
-    physics::Reduction total;
-    for (const auto& part : parts) total.merge(part.map([](R number) { return double{number}; }));
-    return total;
+  std::vector<physics::Reduction> reduce() override {
+    const int axis = share_.held.axis();
+    const int blocks = kernels::reducing_blocks(work_.size);
+    std::vector<physics::StatisticsOf<R>> found(int64_t{blocks} * share_.own.size()[axis]);
+    reductions_.reserve(found.size(), queue());
+    for_each(queue(), program_->reduce, std::ssize(found) * kernels::list_block, now_.handle(),
+             storage(), uncounted(), reductions_.handle(),
+             std::array{share_.own.low[axis], blocks});
+    reductions_.download(found, queue());
+    std::vector<physics::Reduction> parts(found.size());
+    std::ranges::transform(found, parts.begin(), [](const auto& part) {
+      return part.map([](R number) { return double{number}; });
+    });
+    return merged(parts, blocks);
   }
 
-  bool draw(const physics::SampleRequest& request, const DisplayTarget& target) override {
+  void draw(const physics::SampleRequest& request, const DisplayTarget& target) override {
     const bool to_host = target.memory.is_host();
-    if (!to_host && target.memory != work_.device.memory()) return false;
-    const size_t count = static_cast<size_t>(request.size[0]) * request.size[1] * request.size[2];
-    if (to_host) shared_->samples.reserve(count, queue());
+    if (to_host)
+      shared_->samples.reserve(CellBox{Cell(0), as_cell(request.size)}.count() - request.skipped,
+                               queue());
     const auto start = [&](const Kernel& kernel, const auto&... more) {
       for_each(queue(), kernel, CellBox{Cell(0), as_cell(request.part_size)}.count(), now_.handle(),
                storage(), solid_.handle(), request,
@@ -203,7 +250,6 @@ class GpuSolver final : public Solver {
     };
     request.halvings == 0 ? start(program_->draw)
                           : start(program_->upsample, box_of(boundary_->block().interior));
-    return true;
   }
 
   void finish_drawing(size_t count, const DisplayTarget& target) override {
@@ -213,6 +259,13 @@ class GpuSolver final : public Solver {
 
  private:
   using Values = physics::CellValues<R>;
+
+  struct Zone {
+    CellBox cells;
+    Bulk::Cover whole_pass = {};
+    Bulk::Cover single_step = {};
+    std::unique_ptr<DevicePatches> patches = {};
+  };
 
   class GpuInterpolation final : public Interpolation {
    public:
@@ -240,6 +293,7 @@ class GpuSolver final : public Solver {
   };
 
   [[nodiscard]] Queue& queue() const { return shared_->get(); }
+  [[nodiscard]] size_t bytes() const { return layer_bytes_ * share_.room; }
   [[nodiscard]] kernels::Storage storage() const {
     kernels::Storage now = storage_;
     now.quantisation = quantisation_;
@@ -266,25 +320,34 @@ class GpuSolver final : public Solver {
 
   void plan_patches() {
     queue().wait();
-    patches_ = std::make_unique<DevicePatches>(*boundary_, rules_of(program_->variant()));
-    patches_->plan().set_probe_cells(probe_cells_);
+    for (Zone& zone : zones_) {
+      zone.patches =
+          std::make_unique<DevicePatches>(*boundary_, rules_of(program_->variant()), zone.cells);
+      zone.patches->plan().set_probe_cells(probe_cells_);
+    }
+  }
+
+  /// From the first cell of a box to its last, in one plane.
+  void upload_marks(const CellBox& box) {
+    const size_t count = share_.held.index(box.high - 1) + 1 - share_.held.index(box.low);
+    const auto upload = [&](Handle to, std::span<const uint8_t> marks) {
+      queue().upload(to, share_.held.index(box.low),
+                     std::as_bytes(marks.subspan(boundary_->held().index(box.low), count)));
+    };
+    upload(solid_.handle(), boundary_->solid());
+    if (work_.is_nested) upload(uncounted(), boundary_->uncounted());
   }
 
   void take_changes(std::span<const CellBox> changed) {
-    for (const CellBox& box : changed) {
-      for (int z = box.low.z; z < box.high.z; ++z) {
-        const size_t first = box_.index({box.low.x, box.low.y, z});
-        const size_t end = box_.index({box.high.x, box.high.y - 1, z});
-        queue().upload(solid_.handle(), first,
-                       std::as_bytes(boundary_->solid().subspan(first, end - first)));
-        if (work_.is_nested)
-          queue().upload(uncounted(), first,
-                         std::as_bytes(boundary_->uncounted().subspan(first, end - first)));
+    for (const CellBox& whole : changed) {
+      for (const CellBox& box : share_.held.pieces(whole)) {
+        for (int z = box.low.z; z < box.high.z; ++z)
+          upload_marks({{box.low.x, box.low.y, z}, {box.high.x, box.high.y, z + 1}});
       }
     }
     bodies_.upload(narrowed<R>(boundary_->bodies()), queue());
     // A side's cell that a body now covers keeps its last mean, however many passes go by.
-    means_next_.copy_from(means_now_, side_cells_, queue());
+    means_other_.copy_from(means_now_, side_cells_, queue());
   }
 
   /// What is the same for all the patches of a batch.
@@ -301,8 +364,8 @@ class GpuSolver final : public Solver {
     return pass;
   }
 
-  void take_inputs(std::span<const StepInputs> steps) override {
-    patches_->refresh(queue());
+  void begin(std::span<const StepInputs> steps) override {
+    for (const Zone& zone : zones_) zone.patches->refresh(queue());
     batch_.resize(steps.size());
     std::ranges::transform(steps, batch_.begin(),
                            [](const StepInputs& in) { return narrowed<R>(in); });
@@ -316,10 +379,22 @@ class GpuSolver final : public Solver {
   }
 
   void step(int count) override {
-    for (const int end = pass_.first_step + count; pass_.first_step < end;
-         pass_.first_step += pass_.steps)
-      add_pass(end - pass_.first_step);
-    if (count == 0 || pass_.first_step <= pass_.last_step) return;
+    for (int steps = 0; count > 0; count -= steps) {
+      steps = program_->variant().steps_in_a_pass(count);
+      sweep(0, steps);
+    }
+  }
+
+  /// From the first zone on, `now_` is where the pass writes.
+  void sweep(int zone, int steps) override {
+    if (zone == 0) {
+      pass_.first_step += std::exchange(pass_.steps, steps);
+      std::swap(now_, *other_);
+      std::swap(means_now_, means_other_);
+      step_ = batch_[pass_.first_step + steps - 1].step;
+    }
+    add_pass(zones_[zone]);
+    if (zone + 1 < std::ssize(zones_) || pass_.first_step + steps <= pass_.last_step) return;
     const int sums = static_cast<int>(sums_read_.size()) * physics::accumulator_size;
     shared_->add({lane_},
                  {program_->gather, ceil_div(sums, kernels::list_block), replicas_.handle(),
@@ -328,90 +403,82 @@ class GpuSolver final : public Solver {
     shared_->add_download(std::as_writable_bytes(std::span(sums_read_)), accumulators_.handle());
   }
 
-  void end(Readings& readings) override {
+  void end(RawReadings& readings) override {
     queue().wait();
     readings.probe_cells.resize(probes_read_.size());
     std::ranges::transform(probes_read_, readings.probe_cells.begin(), converted<double, R>);
-    read_accumulators(sums_read_, box_.high, readings.accumulators);
+    std::swap(readings.accumulators, sums_read_);
   }
 
-  /// Sets the steps that the pass takes.
-  void add_pass(int most) {
+  void add_pass(const Zone& zone) {
     kernels::PatchPassOf<int>& pass = pass_;
-    const Variant& variant = program_->variant();
-    pass.steps = std::min(variant.steps, most);
-    if (variant.traversal != Traversal::patches) {
-      if (pass.steps < variant.steps) pass.steps = 1;
+    const DevicePatches& patches = *zone.patches;
+    if (program_->variant().traversal != Traversal::patches) {
       kernels::Fluids<R> fluids{};
       for (int n = 0; n < pass.steps; ++n) fluids[n] = batch_[pass.first_step + n].fluid;
-      Bulk::Cover cover = pass.steps == 1 ? single_step_ : whole_pass_;
+      Bulk::Cover cover = pass.steps == 1 ? zone.single_step : zone.whole_pass;
       cover.pass.first_step = pass.first_step;
       shared_->add(
           {lane_},
           {(pass.steps == 1 ? program_->single_step : program_->whole_pass).kernel, cover.blocks,
-           now_.handle(), next_.handle(), storage(), fluids, inputs_.handle(), cover.pass});
+           other_->handle(), now_.handle(), storage(), fluids, inputs_.handle(), cover.pass});
     }
     const auto add_patches = [&](bool with_movers, int first, int end) {
       if (first == end) return;
       pass.first_patch = first;
       shared_->add({lane_}, {program_->patch(with_movers),
                              end - first,
+                             other_->handle(),
                              now_.handle(),
-                             next_.handle(),
                              storage(),
-                             patches_->patches.handle(),
-                             patches_->nodes.handle(),
-                             patches_->rules.handle(),
+                             patches.patches.handle(),
+                             patches.nodes.handle(),
+                             patches.rules.handle(),
                              solid_.handle(),
                              uncounted(),
                              bodies_.handle(),
                              mover_fields_.handle(),
                              distances_.handle(),
-                             paths_->poses(),
-                             paths_->impulses(),
+                             common_->paths.poses(),
+                             common_->paths.impulses(),
                              inputs_.handle(),
+                             means_other_.handle(),
                              means_now_.handle(),
-                             means_next_.handle(),
                              replicas_.handle(),
                              probed_.handle(),
                              pass});
     };
     // The kernel for movers can do any patch, but more slowly. For a few, that beats a launch.
     const bool are_few =
-        patches_->without_movers < std::min(patches_->count, 4 * work_.device.limits.processors);
-    const int moving = patches_->count - (are_few ? 0 : patches_->without_movers);
+        patches.without_movers < std::min(patches.count, 4 * work_.device.limits.processors);
+    const int moving = patches.count - (are_few ? 0 : patches.without_movers);
     add_patches(true, 0, moving);
-    add_patches(false, moving, patches_->count);
-    std::swap(now_, next_);
-    std::swap(means_now_, means_next_);
-    step_ = batch_[pass.first_step + pass.steps - 1].step;
+    add_patches(false, moving, patches.count);
   }
 
-  size_t bytes_;  // of the cells
+  size_t layer_bytes_;
   size_t side_cells_;
   int lane_;
-  kernels::Storage storage_ = kernels::storage_of(work_, {});
+  kernels::Storage storage_ = kernels::storage_of(work_.scheme, share_.held);
   std::shared_ptr<Program> program_;
-  Bulk::Cover whole_pass_;
-  Bulk::Cover single_step_;
+  std::vector<Zone> zones_;
 
   DeviceArray<std::byte> now_;
-  DeviceArray<std::byte> next_;
+  std::shared_ptr<DeviceArray<std::byte>> other_;
   std::vector<std::shared_ptr<DeviceCopy>> copies_;  // reused, since allocating stalls the GPU
 
   const Boundary* boundary_ = nullptr;
   std::vector<Cell> probe_cells_;
-  std::unique_ptr<DevicePatches> patches_;
   DeviceArray<uint8_t> solid_;
   DeviceArray<uint8_t> uncounted_;
   DeviceArray<physics::BodyAxis<R>> bodies_;
   DeviceArray<physics::MoverField<>> mover_fields_;
   DeviceArray<float> distances_;
   DeviceArray<R> means_now_;
-  DeviceArray<R> means_next_;
+  DeviceArray<R> means_other_;
 
   std::vector<physics::StepInputs<R>> batch_;
-  kernels::PatchPassOf<int> pass_{};  // the next
+  kernels::PatchPassOf<int> pass_{};  // the last
   std::vector<RawAccumulator> sums_read_;
   std::vector<Values> probes_read_;
   DeviceArray<physics::StepInputs<R>> inputs_;
@@ -422,17 +489,18 @@ class GpuSolver final : public Solver {
   DeviceArray<std::byte> packed_;
   DeviceArray<physics::StatisticsOf<R>> reductions_;
 
-  std::shared_ptr<GpuMoverPaths<R>> paths_;
-  std::shared_ptr<SharedQueue> shared_;  // the first to go, and at last it waits for its work
+  std::shared_ptr<Common<R>> common_;  // the first to go, and at last it waits for its work
+  SharedQueue* shared_ = common_->queue;
 };
 
 }  // namespace
 
-std::unique_ptr<Solver> GpuBackend::make_solver(const Workload& work) const {
-  const auto queue = std::make_shared<SharedQueue>(make_queue(work.device));
-  if (work.scheme.precision == Precision::full)
-    return std::make_unique<GpuSolver<double>>(work, queue);
-  return std::make_unique<GpuSolver<float>>(work, queue);
+std::unique_ptr<Solver> GpuBackend::make_solver(const Workload& work, const Share& share) const {
+  const auto make = [&]<class R>(R /*tag*/) -> std::unique_ptr<Solver> {
+    const auto queue = std::make_shared<SharedQueue>(make_queue(work.device));
+    return std::make_unique<GpuSolver<R>>(work, share, std::make_shared<Common<R>>(queue));
+  };
+  return work.scheme.precision == Precision::full ? make(0.0) : make(0.0F);
 }
 
 double GpuBackend::copy_bandwidth(const Device& device) const {

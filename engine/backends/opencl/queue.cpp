@@ -48,8 +48,9 @@ void CommandQueue::clear(gpu::Handle buffer, size_t bytes) {
         "clear memory");
 }
 
-void CommandQueue::copy(gpu::Handle to, gpu::Handle from, size_t bytes) {
-  check(api().copy(get(), buffer_of(from), buffer_of(to), 0, 0, bytes, 0, nullptr, nullptr),
+void CommandQueue::start_copy(const Stretch& to, const Stretch& from) {
+  check(api().copy(get(), buffer_of(from.buffer), buffer_of(to.buffer), from.offset, to.offset,
+                   to.size, 0, nullptr, nullptr),
         "copy");
 }
 
@@ -59,8 +60,8 @@ void CommandQueue::start_write(gpu::Handle to, size_t offset, std::span<const st
         "copy to the device");
 }
 
-void CommandQueue::start_read(std::span<std::byte> bytes, gpu::Handle from) {
-  check(api().read(get(), buffer_of(from), CL_FALSE, 0, bytes.size(), bytes.data(), 0, nullptr,
+void CommandQueue::start_read(std::span<std::byte> bytes, gpu::Handle from, size_t offset) {
+  check(api().read(get(), buffer_of(from), CL_FALSE, offset, bytes.size(), bytes.data(), 0, nullptr,
                    nullptr),
         "copy from the device");
 }

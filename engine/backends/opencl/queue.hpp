@@ -20,7 +20,7 @@ class CommandQueue final : public gpu::Queue {
 
   std::shared_ptr<void> allocate(size_t bytes) override;
   void clear(gpu::Handle buffer, size_t bytes) override;
-  void copy(gpu::Handle to, gpu::Handle from, size_t bytes) override;
+  void start_copy(const Stretch& to, const Stretch& from) override;
   void start(std::span<const gpu::Launch> launches) override;
 
   [[nodiscard]] cl_context context() const { return context_.get(); }
@@ -29,7 +29,7 @@ class CommandQueue final : public gpu::Queue {
  private:
   std::shared_ptr<void> allocate_pinned(size_t bytes) override;
   void start_write(gpu::Handle to, size_t offset, std::span<const std::byte> bytes) override;
-  void start_read(std::span<std::byte> bytes, gpu::Handle from) override;
+  void start_read(std::span<std::byte> bytes, gpu::Handle from, size_t offset) override;
   void finish() override;
 
   [[nodiscard]] Owned<cl_mem> create(cl_mem_flags flags, size_t bytes) const;
