@@ -7,7 +7,7 @@ list(FILTER sources EXCLUDE REGEX "tests/support/(${foreign})/")
 set(tested cli)
 if(WIN32)
   # These send signals, or work a window through X.
-  list(FILTER sources EXCLUDE REGEX "(window_test|input_test|user|outputs_test|recording_test).cpp$")
+  list(FILTER sources EXCLUDE REGEX "(window_test|input_test|user|outputs_test|ranks_test|recording_test).cpp$")
   list(APPEND tested resources)
   add_compile_options(-Wa,-mbig-obj)
 endif()

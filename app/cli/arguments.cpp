@@ -3,6 +3,8 @@
 #include <CLI/CLI.hpp>
 
 #include "app/cli/commands.hpp"
+#include "app/cli/progress.hpp"
+#include "engine/base/mpi.hpp"
 
 namespace wakelab {
 namespace {
@@ -59,6 +61,17 @@ std::optional<Cell> extent_in(const std::string& text, size_t max_axes, int low,
   return extent;
 }
 
+/// "0,1".
+std::optional<std::vector<int>> indices_in(const std::string& text, size_t most) {
+  std::vector<int> indices;
+  for (const std::string& part : CLI::detail::split(text + ",", ',')) {
+    const auto index = number_in(trimmed(part), 0, 1023);
+    if (!index || indices.size() == most) return std::nullopt;
+    indices.push_back(*index);
+  }
+  return indices;
+}
+
 void add_size(CLI::App& app, std::optional<glm::ivec2>& size, const std::string& help) {
   add(app, "--size", "WxH", size, help, "a size such as 1280x720, from 16 to 8192 each way",
       [](const std::string& text) { return extent_in(text, 2, 16, 8192); });
@@ -67,7 +80,15 @@ void add_size(CLI::App& app, std::optional<glm::ivec2>& size, const std::string&
 void add_device_options(CLI::App& app, CommonOptions& common) {
   const std::string keys = list_in_words(backend_keys());
   add(app, "--backend", "NAME", common.device.backend, keys, keys, backend_named);
-  add_number(app, "--device", "N", common.device.index, 0, 1023, "Which GPU");
+  std::vector<int>& indices = common.device.indices;
+  auto* one = add(app, "--device", "N", indices, "Which GPU", "a whole number from 0 to 1023",
+                  [](const std::string& text) { return indices_in(text, 1); });
+  add(app, "--devices", "N,N", indices, "Split the flow over these GPUs",
+      "up to 64 numbers of GPUs, such as 0,1",
+      [](const std::string& text) { return indices_in(text, 64); })
+      ->excludes(one);
+  app.add_flag("--in-place", common.device.in_place,
+               "Take little more than half the memory, even if there is enough");
   add_number(app, "--threads", "N", common.device.threads, 1, 1024,
              "CPU threads (default: every core)");
 }
@@ -152,9 +173,13 @@ void add_run_options(CLI::App& app, RunOptions& options) {
   add_number(app, "--vtk-every", "T", options.vtk_every, 1e-15, 1e15,
              "Simulated seconds between the files of a series")
       ->needs(vtk);
-  app.add_option("--save", options.save,
-                 "Save a checkpoint to resume from, or with .toml the scene and its files")
-      ->type_name("FILE.h5");
+  auto* save =
+      app.add_option("--save", options.save,
+                     "Save a checkpoint to resume from, or with .toml the scene and its files")
+          ->type_name("FILE.h5");
+  add_number(app, "--save-every", "T", options.save_every, 1e-15, 1e15,
+             "Simulated seconds after which the checkpoint is saved again")
+      ->needs(save);
   app.add_flag("--overwrite", options.overwrite,
                "Replace a recording, screenshot or scene that exists");
 }
@@ -277,18 +302,26 @@ int run_command_line(std::span<const char* const> arguments) {
     command->set_version_flag("--version", "wakelab " WAKELAB_VERSION);
   app.set_version_flag("--version", "wakelab " WAKELAB_VERSION);
 
+  // Of several ranks, only the first speaks.
+  const auto [rank, ranks] = launched_place();
   try {
     app.parse(static_cast<int>(arguments.size()), arguments.data());
   } catch (const CLI::ParseError& error) {
+    if (rank > 0) return exit_done;
     if (error.get_exit_code() == 0) return app.exit(error);
     throw InputError(explanation_of(error, app, common.scene));
+  } catch (const InputError&) {
+    if (rank > 0) return exit_done;
+    throw;
   }
-  if (common.scene == "help" && app.get_subcommands().empty()) return app.exit(CLI::CallForHelp());
   if (run_app.parsed()) return run_command(common, run);
+  if (bench_app.parsed()) return bench_command(common, bench);
+  if (rank > 0) return exit_done;
+  if (ranks > 1) say("Only run and bench are split over ranks. This command takes one.");
+  if (common.scene == "help" && app.get_subcommands().empty()) return app.exit(CLI::CallForHelp());
   if (sweep_app.parsed()) return sweep_command(common, sweep);
   if (rehearse_app.parsed()) return rehearse_command(common, rehearse);
   if (mark_app.parsed()) return mark_command(common, mark);
-  if (bench_app.parsed()) return bench_command(common, bench);
   if (validate_app.parsed()) return validate_command(common, validate);
   if (scenes_app.parsed()) return scenes_command(common);
   if (shape_app.parsed()) return shape_command(common);

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "app/cli/bench_picture.hpp"
-#include "app/cli/commands.hpp"
+#include "app/cli/ranks.hpp"
 #include "app/cli/tune.hpp"
 #include "engine/base/system.hpp"
 #include "engine/io/json.hpp"
@@ -69,8 +69,12 @@ std::vector<Scene> scenes_to_time(const CommonOptions& common, const BenchOption
 
 /// Only a difference of two of these has a meaning.
 double memory_in_use(const Device& device) {
-  return device.is_gpu ? -static_cast<double>(free_memory(device))
-                       : static_cast<double>(system::resident_memory());
+  if (!device.is_gpu) return static_cast<double>(system::resident_memory());
+  std::map<int, uint64_t> unused{{device.index, free_memory(device)}};
+  for (const Device& other : device.others) unused[other.index] = free_memory(other);
+  double bytes = 0;
+  for (const auto& [index, own] : unused) bytes -= static_cast<double>(own);
+  return bytes;
 }
 
 Json kernel_json(const BuildReport& build) {
@@ -102,31 +106,37 @@ void print_trials(const Trials& trials) {
   }
 }
 
-}  // namespace
+void add_exchange(Run& run, Json& row) {
+  const auto [bytes, seconds] = run.simulation().time_exchange();
+  row.update({{"exchange_bytes", bytes}, {"exchange_ms", 1e3 * seconds}});
+  fmt::print(stderr,
+             "In an exchange the first device sends {:.4g} MB, which by itself takes {:.3g} ms.\n",
+             1e-6 * static_cast<double>(bytes), 1e3 * seconds);
+}
 
-int bench_command(const CommonOptions& common, const BenchOptions& options) {
+int lead_bench(const CommonOptions& common, const BenchOptions& options) {
   const std::vector<Scene> scenes = scenes_to_time(common, options);
   const Device device =
       scenes.empty() ? choose_device(common.device) : choose_device(common.device, scenes[0]);
   const double copy_rate = device.backend->copy_bandwidth(device);
   if (!common.json) {
-    fmt::print("{}; copy {:.1f} GB/s\n{:<37}{:<19}{:>9}{:>9}{:>8}  kernel\n", device.label,
+    fmt::print("{}; copy {:.1f} GB/s\n{:<37}{:<19}{:>9}{:>9}{:>8}  kernel\n", device.description(),
                copy_rate / 1e9, "scheme", "grid", "MLUPS", "x limit", "B/cell");
   }
   Json rows = Json::array();
-  for (const Scene& given : scenes) {
-    const Scene scene = with_resolution(given, device);
-    const Workload work = workload_of(scene, device);
-    if (options.tune || needs_tuning(work)) {
-      const Trials trials = tune(work);
-      if (options.tune) print_trials(trials);
-    }
+  for (size_t number = 0; number < scenes.size(); ++number) {
+    const Scene scene = with_resolution(scenes[number], device);
+    if (options.tune) print_trials(tune(scene, device));
+    tune_for(scene, device);
     const double used_before = memory_in_use(device);
-    Run run(scene, device);
+    const Stopwatch watch;
+    const std::unique_ptr<Run> started = start_run(scene, number, device);
+    Run& run = *started;
+    const double start_seconds = watch.seconds();
     const Scheme scheme = scene.scheme();
     const double mlups = measure_mlups(run);
-    const double bytes_per_cell =
-        (memory_in_use(device) - used_before) / static_cast<double>(run.flow().cell_count());
+    const double bytes_per_cell = (memory_in_use(device) - used_before) * device.ranks().count() /
+                                  static_cast<double>(run.flow().cell_count());
     // The one-step limit: the rate at which every population could be read and written once.
     const double ratio =
         mlups * 1e6 * 2 * direction_count(scheme.lattice) * scheme.bytes_per_value() / copy_rate;
@@ -140,20 +150,32 @@ int bench_command(const CommonOptions& common, const BenchOptions& options) {
                     {"mlups", mlups},
                     {"copy_gbps", copy_rate / 1e9},
                     {"limit_ratio", ratio},
-                    {"bytes_per_cell", bytes_per_cell}});
+                    {"bytes_per_cell", bytes_per_cell},
+                    {"ranks", device.ranks().count()},
+                    {"devices", device.count()},
+                    {"in_place", run.flow().partition().parts() > device.count()},
+                    {"start_seconds", start_seconds}});
+    if (device.count() > 1) add_exchange(run, rows.back());
     rows.back().update(kernel_json(build));
     if (options.picture) add_picture_times(run, options, rows.back());
     if (common.json) continue;
     fmt::print("{:<37}{:<19}{:>9.0f}{:>9.2f}{:>8.1f}  {}{}\n", scheme.label(),
                run.flow().grid().label(), mlups, ratio, bytes_per_cell, text_of(build.variant),
-               work.device.is_gpu
-                   ? fmt::format(", {} in {:.0f} ms", build.cached ? "loaded" : "built",
-                                 1e3 * build.seconds)
-                   : "");
+               device.is_gpu ? fmt::format(", {} in {:.0f} ms", build.cached ? "loaded" : "built",
+                                           1e3 * build.seconds)
+                             : "");
     std::fflush(stdout);
   }
   if (common.json) fmt::print("{}", text_of(rows));
   return exit_done;
+}
+
+}  // namespace
+
+int bench_command(const CommonOptions& common, const BenchOptions& options) {
+  return on_every_rank(
+      common, [&](const CommonOptions& own) { return lead_bench(own, options); },
+      [&](size_t number) { return std::pair(scenes_to_time(common, options)[number], nullptr); });
 }
 
 }  // namespace wakelab

@@ -34,6 +34,7 @@ struct RunOptions {
   std::string vtk;
   std::optional<double> vtk_every;
   std::string save;
+  std::optional<double> save_every;
   bool overwrite = false;
   int fps = 30;
   std::optional<glm::ivec2> size;

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "app/cli/progress.hpp"
+#include "app/cli/ranks.hpp"
 #include "app/cli/run_outputs.hpp"
 #include "app/cli/summary.hpp"
 #include "app/cli/tune.hpp"
@@ -11,7 +12,9 @@
 namespace wakelab {
 namespace {
 
-void check_length(const RunOptions& options) {
+void check_options(const RunOptions& options) {
+  if (options.save_every && extension_of(options.save) == ".toml")
+    throw InputError("--save-every keeps a checkpoint. End the name after --save in .h5.");
   if (options.loop && (options.time || options.steps))
     throw InputError(
         "a loop has a length of its own. Give --duration, and leave out --time and --steps.");
@@ -106,6 +109,10 @@ class Session {
     return options_.steps ? static_cast<double>(flow_.step()) : flow_.time();
   }
 
+  [[nodiscard]] double position_of(double time) const {
+    return position() + (time - flow_.time()) / position_unit();
+  }
+
   void run_to_the_end() try {
     if (!options_.record.empty()) begin_recording();
     if (end_ < infinity) {
@@ -148,13 +155,16 @@ class Session {
   void run_to(double goal) {
     for (;;) {
       const double frame = outputs_.frame_due();
-      const double field = position() + (outputs_.field_due() - flow_.time()) / position_unit();
-      if (std::min(frame, field) > goal * (1 + 1e-12)) break;
-      if (!step_to(std::min(frame, field))) return;
+      const double field = position_of(outputs_.field_due());
+      const double save = position_of(outputs_.save_due());
+      const double next = std::min({frame, field, save});
+      if (next > goal * (1 + 1e-12)) break;
+      if (!step_to(next)) return;
       run_.simulation().check_health();
-      frame <= field ? outputs_.add_frame() : outputs_.add_field();
+      frame == next   ? outputs_.add_frame()
+      : field == next ? outputs_.add_field()
+                      : outputs_.add_checkpoint();
     }
-
     step_to(goal);
   }
 
@@ -206,11 +216,9 @@ class Session {
   Progress progress_;
 };
 
-}  // namespace
-
-int run_command(const CommonOptions& common, const RunOptions& options) {
+int lead_run(const CommonOptions& common, const RunOptions& options) {
   Opened opened(common.scene, common.settings, common.imports);
-  check_length(options);
+  check_options(options);
   FilePlan plan = plan_files(opened, options);
   Failures failures;
   std::string summary;
@@ -218,10 +226,11 @@ int run_command(const CommonOptions& common, const RunOptions& options) {
     const Device device = choose_device(common.device, opened.scene);
     const Scene scene = with_resolution(opened.scene, device);
     tune_for(scene, device);
-    Run run(with_average_start(scene, options), device, opened.checkpoint.get());
+    const auto run =
+        start_run(with_average_start(scene, options), 0, device, opened.checkpoint.get());
     opened.checkpoint.reset();
     system::catch_interrupts();
-    Session session(run, options, std::move(plan), failures);
+    Session session(*run, options, std::move(plan), failures);
     summary =
         common.json ? text_of(summary_of(session.complete())) : summary_text(session.complete());
   }
@@ -229,6 +238,17 @@ int run_command(const CommonOptions& common, const RunOptions& options) {
   std::fflush(stdout);
   failures.report();
   return system::interrupted() ? exit_failed : exit_done;
+}
+
+}  // namespace
+
+int run_command(const CommonOptions& common, const RunOptions& options) {
+  return on_every_rank(
+      common, [&](const CommonOptions& own) { return lead_run(own, options); },
+      [&](size_t /*number*/) {
+        Opened opened(common.scene, common.settings, common.imports);
+        return std::pair(opened.scene, opened.checkpoint);
+      });
 }
 
 }  // namespace wakelab

@@ -6,7 +6,11 @@ namespace wakelab {
 
 RunOutputs::RunOutputs(Run& run, const Instruments& instruments, const RunOptions& options,
                        FilePlan plan, Failures& failures)
-    : run_(run), options_(options), plan_(std::move(plan)), failures_(failures) {
+    : run_(run),
+      options_(options),
+      plan_(std::move(plan)),
+      failures_(failures),
+      next_save_(run.flow().time() + options.save_every.value_or(infinity)) {
   const Scene& scene = run.scene();
   if (!options.csv.empty()) csv_.emplace(options.csv, run.flow().monitors(), scene.dimension());
   if (options.has_vtk_series()) {
@@ -45,6 +49,13 @@ void RunOutputs::add_field() {
   if (std::exchange(field_step_, flow.step()) != flow.step())
     use(series_, [&] { series_->add(flow); });
   next_field_ += std::max(field_interval_, flow.units().seconds);
+}
+
+/// A disk that is full now may have room the next time.
+void RunOutputs::add_checkpoint() {
+  if (!failures_.attempt([&] { save_checkpoint(run_, options_.save); }))
+    say("The checkpoint could not be saved. The run goes on, and will try again.");
+  next_save_ += std::max(options_.save_every.value(), run_.flow().units().seconds);
 }
 
 void RunOutputs::add_rows() {

@@ -22,11 +22,14 @@ class RunOutputs {
   double begin_video(double start, double end, double unit) {
     return video_->begin(start, end, unit);
   }
-  /// The position of the next frame, and the time of the next field. Infinite if there is none.
+  /// The position of the next frame, and the times of the next field and checkpoint. Infinite if
+  /// there is none.
   [[nodiscard]] double frame_due() const { return video_ ? video_->due() : infinity; }
   [[nodiscard]] double field_due() const { return series_ ? next_field_ : infinity; }
+  [[nodiscard]] double save_due() const { return next_save_; }
   void add_frame();
   void add_field();
+  void add_checkpoint();
   /// Call after steps.
   void add_rows();
 
@@ -47,6 +50,7 @@ class RunOutputs {
   std::optional<VtkSeries> series_;
   double field_interval_ = 0;
   double next_field_ = 0;
+  double next_save_;
   int64_t field_step_ = -1;  // of the last
 };
 

@@ -143,6 +143,8 @@ Json summary_of(const RunResult& result) {
   const int dimension = flow.grid().dimension();
   Json json{{"backend", flow.device().backend->names().key},
             {"device", flow.device().name},
+            {"ranks", flow.device().ranks().count()},
+            {"devices", flow.device().count()},
             {"lattice", name_of(scheme.lattice)},
             {"collision", name_of(scheme.collision)},
             {"precision", name_of(scheme.precision)},
@@ -215,9 +217,9 @@ std::string summary_text(const RunResult& result) {
   std::string text = fmt::format(
       "{}\n{} cells{}, {}, {}\n{} steps to t = {:.6g} s at {:.0f} MLUPS; top speed {:.4g} m/s\nRe "
       "{:.6g} on a length of {:.6g} m and a speed of {:.6g} m/s{}\n",
-      result.title, flow.grid().label(), levels, flow.spec().scheme().label(), flow.device().label,
-      flow.step(), flow.time(), mlups_of(result), flow.peak_speed(), reference.reynolds(),
-      reference.length, reference.speed,
+      result.title, flow.grid().label(), levels, flow.spec().scheme().label(),
+      flow.device().description(), flow.step(), flow.time(), mlups_of(result), flow.peak_speed(),
+      reference.reynolds(), reference.length, reference.speed,
       is_3d ? fmt::format("; area {:.6g} m^2", reference.area) : "");
   const Monitors& monitors = flow.monitors();
   if (const auto& heat = reference.heat)

@@ -8,8 +8,9 @@
 namespace wakelab {
 
 /// Times the variants now, and says so. A grid that cannot fit is refused first.
-inline Trials tune(const Workload& work) {
-  check_memory(work.device, {work.scheme, work.size});
+inline Trials tune(const Scene& scene, const Device& device) {
+  check_memory(device, Footprint(scene));
+  const Workload work = workload_of(scene, device);
   fmt::print(stderr, "Tuning {} for grids like {}. The result is kept.\n", work.scheme.label(),
              Grid{work.size}.label());
   Tuner tuner(work, on_threads());
@@ -19,7 +20,7 @@ inline Trials tune(const Workload& work) {
 
 /// Unless that has been done before, or would not repay its time.
 inline void tune_for(const Scene& scene, const Device& device) {
-  if (const Workload work = workload_of(scene, device); needs_tuning(work)) tune(work);
+  if (needs_tuning(workload_of(scene, device))) tune(scene, device);
 }
 
 }  // namespace wakelab

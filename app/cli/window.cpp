@@ -17,13 +17,16 @@ DeviceOffer offer_for(const DeviceRequest& request, const Scene& scene) {
   const std::optional<Device> asked = requested_device(request);
   // Only `auto` waits for the self-tests.
   const Contenders contenders = asked ? Contenders{{*asked}, ""} : find_contenders(request.threads);
-  return {fastest_for(scene, contenders.devices),
+  Device first = fastest_for(scene, contenders.devices);
+  first.updates_in_place = request.in_place;
+  std::vector<Device> all = usable_devices(request.threads);
+  if (first.count() > 1) all.insert(all.begin(), first);
+  return {first,
           !asked,
-          usable_devices(request.threads),
+          all,
           contenders.devices,
-          [threads = request.threads](const Scene& next) {
-            return choose_device({nullptr, {}, threads}, next);
-          },
+          [automatic = DeviceRequest{nullptr, {}, request.threads, request.in_place}](
+              const Scene& next) { return choose_device(automatic, next); },
           contenders.idle_gpu};
 }
 

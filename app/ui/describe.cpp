@@ -74,6 +74,7 @@ std::string describe(const Interface& ui) {
             {"fps", ui.frames_per_second},
             {"mlups", status.mlups},
             {"edit_seconds", status.edit_seconds},
+            {"devices", status.device.count()},
             {"backend", status.device.backend->names().key},
             {"display_path", ui.display.samples().path()},
             {"reynolds", workspace.reference().reynolds()},

@@ -24,7 +24,8 @@ void status_bar(Interface& ui) {
     ImGui::SameLine(0, em(1.4F));
   };
   const DisplayBuffer& samples = ui.display.samples();
-  item("Back end", status.device.label, "Where the flow is computed. `wakelab info` says why.");
+  item("Back end", status.device.description(),
+       "Where the flow is computed. `wakelab info` says why.");
   if (!ui.idle_gpu.empty()) {
     ImGui::TextColored(ImColor(theme::caution()), "NVIDIA card unused");
     ui.controls.mark("Unused GPU", ui.idle_gpu.c_str());

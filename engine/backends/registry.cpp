@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <thread>
+
 namespace wakelab {
 namespace {
 
@@ -12,6 +14,26 @@ Devices first_gpus() {
     if (!std::ranges::all_of(found.usable, &Device::is_the_processor)) return found;
   }
   return {};
+}
+
+/// The ranks of a machine share its cores.
+Device processor_for(const DeviceRequest& request) {
+  if (request.threads || request.ranks == nullptr) return cpu_device(request.threads);
+  const int cores = static_cast<int>(std::thread::hardware_concurrency());
+  return cpu_device(
+      std::clamp(cores / request.ranks->on_this_machine().count, 1, cpu_device().threads));
+}
+
+/// Those that the request may number. The real GPUs come first.
+std::vector<Device> devices_for(const DeviceRequest& request) {
+  if (request.backend == backends().back()) return {processor_for(request)};
+  Devices found = request.backend != nullptr ? request.backend->find_devices({}) : first_gpus();
+  if (request.backend != nullptr && found.usable.empty())
+    throw InputError(fmt::format("{} cannot be used. {} Use --backend cpu.",
+                                 request.backend->names().title, fmt::join(found.remarks, " ")));
+  if (found.usable.empty()) return {processor_for(request)};
+  std::ranges::stable_sort(found.usable, {}, &Device::is_the_processor);
+  return found.usable;
 }
 
 }  // namespace
@@ -32,19 +54,34 @@ std::optional<const Backend*> backend_named(std::string_view key) {
 }
 
 std::optional<Device> requested_device(const DeviceRequest& request) {
-  if (request.backend == backends().back()) return cpu_device(request.threads);
-  if (request.backend == nullptr && !request.index) return std::nullopt;
-  Devices found = request.backend != nullptr ? request.backend->find_devices({}) : first_gpus();
-  if (request.backend != nullptr && found.usable.empty())
-    throw InputError(fmt::format("{} cannot be used. {} Use --backend cpu.",
-                                 request.backend->names().title, fmt::join(found.remarks, " ")));
-  if (found.usable.empty() && request.index == 0) return cpu_device(request.threads);
-  std::ranges::stable_sort(found.usable, {}, &Device::is_the_processor);
-  for (const Device& device : found.usable) {
-    if (request.index.value_or(device.index) == device.index) return device;
+  if (request.backend == nullptr && request.indices.empty()) return std::nullopt;
+  const std::vector<Device> usable = devices_for(request);
+  const bool is_one = request.indices.size() == 1;
+  std::vector<Device> named;
+  for (const int index : request.indices) {
+    const auto found = std::ranges::find(usable, index, &Device::index);
+    if (found != usable.end()) {
+      named.push_back(*found);
+    } else if (!is_one || request.backend != backends().back()) {
+      throw InputError(
+          fmt::format("--device{} {}: there is no {}. `wakelab info` lists them.",
+                      is_one ? "" : "s", fmt::join(request.indices, ","),
+                      is_one ? "such usable GPU" : fmt::format("usable GPU {}", index)));
+    }
   }
-  throw InputError(fmt::format(
-      "--device {}: there is no such usable GPU. `wakelab info` lists them.", *request.index));
+  Device device = named.empty() ? usable[0] : named[0];
+  if (request.ranks != nullptr) {
+    if (named.empty())
+      std::ranges::copy_if(usable, std::back_inserter(named), [&](const Device& one) {
+        return one.is_the_processor == device.is_the_processor;
+      });
+    device = named[request.ranks->on_this_machine().rank % named.size()];
+    device.processes = request.ranks;
+  } else if (named.size() > 1) {
+    device.others.assign(named.begin() + 1, named.end());
+  }
+  device.updates_in_place = request.in_place;
+  return device;
 }
 
 Device cpu_device(std::optional<int> threads) {

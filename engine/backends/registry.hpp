@@ -18,8 +18,11 @@ int leave_with(int status);
 
 struct DeviceRequest {
   const Backend* backend = nullptr;
-  std::optional<int> index;
-  std::optional<int> threads;
+  std::vector<int> indices =
+      {};  // of the devices that share a flow, or that the ranks take in turn
+  std::optional<int> threads = {};
+  bool in_place = false;
+  Ranks* ranks = nullptr;
 };
 
 /// None if the choice is left to `auto`. Throws InputError if what was asked for is not there.

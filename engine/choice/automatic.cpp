@@ -66,13 +66,20 @@ Device fastest_for(const Scene& scene, const std::vector<Device>& devices) {
 }
 
 Device choose_device(const DeviceRequest& request, const Scene& scene) {
-  const std::optional<Device> asked = requested_device(request);
-  return asked ? *asked : fastest_for(scene, find_contenders(request.threads).devices);
+  if (request.backend != nullptr || !request.indices.empty() || request.ranks != nullptr)
+    return choose_device(request);
+  Device device = fastest_for(scene, find_contenders(request.threads).devices);
+  device.updates_in_place = request.in_place;
+  return device;
 }
 
 Device choose_device(const DeviceRequest& request) {
-  const std::optional<Device> asked = requested_device(request);
-  return asked ? *asked : find_contenders(request.threads).devices.front();
+  if (const std::optional<Device> asked = requested_device(request)) return *asked;
+  const Device first = find_contenders(request.threads).devices.front();
+  DeviceRequest narrowed = request;
+  narrowed.backend = first.backend;
+  if (request.ranks == nullptr) narrowed.indices = {first.index};
+  return requested_device(narrowed).value();
 }
 
 }  // namespace wakelab

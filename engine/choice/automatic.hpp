@@ -22,7 +22,8 @@ Device fastest_for(const Scene& scene, const std::vector<Device>& devices);
 
 /// The one that was asked for, or else the fastest. Throws InputError if that is not there.
 Device choose_device(const DeviceRequest& request, const Scene& scene);
-/// For work of many sizes: the one that was asked for, or else the first contender.
+/// For work of many sizes, or on several ranks: the one that was asked for, or else the first
+/// contender.
 Device choose_device(const DeviceRequest& request);
 
 }  // namespace wakelab

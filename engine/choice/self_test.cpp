@@ -72,7 +72,7 @@ std::string self_test_fault(const Device& device, bool tries_again) {
 int run_self_test(const char* backend, const char* index) try {
   system::confine_this_process(600, 150);
   const Device device =
-      requested_device({backend_named(backend).value(), std::stoi(index), {}}).value();
+      requested_device({backend_named(backend).value(), {std::stoi(index)}}).value();
   compare_with_the_cpu(device, {}, Traversal::wavefront, 1e-4);
   compare_with_the_cpu(device, {"domain.size=[2, 1, 0.8]", "solver.precision=half"},
                        Traversal::march, 5e-3);

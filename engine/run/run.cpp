@@ -21,6 +21,12 @@ void Run::advance(int64_t steps) {
 }
 
 void Run::play_events() {
+  const SharedScene before = timed_.scene;
+  flow().together(order::PlayEvents{}, [&] { play_due_events(); });
+  redraw_if_changed(before);
+}
+
+void Run::play_due_events() {
   const double from = timed_.played_until;
   const double now = flow().time();
   // A GPU passes many controls in a frame, and an edit costs more than their steps.
@@ -30,7 +36,8 @@ void Run::play_events() {
   try {
     Scene played = scene();
     const std::vector<Stir> stirs = play(played, from, now);
-    update(played);
+    simulation_.update(played);
+    timed_.scene = std::make_shared<Scene>(std::move(played));
     for (const Stir& stir : stirs) simulation_.stir(stir);
   } catch (const InputError& error) {
     throw EventError(error.what());
@@ -47,7 +54,11 @@ Scene Run::scene_now() const {
 void Run::update(TimedScene timed, bool glide) {
   if (timed.scene != timed_.scene) simulation_.update(*timed.scene, glide);
   std::swap(timed_, timed);
-  if (timed.scene != timed_.scene && Pictures::differ(*timed.scene, scene()))
+  redraw_if_changed(timed.scene);
+}
+
+void Run::redraw_if_changed(const SharedScene& before) {
+  if (before != timed_.scene && Pictures::differ(*before, scene()))
     pictures_.follow(flow(), scene());
 }
 
@@ -58,7 +69,8 @@ void Run::restart(SharedScene scene) {
 }
 
 void Run::restore(const RunState& state) {
-  simulation_.restore(state.flow);
+  flow().together(order::Restore{state.flow.control.clock.step},
+                  [&] { simulation_.restore(state.flow); });
   timed_ = state.timed;
   start_pictures(&state);
 }

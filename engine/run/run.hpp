@@ -75,6 +75,8 @@ class Run {
   Simulation& simulation() { return simulation_; }
 
  private:
+  void play_due_events();
+  void redraw_if_changed(const SharedScene& before);
   void start_pictures(const RunState* from = nullptr);
 
   TimedScene timed_;

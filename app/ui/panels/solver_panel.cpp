@@ -74,9 +74,9 @@ void solver_panel(Interface& ui) {
       "The cells that the stream moves in a step. A longer one is faster, and makes the "
       "fluid more compressible.");
   std::vector<std::string> labels{"Automatic"};
-  for (const Device& device : workspace.devices()) labels.push_back(device.label);
+  for (const Device& device : workspace.devices()) labels.push_back(device.description());
   if (const int chosen = controls.choice(
-          "Device", labels, status.chooses_device ? labels[0] : workspace.device().label,
+          "Device", labels, status.chooses_device ? labels[0] : workspace.device().description(),
           "Where the flow is computed. Automatic takes the fastest for each grid.");
       chosen >= 0)
     workspace.use_device(chosen == 0 ? std::nullopt
