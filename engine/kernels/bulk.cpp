@@ -14,6 +14,18 @@ Kernel bulk_kernel(const Workload& work, const Variant& variant) {
   });
 }
 
+void Bulk::with_and_without_eddies(
+    const std::function<void(const Fluids<Real>&, bool)>& body) const {
+  Fluids<Real> laminar = fluids;
+  Bool has_eddies = false;
+  for (int n = 0; n < shape.steps; ++n) {
+    has_eddies = has_eddies | (fluids[n].eddy != 0);
+    laminar[n].eddy = 0;
+  }
+  when(!has_eddies, [&] { body(laminar, false); });
+  when(has_eddies, [&] { body(fluids, true); });
+}
+
 Run::Run(const Bulk& bulk, const Int& x)
     : bulk_(bulk),
       cells_(bulk.cells),
@@ -36,6 +48,10 @@ Stored Run::fetch(const Int& y, const Int& z) const {
     stored = {cells_.layout, length_, [&](int n, int k) { return each[n].value(0, k); }};
   });
   return stored;
+}
+
+void Run::prefetch(const Int& y, const Int& z) const {
+  Stored(cells_.layout, length_).prefetch(bulk_.from, cells_.slot_of({first_, y, z}));
 }
 
 Values<Lanes> Run::decode(const Stored& stored) const {

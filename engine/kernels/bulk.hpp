@@ -26,6 +26,10 @@ struct Bulk {
   Int end = min(first + pass.layers, pass.end_layer);
   Point thread = place_in(thread_in_block(), shape.block_x, shape.block_y);
 
+  /// For a kernel that its instructions bound: traces `body` once for steps that have no eddy
+  /// model, and so no branch, and once for any others.
+  void with_and_without_eddies(const std::function<void(const Fluids<Real>&, bool)>& body) const;
+
   static Point place_in(const Int& index, const Int& width, const Int& height) {
     const Unsigned row = Unsigned(index) / Unsigned(width);
     return {Int(Unsigned(index) % Unsigned(width)), Int(row % Unsigned(height)),
@@ -43,6 +47,7 @@ class Run {
   Run(const Bulk& bulk, const Int& x);
 
   [[nodiscard]] Stored fetch(const Int& y, const Int& z) const;
+  void prefetch(const Int& y, const Int& z) const;
   [[nodiscard]] Values<Lanes> decode(const Stored& stored) const;
   [[nodiscard]] Stored encode(const Values<Lanes>& states, const Int& y, const Int& z,
                               const Unsigned& step) const;

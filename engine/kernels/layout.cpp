@@ -55,8 +55,9 @@ Storage storage_of(const Scheme& scheme, const Slab& held,
 Cell block_columns(const Workload& work, const Variant& v) {
   if (v.traversal == Traversal::wavefront)
     return {ceil_div(work.size.x, v.block_x / strip_threads(work, v) * strip_width(work, v)), 1, 1};
-  return {ceil_div(work.size.x, v.block_x * v.cells),
-          work.flat() ? 1 : ceil_div(work.size.y, v.block_y), 1};
+  const int edges = 2 * march_margin(v);
+  return {ceil_div(work.size.x, (v.block_x - edges) * v.cells),
+          work.flat() ? 1 : ceil_div(work.size.y, v.block_y - edges), 1};
 }
 
 int real_bytes(const Scheme& scheme) { return std::max(4, scheme.bytes_per_value()); }
@@ -68,15 +69,16 @@ int input_words(const Scheme& scheme) {
 
 int bulk_shared_bytes(const Workload& work, const Variant& v) {
   const int bytes = real_bytes(work.scheme);
-  if (v.traversal == Traversal::wavefront && work.device.limits.lanes == 0)
+  if (v.traversal == Traversal::wavefront && !has_warp_strips(work, v))
     return sideways_streams(work.scheme) * v.steps * (v.block_x + 2) * bytes + padding;
   if (v.traversal != Traversal::march) return 0;
-  return marching_planes(work, v) * plane_bytes(work.scheme, v);
+  return marching_planes(work, v) * plane_bytes(work.scheme, v) + padding;
 }
 
 int marching_planes(const Workload& work, const Variant& v) {
+  if (v.steps > 1) return v.steps;
   const GpuLimits& limits = work.device.limits;
-  const int both = 2 * plane_bytes(work.scheme, v);
+  const int both = 2 * plane_bytes(work.scheme, v) + padding;
   return both <= limits.shared_per_block && both * v.resident <= limits.shared_per_processor * 3 / 4
              ? 2
              : 1;

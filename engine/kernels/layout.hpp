@@ -160,9 +160,16 @@ inline bool streams_as_stored(const Scheme& scheme) {
 /// Those that move along x in 2D.
 inline int sideways_streams(const Scheme& scheme) { return scheme.has_heat ? 12 : 6; }
 
-/// The threads of a wavefront that hand each other populations along x.
+/// With more, too much of a warp would only feed the rest. Instructions then bound a pass, and not
+/// memory.
+constexpr int most_steps_of_a_warp = 4;
+
+/// The threads of a wavefront that hand each other populations along x are a warp, or else a block.
+inline bool has_warp_strips(const Workload& work, const Variant& v) {
+  return work.device.limits.lanes > 0 && v.steps <= most_steps_of_a_warp;
+}
 inline int strip_threads(const Workload& work, const Variant& v) {
-  return work.device.limits.lanes > 0 ? work.device.limits.lanes : v.block_x;
+  return has_warp_strips(work, v) ? work.device.limits.lanes : v.block_x;
 }
 
 /// Those at each end of a strip that only feed the others.
@@ -173,6 +180,11 @@ inline int strip_width(const Workload& work, const Variant& v) {
   return (strip_threads(work, v) - 2 * halo_threads(v)) * v.cells;
 }
 
+/// The threads at each edge of a marching block that only feed the others.
+inline int march_margin(const Variant& v) {
+  return v.traversal == Traversal::march ? v.steps - 1 : 0;
+}
+
 /// The blocks of a bulk kernel along x, and in 3D along y.
 Cell block_columns(const Workload& work, const Variant& variant);
 
@@ -181,6 +193,7 @@ int real_bytes(const Scheme& scheme);
 int input_words(const Scheme& scheme);
 
 /// A marching block that has room to keep two planes needs one barrier for each, and not two.
+/// With several steps it has a plane for each.
 int marching_planes(const Workload& work, const Variant& variant);
 
 /// Enough for a block of the bulk kernel, and for one of the patch kernel.

@@ -14,7 +14,9 @@ Stored::Stored(const TracedLayout& layout, int length, const std::function<Any(i
     };
     for (int i = 0; i < word_count(bundle); ++i) {
       words_[first_word(bundle) + i] =
-          is_paired(bundle) ? Unsigned::call("pair_of", {item(2 * i), item(2 * i + 1)}) : item(i);
+          is_paired(bundle)           ? Unsigned::call("pair_of", {item(2 * i), item(2 * i + 1)})
+          : layout_->value_bytes == 2 ? Unsigned::call("low_half", {item(i)})
+                                      : item(i);
     }
   }
 }
@@ -31,7 +33,13 @@ void Stored::load(const Pointer& grid, const Point& slot) {
   for (const Bundle& bundle : layout_->bundles) {
     std::ranges::copy(words_at(grid, slot, bundle).load(Int(0), word_count(bundle)),
                       &words_[first_word(bundle)]);
+    if (layout_->value_bytes == 2 && !is_paired(bundle))
+      words_[first_word(bundle)] = pinned(Unsigned::call("low_half", {words_[first_word(bundle)]}));
   }
+}
+
+void Stored::prefetch(const Pointer& grid, const Point& slot) const {
+  for (const Bundle& bundle : layout_->bundles) words_at(grid, slot, bundle).prefetch();
 }
 
 void Stored::store(const Pointer& grid, const Point& slot) const {
@@ -45,7 +53,7 @@ Any Stored::value(int n, int k) const {
   const Bundle& bundle = *std::ranges::find_if(
       layout_->bundles, [&](const Bundle& one) { return k < one.first + one.width; });
   const int i = n * bundle.width + k - bundle.first;
-  if (!is_paired(bundle)) return words_[first_word(bundle) + i];
+  if (layout_->value_bytes != 2) return words_[first_word(bundle) + i];
   return record(Op::call, Type::int16, "half_of", {words_[first_word(bundle) + i / 2], Int(i % 2)});
 }
 

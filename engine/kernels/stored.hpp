@@ -20,7 +20,8 @@ struct TracedLayout {
 };
 
 /// The values of a few cells that follow each other along x, as they lie in memory. Halves stay
-/// paired in words: to part them would make a thread wait for a load that it does not need yet.
+/// paired in words, and a lone one has a word of its own: to part them would make a thread wait for
+/// a load that it does not need yet.
 ///
 /// A `slot` is a cell's place in the rows of a CellLayout. Its x is a multiple of the length.
 class Stored {
@@ -31,6 +32,7 @@ class Stored {
   Stored(const TracedLayout& layout, int length, const std::function<Any(int, int)>& value);
 
   void load(const Pointer& grid, const Point& slot);
+  void prefetch(const Pointer& grid, const Point& slot) const;
   void store(const Pointer& grid, const Point& slot) const;
 
   [[nodiscard]] Any value(int n, int k) const;

@@ -56,6 +56,9 @@ Lanes min(const Lanes& a, const Lanes& b) {
 Lanes max(const Lanes& a, const Lanes& b) {
   return Lanes::from([&](int n) { return max(a.of[n], b.of[n]); });
 }
+Lanes clamp_size(const Lanes& a, const Lanes& limit) {
+  return Lanes::from([&](int n) { return clamp_size(a.of[n], limit.of[n]); });
+}
 
 Values<Lanes> in_every_lane(const Values<Real>& values) {
   Values<Lanes> all;

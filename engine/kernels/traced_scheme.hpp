@@ -49,6 +49,7 @@ Lanes fma(const Lanes& a, const Lanes& b, const Lanes& c);
 Lanes sqrt(const Lanes& a);
 Lanes min(const Lanes& a, const Lanes& b);
 Lanes max(const Lanes& a, const Lanes& b);
+Lanes clamp_size(const Lanes& a, const Lanes& limit);
 
 /// The populations of D3Q27, what is Carried, and three values for each face.
 constexpr int most_streams = 27 + 7 + 18;

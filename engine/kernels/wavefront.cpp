@@ -5,8 +5,8 @@
 namespace wakelab::kernels {
 namespace {
 
-/// Moves streams along x by their velocity. A strip is a warp where its lanes can hand each
-/// other values, and otherwise a block, which uses shared memory.
+/// Moves streams along x by their velocity. The lanes of a warp hand them to each other, and
+/// a block uses shared memory.
 class Sideways {
  public:
   explicit Sideways(const Bulk& bulk)
@@ -14,7 +14,7 @@ class Sideways {
         shape_(bulk.shape),
         row_(shape_.block_x + 2),
         moving_(sideways_streams(bulk.work.scheme)) {
-    if (bulk.work.device.limits.lanes > 0) return;
+    if (has_warp_strips(bulk.work, shape_)) return;
     slots_.emplace(shared_array("slots", Type::real, moving_ * shape_.steps * row_) +
                    thread_in_block());
   }
@@ -71,23 +71,33 @@ void trace_wavefront(const Bulk& bulk) {
   const Sideways sideways(bulk);
   const Run run(bulk, x);
 
-  // Asked like this, the compiler knows that a warp stays together.
-  when(threads == shape.block_x ? true : Bool::call("in_all_lanes", {strip < cells.size[0]}), [&] {
+  // With two turns a loop, what waits between the rows need not be moved on. It may overrun a row.
+  const auto walk = [&](const Fluids<Real>& fluids, int turns) {
     std::vector<Delay<Lanes>> delays(steps);
     Stored next = run.fetch(cells.wrapped(first - steps, 1), 0);
-    loop(first - steps, end + steps, 1, [&](const Int& y) {
+    const auto take_row = [&](const Int& y) {
       Values<Lanes> states = run.decode(next);
       next = run.fetch(cells.wrapped(y + 1, 1), 0);
+      if (!cells.is_encoded) run.prefetch(cells.wrapped(y + 2, 1), 0);
       for (int n = 0; n < steps; ++n) {
         if (cells.is_encoded && n > 0)
           states = run.decode(run.encode(states, cells.wrapped(y - n, 1), 0, bulk.step + (n - 1)));
         Values<Lanes> f = delays[n].pass(cells.scheme, cells.scheme.reconstruct(states), 1);
         sideways.shift(f, n);
-        states = cells.scheme.collide(f, bulk.fluids[n]);
+        states = cells.scheme.collide(f, fluids[n]);
       }
-      when(owns & (y - steps >= first),
+      when(owns & (Unsigned(y - steps - first) < Unsigned(end - first)),
            [&] { run.store(y - steps, 0, states, bulk.step + (steps - 1)); });
+    };
+    loop(first - steps, end + steps, turns, [&](const Int& y) {
+      for (int turn = 0; turn < turns; ++turn) take_row(y + turn);
     });
+  };
+  // Asked like this, the compiler knows that a warp stays together.
+  when(threads == shape.block_x ? true : Bool::call("in_all_lanes", {strip < cells.size[0]}), [&] {
+    if (steps <= most_steps_of_a_warp) return walk(bulk.fluids, 1);
+    bulk.with_and_without_eddies(
+        [&](const Fluids<Real>& fluids, bool has_eddies) { walk(fluids, has_eddies ? 1 : 2); });
   });
 }
 

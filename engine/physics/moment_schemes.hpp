@@ -40,11 +40,11 @@ struct MomentCollision {
     out[density_at] = m[density_at];
     unroll<L::dim>([&]<int A>() {
       const T pushed = m[velocity_at + A] + force[A];
-      out[velocity_at + A] = clamp(pushed, T(-speed_limit), T(speed_limit));
+      out[velocity_at + A] = clamp_size(pushed, T(speed_limit));
     });
     unroll<values - stress_at(L::dim)>([&]<int K>() {
       out[stress_at(L::dim) + K] =
-          clamp(one_minus_omega * m[stress_at(L::dim) + K], T(-stress_limit), T(stress_limit));
+          clamp_size(one_minus_omega * m[stress_at(L::dim) + K], T(stress_limit));
     });
     return out;
   }

@@ -100,6 +100,12 @@ T clamp(const T& x, const T& low, const T& high) {
   return min(max(x, low), high);
 }
 
+/// A traced value has its own, which on newer GPUs is one instruction.
+template <class T>
+T clamp_size(const T& value, const T& limit) {
+  return clamp(value, -limit, limit);
+}
+
 template <class T>
 T abs(const T& x) {
   return max(x, -x);

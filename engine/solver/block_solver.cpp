@@ -189,7 +189,7 @@ void BlockSolver::step(int count) {
   if (has_stale_ghosts_) update_ghosts();
   const Variant& variant = group_.kernels()->variant();
   while (count > 0) {
-    const int steps = variant.steps_in_a_pass(std::min(count, longest_pass()));
+    const int steps = variant.steps_in_a_pass(count, longest_pass());
     for (int zone = 0; zone < group_.partition().zones(); ++zone) {
       exchange_->deliver(zone);
       for (const auto& solver : solvers_) solver->sweep(zone, steps);

@@ -18,7 +18,8 @@ constexpr unsigned gpu = bulk | bit(Traversal::patches);
 
 constexpr auto keys = std::to_array<VariantKey>(
     {{"steps", &Variant::steps, 1, physics::max_steps,
-      bit(Traversal::wavefront) | bit(Traversal::patches) | bit(Traversal::tiles),
+      bit(Traversal::wavefront) | bit(Traversal::march) | bit(Traversal::patches) |
+          bit(Traversal::tiles),
       "Steps in one pass over the grid."},
      {"cells", &Variant::cells, 1, 4, bulk, "Cells of one thread, along x."},
      {"block_x", &Variant::block_x, 1, 8192, bulk | bit(Traversal::tiles),
@@ -58,6 +59,14 @@ void set_key(std::string_view setting, Variant& variant) {
 }
 
 }  // namespace
+
+int Variant::steps_in_a_pass(int left, int most) const {
+  most = std::min({left, most, steps});
+  if (traversal == Traversal::tiles || traversal == Traversal::patches) return most;
+  const std::vector<int> lengths = pass_lengths();
+  if (lengths.size() == 3 && left % steps != 0) most = std::min(most, steps - 1);
+  return *std::ranges::find_if(lengths, [&](int length) { return length <= most; });
+}
 
 std::span<const VariantKey> variant_keys() { return keys; }
 

@@ -1,7 +1,9 @@
 // The ways to step a grid. They differ in speed, and give the same flow to rounding.
 #pragma once
 
+#include <bit>
 #include <string>
+#include <vector>
 
 #include "engine/base/names.hpp"
 
@@ -39,11 +41,16 @@ struct Variant {
 
   /// Whether a patch holds the cells around its boundary nodes too.
   [[nodiscard]] bool fills_patches() const { return steps > 1 || traversal == Traversal::patches; }
-  /// When at most this many are left. A GPU's bulk kernels take a whole pass or else one step.
-  [[nodiscard]] int steps_in_a_pass(int most) const {
-    const bool takes_any = traversal == Traversal::tiles || traversal == Traversal::patches;
-    return most >= steps ? steps : takes_any ? most : 1;
+  /// A GPU has a bulk kernel for each. If a pass does not divide the steps between two controls,
+  /// some shorter ones make up the rest.
+  [[nodiscard]] std::vector<int> pass_lengths() const {
+    std::vector lengths{steps};
+    if (!std::has_single_bit(static_cast<unsigned>(steps))) lengths.push_back(steps - 1);
+    if (steps > 1) lengths.push_back(1);
+    return lengths;
   }
+  /// Of the next pass, when this many are left, and none may be longer than `most`.
+  [[nodiscard]] int steps_in_a_pass(int left, int most) const;
   bool operator==(const Variant&) const = default;
 };
 

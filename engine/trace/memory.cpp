@@ -55,6 +55,8 @@ Int Pointer::count_up() const {
   return Int(record(Op::effect_value, Type::int32, "count_up", {Any(operand_)}));
 }
 
+void Pointer::prefetch() const { record(Op::effect, type(), "prefetch_line", {Any(operand_)}); }
+
 void Pointer::add_atomically(const Long& value) const {
   record(Op::effect, Type::int64, "add_atomically", {Any(operand_), value});
 }
@@ -87,6 +89,17 @@ Int thread_in_block() { return Int::call("thread_in_block", {}); }
 Int block_index() { return Int::call("block_index", {}); }
 Int block_count() { return Int::call("block_count", {}); }
 void barrier() { record(Op::effect, Type::int32, "block_barrier", {}); }
+
+SplitBarrier::SplitBarrier() {
+  record(Op::effect, Type::int32, "start_barrier", {Any(state_.operand_)});
+}
+void SplitBarrier::arrive() const {
+  record(Op::effect, Type::int32, "arrive_at", {Any(state_.operand_)});
+}
+void SplitBarrier::wait(const Int& parity) const {
+  record(Op::effect, Type::int32, "wait_at", {Any(state_.operand_), parity});
+}
+
 void await_last_launch() { record(Op::effect, Type::int32, "await_last_launch", {}); }
 void admit_next_launch() { record(Op::effect, Type::int32, "admit_next_launch", {}); }
 

@@ -30,12 +30,17 @@ class Pointer {
   [[nodiscard]] std::vector<Any> load(const Any& index, int count) const;
   void store(const Any& index, std::span<const Any> values) const;
 
+  /// Asks for its line of global memory, which will be read before long.
+  void prefetch() const;
+
   /// Adds 1 to a shared counter, and gives what it was before.
   [[nodiscard]] Int count_up() const;
   /// Adds to a global sum of 64 bits. Nothing else in the launch may read that.
   void add_atomically(const Long& value) const;
 
  private:
+  friend class SplitBarrier;
+
   [[nodiscard]] Space space() const;
 
   Operand operand_;
@@ -56,6 +61,18 @@ Int block_index();
 Int block_count();
 /// Every thread of the block must get here. What each has written, the others can then read.
 void barrier();
+
+/// A barrier at which a thread arrives first and waits later, on a device that `splits_barriers`.
+class SplitBarrier {
+ public:
+  SplitBarrier();
+  void arrive() const;
+  /// The parity is that of the times that it has been passed.
+  void wait(const Int& parity) const;
+
+ private:
+  Pointer state_ = shared_array("split_barrier", Type::int64, 1);
+};
 
 /// For a kernel that may start while the one before it still runs: waits until that has ended.
 void await_last_launch();

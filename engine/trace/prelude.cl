@@ -11,6 +11,9 @@ int block_count(void) { return (int)get_num_groups(0); }
 void await_last_launch(void) {}
 void admit_next_launch(void) {}
 
+// It is only a hint, and no driver is known to gain by it.
+#define prefetch_line(address)
+
 int count_up(__local int* counter) { return atomic_inc(counter); }
 
 #ifdef WIDE_ATOMICS
@@ -26,9 +29,14 @@ void add_atomically(__global long* sum, long value) {
 }
 #endif
 
+// A macro, for either precision.
+#define clamp_size(value, limit) fmin(fmax(value, -(limit)), limit)
+
 int bit_count(uint bits) { return (int)popcount(bits); }
 float float_with_bits(uint bits) { return as_float(bits); }
 
 short to_fixed16(float units) { return convert_short_sat_rte(units); }
+uint pinned(uint word) { return word; }
+uint low_half(short value) { return (ushort)value; }
 uint pair_of(short low, short high) { return as_uint((short2)(low, high)); }
 short half_of(uint pair, int which) { return which == 0 ? as_short2(pair).x : as_short2(pair).y; }

@@ -17,10 +17,52 @@ inline void await_last_launch() {}
 inline void admit_next_launch() {}
 #endif
 
+// A barrier in two halves, between which a warp does other work. It needs whole warps.
+#if __CUDA_ARCH__ >= 900
+inline uint in_shared(const long long* barrier) {
+  return static_cast<uint>(__cvta_generic_to_shared(barrier));
+}
+inline void start_barrier(long long* barrier) {
+  if (threadIdx.x == 0)
+    asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(in_shared(barrier)),
+                 "r"(blockDim.x / 32)
+                 : "memory");
+  __syncthreads();
+}
+inline void arrive_at(long long* barrier) {
+  __syncwarp();
+  if (threadIdx.x % 32 == 0)
+    asm volatile("{ .reg .b64 t; mbarrier.arrive.shared.b64 t, [%0]; }" ::"r"(in_shared(barrier))
+                 : "memory");
+}
+inline void wait_at(long long* barrier, int parity) {
+  asm volatile(
+      "{ .reg .pred p; again: mbarrier.try_wait.parity.shared.b64 p, [%0], %1; @!p bra again; }" ::
+          "r"(in_shared(barrier)),
+      "r"(parity)
+      : "memory");
+}
+#endif
+
+inline void prefetch_line(const void* address) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}
+
 inline int count_up(int* counter) { return atomicAdd(counter, 1); }
 inline void add_atomically(long long* sum, long long value) {
   atomicAdd(reinterpret_cast<unsigned long long*>(sum), static_cast<unsigned long long>(value));
 }
+
+template <class T>
+inline T clamp_size(T value, T limit) {
+  return fmin(fmax(value, -limit), limit);
+}
+#if __CUDA_ARCH__ >= 860
+inline float clamp_size(float value, float limit) {
+  asm("min.ftz.xorsign.abs.f32 %0, %0, %1;" : "+f"(value) : "f"(limit));
+  return value;
+}
+#endif
 
 inline int bit_count(uint bits) { return __popc(bits); }
 inline float float_with_bits(uint bits) { return __uint_as_float(bits); }
@@ -32,6 +74,13 @@ inline short to_fixed16(float units) {
   return whole;
 }
 
+// The compiler cannot see through this, so it keeps the word as it is in a register.
+inline uint pinned(uint word) {
+  asm volatile("" : "+r"(word));
+  return word;
+}
+
+inline uint low_half(short half) { return static_cast<unsigned short>(half); }
 inline uint pair_of(short low, short high) { return __byte_perm(low, high, 0x5410); }
 
 // Parted like this, a half is converted where it lies, with no shift.

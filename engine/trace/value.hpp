@@ -86,6 +86,9 @@ class Value : public Any {
   friend Value fma(const Value& a, const Value& b, const Value& c) {
     return call("fma", {a, b, c});
   }
+  friend Value clamp_size(const Value& a, const Value& limit) {
+    return call("clamp_size", {a, limit});
+  }
   friend Value sqrt(const Value& a) { return call("sqrt", {a}); }
   friend Value floor(const Value& a) { return call("floor", {a}); }
 
@@ -111,6 +114,11 @@ Bool Value<Kind>::compare(const char* name, const Value& a, const Value& b) {
 
 inline Float float_with_bits(const Unsigned& bits) {
   return Float::call("float_with_bits", {bits});
+}
+/// The same value, which the compiler will neither work out again nor keep in another form.
+template <class Word>
+Word pinned(const Word& word) {
+  return Word(Unsigned::call("pinned", {word}));
 }
 inline Int bit_count(const Unsigned& bits) { return Int::call("bit_count", {bits}); }
 

@@ -69,7 +69,8 @@ bool Tuner::work() {
       current_ = {scratch_->build_report()};
       current_->build.source.clear();
       timings_ = 0;
-      steps_ = physics::max_steps;
+      // Whole batches, which a GPU divides into passes as it will in a run.
+      steps_ = work_.device.is_gpu ? control_interval : physics::max_steps;
     }
     if (current_) take_timing();
   } catch (const std::runtime_error&) {

@@ -84,6 +84,8 @@ TEST_P(Gpu, agrees_with_the_cpu_on_nested_grids) {
     if (GetParam().precision != Precision::full && !body.free.along.empty())
       body.free.stiffness = {100, 100, 0};
   }
+  // Even so, the dither decides on which side of the ball one cell ends. The box stays free.
+  if (GetParam().precision == Precision::half && GetParam().has_heat) scene.bodies.back().free = {};
   expect_agreement(scene, *device_, is_brief());
 }
 
@@ -114,7 +116,9 @@ std::vector<Variant> variants_to_check(const Workload& work) {
   for (const char* text :
        {work.scheme.stores_moments() || work.scheme.has_heat ? "plain,block_x=16,block_y=2"
                                                              : "plain,cells=4,block_x=16,block_y=2",
-        "wavefront", "wavefront,steps=3,cells=4,layers=7", "wavefront,steps=8,cells=1", "march",
+        "wavefront", "wavefront,steps=3,cells=4,layers=7", "wavefront,steps=8,cells=1",
+        "wavefront,steps=6,block_x=128,resident=1", "march", "march,steps=2,block_x=10,block_y=7",
+        "march,steps=2,cells=1,block_x=9,block_y=8,layers=6",
         "march,cells=4,block_x=8,block_y=4,layers=5", "march,cells=1,block_x=16,block_y=6",
         "patches", "patches,steps=2"}) {
     const Traversal traversal = traversal_in(text);

@@ -21,7 +21,7 @@ int even_layers(int length, int longest, int warm_up, int64_t columns, int64_t b
 }  // namespace
 
 Bulk::Cover Bulk::cover(const Workload& work, const CellBox& zone) const {
-  if (!kernel.handle || zone.empty()) return {};
+  if (zone.empty()) return {};
   const Cell across = kernels::block_columns(work, shape);
   const int64_t columns = CellBox{Cell(0), across}.count();
   const int axis = layer_axis(work.size);
@@ -30,8 +30,8 @@ Bulk::Cover Bulk::cover(const Workload& work, const CellBox& zone) const {
   if (layers == 0) {
     const int resident = kernel.resident_blocks > 0 ? kernel.resident_blocks : shape.resident;
     // Where memory bounds a march, shorter walks are up to a tenth faster on an H100.
-    const bool is_short =
-        shape.traversal == Traversal::march && work.scheme.precision != Precision::half;
+    const bool is_short = shape.traversal == Traversal::march &&
+                          work.scheme.precision != Precision::half && shape.steps == 1;
     layers = even_layers(length, is_short ? 32 : 256, 2 * shape.steps + 1, columns,
                          int64_t{resident} * work.device.limits.processors);
   }
@@ -41,15 +41,14 @@ Bulk::Cover Bulk::cover(const Workload& work, const CellBox& zone) const {
 
 Program::Program(Workload work, const Variant& variant) : Kernels(std::move(work), variant) {
   const Stopwatch watch;
-  Variant one_step = variant;
-  one_step.steps = 1;
   const Build patch_build(work_.device, patch_part(work_, variant, false));
-  std::optional<Build> bulk_build;
-  std::optional<Build> single_build;
-  if (variant.traversal != Traversal::patches)
-    bulk_build.emplace(work_.device, bulk_part(work_, variant));
-  if (bulk_build && variant.steps > 1)
-    single_build.emplace(work_.device, bulk_part(work_, one_step));
+  std::vector<std::pair<Variant, Build>> bulk_builds;
+  for (const int steps : variant.pass_lengths()) {
+    Variant shape = variant;
+    shape.steps = steps;
+    if (variant.traversal != Traversal::patches)
+      bulk_builds.emplace_back(shape, Build(work_.device, bulk_part(work_, shape)));
+  }
   const Build fields_build(work_.device, fields_part(work_));
   if (work_.is_nested) {
     const Build levels_build(work_.device, levels_part(work_));
@@ -67,17 +66,16 @@ Program::Program(Workload work, const Variant& variant) : Kernels(std::move(work
   reduce = field("reduce_cells", kernels::reduce_shared_bytes(work_.scheme));
   draw = field("draw_samples");
   gather = field("gather_sums");
-  if (bulk_build) single_step = whole_pass = load_bulk(*bulk_build, variant);
-  if (single_build) single_step = load_bulk(*single_build, one_step);
+  for (const auto& [shape, build] : bulk_builds) bulks[shape.steps] = load_bulk(build, shape);
   patch_ = load_patch(patch_build, false);
 
-  const Kernel& kernel = bulk_build ? whole_pass.kernel : patch_;
+  const Kernel& kernel = bulks.empty() ? patch_ : bulks[variant.steps].kernel;
   report_.registers = kernel.registers;
   report_.spilled_bytes = kernel.spilled_bytes;
   report_.shared_bytes = kernel.shared_bytes;
   report_.occupancy =
       1.0 * kernel.resident_blocks * kernel.threads / work_.device.limits.threads_per_processor;
-  report_.source = (bulk_build ? *bulk_build : patch_build).get().binary.source;
+  report_.source = (bulks.empty() ? patch_build : bulk_builds[0].second).get().binary.source;
   report_.seconds = watch.seconds();
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "engine/backends/gpu/build.hpp"
 #include "engine/kernels/layout.hpp"
 
@@ -29,8 +31,7 @@ class Program final : public Kernels {
   /// The first call builds it.
   const Kernel& move_free_bodies();
 
-  Bulk whole_pass;   // neither is there if patches cover the grid
-  Bulk single_step;  // for steps that do not make up a pass
+  std::map<int, Bulk> bulks;  // by their steps; none if patches cover the grid
   Kernel read;
   Kernel write;
   Kernel pack;

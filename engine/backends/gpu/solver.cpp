@@ -56,6 +56,8 @@ struct Common {
   explicit Common(const std::shared_ptr<SharedQueue>& shared)
       : conveyor(shared), paths(shared), queue(shared.get()) {}
 
+  DeviceArray<physics::CellValues<R>> moments;  // these two on their way to or from the cells
+  DeviceArray<std::byte> packed;
   GpuConveyor conveyor;
   GpuMoverPaths<R> paths;
   SharedQueue* queue;
@@ -96,8 +98,8 @@ class GpuSolver final : public Solver {
 
   void copy_from(Solver& sibling, const CellBox& box, const Cell& shift) override {
     for (const CellBox& part : in_portions(box)) {
-      dynamic_cast<GpuSolver&>(sibling).read_into(moments_, part);
-      write_from(moments_, part + shift);
+      dynamic_cast<GpuSolver&>(sibling).read_into(common_->moments, part);
+      write_from(common_->moments, part + shift);
     }
   }
 
@@ -107,8 +109,8 @@ class GpuSolver final : public Solver {
     const auto old = std::exchange(program_, std::static_pointer_cast<Program>(kernels));
     common_->paths.use(program_);
     for (Zone& zone : zones_) {
-      zone.whole_pass = program_->whole_pass.cover(work_, zone.cells);
-      zone.single_step = program_->single_step.cover(work_, zone.cells);
+      for (const auto& [steps, bulk] : program_->bulks)
+        zone.covers[steps] = bulk.cover(work_, zone.cells);
     }
     if (boundary_ != nullptr && rules_of(old->variant()) != rules_of(program_->variant()))
       plan_patches();
@@ -140,8 +142,8 @@ class GpuSolver final : public Solver {
 
   std::vector<CellState> read(const CellBox& box) override {
     std::vector<Values> moments(box.count());
-    read_into(moments_, box);
-    moments_.download(moments, queue());
+    read_into(common_->moments, box);
+    common_->moments.download(moments, queue());
     std::vector<CellState> states(moments.size());
     std::ranges::transform(moments, states.begin(), converted<double, R>);
     return states;
@@ -155,7 +157,7 @@ class GpuSolver final : public Solver {
     const std::shared_ptr<void> memory = portions.size() > 1
                                              ? queue().allocate_pinned(2 * most * sizeof(Values))
                                              : std::make_shared<Values[]>(most);
-    moments_.reserve(most, queue());
+    common_->moments.reserve(most, queue());
     for (size_t n = 0; n < portions.size(); ++n) {
       const CellBox& portion = portions[n];
       const std::span values(static_cast<Values*>(memory.get()) + n % 2 * most, portion.count());
@@ -163,8 +165,8 @@ class GpuSolver final : public Solver {
         std::ranges::transform(states, &values[portion.index(first)], converted<R, double>);
       });
       queue().wait();
-      queue().start_write(moments_.handle(), 0, std::as_bytes(values));
-      write_from(moments_, portion);
+      queue().start_write(common_->moments.handle(), 0, std::as_bytes(values));
+      write_from(common_->moments, portion);
     }
     queue().wait();
   }
@@ -174,9 +176,9 @@ class GpuSolver final : public Solver {
   }
 
   void write_rows(const CellBox& box, std::span<const std::byte> values) override {
-    packed_.upload(values, queue());
+    common_->packed.upload(values, queue());
     for_each(queue(), program_->pack, box.count(), now_.handle(), storage(), box_of(box),
-             packed_.handle(), 0);
+             common_->packed.handle(), 0);
   }
 
   std::shared_ptr<const StoredCells> copy_on_device() override {
@@ -262,8 +264,7 @@ class GpuSolver final : public Solver {
 
   struct Zone {
     CellBox cells;
-    Bulk::Cover whole_pass = {};
-    Bulk::Cover single_step = {};
+    std::map<int, Bulk::Cover> covers = {};  // by the steps of a pass
     std::unique_ptr<DevicePatches> patches = {};
   };
 
@@ -380,7 +381,7 @@ class GpuSolver final : public Solver {
 
   void step(int count) override {
     for (int steps = 0; count > 0; count -= steps) {
-      steps = program_->variant().steps_in_a_pass(count);
+      steps = program_->variant().steps_in_a_pass(count, count);
       sweep(0, steps);
     }
   }
@@ -416,12 +417,10 @@ class GpuSolver final : public Solver {
     if (program_->variant().traversal != Traversal::patches) {
       kernels::Fluids<R> fluids{};
       for (int n = 0; n < pass.steps; ++n) fluids[n] = batch_[pass.first_step + n].fluid;
-      Bulk::Cover cover = pass.steps == 1 ? zone.single_step : zone.whole_pass;
+      Bulk::Cover cover = zone.covers.at(pass.steps);
       cover.pass.first_step = pass.first_step;
-      shared_->add(
-          {lane_},
-          {(pass.steps == 1 ? program_->single_step : program_->whole_pass).kernel, cover.blocks,
-           other_->handle(), now_.handle(), storage(), fluids, inputs_.handle(), cover.pass});
+      shared_->add({lane_}, {program_->bulks.at(pass.steps).kernel, cover.blocks, other_->handle(),
+                             now_.handle(), storage(), fluids, inputs_.handle(), cover.pass});
     }
     const auto add_patches = [&](bool with_movers, int first, int end) {
       if (first == end) return;
@@ -485,8 +484,6 @@ class GpuSolver final : public Solver {
   DeviceArray<RawAccumulator> replicas_;
   DeviceArray<RawAccumulator> accumulators_;
   DeviceArray<Values> probed_;
-  DeviceArray<Values> moments_;
-  DeviceArray<std::byte> packed_;
   DeviceArray<physics::StatisticsOf<R>> reductions_;
 
   std::shared_ptr<Common<R>> common_;  // the first to go, and at last it waits for its work

@@ -22,9 +22,14 @@ std::optional<std::string> objection_to_block(const Workload& work, const Varian
   if (v.cells == 3) return "a thread has 1, 2 or 4 cells.";
   if (v.traversal == Traversal::plain && !kernels::streams_as_stored(work.scheme) && v.cells > 1)
     return "with this collision or with heat, plain has one cell a thread.";
-  if (threads % warp_size != 0 || threads > limits.threads_per_block)
-    return fmt::format("a block of {} threads must be a multiple of 32, up to {}.", threads,
-                       limits.threads_per_block);
+  if (threads > limits.threads_per_block)
+    return fmt::format("a block has at most {} threads, and not {}.", limits.threads_per_block,
+                       threads);
+  if (threads % warp_size != 0 && v.traversal != Traversal::march)
+    return fmt::format("a block of {} threads must be a multiple of 32.", threads);
+  if (std::min(v.block_x, v.block_y) <= 2 * kernels::march_margin(v))
+    return fmt::format("a march of {} steps needs more than {} threads each way.", v.steps,
+                       2 * kernels::march_margin(v));
   if (v.traversal == Traversal::wavefront && v.block_y > 1)
     return "a wavefront's block has one row.";
   if (threads * v.resident > limits.threads_per_processor)
@@ -62,12 +67,17 @@ void add_wavefronts(const Workload& work, std::vector<Variant>& list) {
   for (const int steps : {1, 2, 4, 8}) {
     for (const int cells : {1, 2, 4}) {
       if (steps * cells <= max_in_flight && steps * cells > 1)
-        list.push_back({.traversal = Traversal::wavefront,
-                        .steps = steps,
-                        .cells = cells,
-                        .block_x = strip_block(work)});
+        list.push_back(
+            {.traversal = Traversal::wavefront,
+             .steps = steps,
+             .cells = cells,
+             .block_x = steps > kernels::most_steps_of_a_warp ? 128 : strip_block(work)});
     }
   }
+  // As many steps as leave room for 384 threads on a multiprocessor.
+  if (work.scheme.precision == Precision::single && !work.scheme.has_heat)
+    list.push_back(
+        {.traversal = Traversal::wavefront, .steps = 6, .cells = 2, .block_x = 128, .resident = 3});
 }
 
 void add_marches(const Workload& work, std::vector<Variant>& list) {
@@ -86,6 +96,14 @@ void add_marches(const Workload& work, std::vector<Variant>& list) {
       }
     }
   }
+  // Two steps need 168 registers a thread. These blocks give 64 and 32 cells along x.
+  if (work.scheme.precision == Precision::half || work.scheme.has_heat) return;
+  for (const auto& [x, y] : {std::pair(34, 11), {18, 21}, {18, 10}})
+    list.push_back({.traversal = Traversal::march,
+                    .steps = 2,
+                    .cells = widest / 2,
+                    .block_x = x,
+                    .block_y = y});
 }
 
 }  // namespace
