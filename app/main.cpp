@@ -1,7 +1,7 @@
 #include <cstdio>
 
 #include "app/cli/commands.hpp"
-#include "app/cli/failures.hpp"
+#include "engine/base/error.hpp"
 #include "engine/base/system.hpp"
 #include "engine/choice/self_test.hpp"
 #include "engine/import/mesh_file.hpp"
@@ -22,10 +22,8 @@ int run(int argc, char** argv) try {
   return std::fflush(stdout) == 0 && std::ferror(stdout) == 0
              ? status
              : fail("cannot write to standard output.", exit_failed);
-} catch (const wakelab::InputError& error) {
-  return fail(error.what(), wakelab::exit_bad_input);
 } catch (const std::exception& error) {
-  return fail(wakelab::message_of(error), wakelab::exit_failed);
+  return fail(wakelab::message_of(error), wakelab::exit_status_of(error));
 }
 
 }  // namespace

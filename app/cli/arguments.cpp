@@ -248,6 +248,20 @@ std::string explanation_of(const CLI::ParseError& error, CLI::App& app, const st
   return fmt::format("{}. Add --help to see the options.", error.what());
 }
 
+/// False if that leaves nothing to do. Of several ranks, only the first speaks.
+bool parse(CLI::App& app, std::span<const char* const> arguments, const std::string& scene) try {
+  app.parse(static_cast<int>(arguments.size()), arguments.data());
+  return true;
+} catch (const CLI::ParseError& error) {
+  if (launched_place().rank > 0) return false;
+  if (error.get_exit_code() != 0) throw InputError(explanation_of(error, app, scene));
+  app.exit(error);
+  return false;
+} catch (const InputError&) {
+  if (launched_place().rank > 0) return false;
+  throw;
+}
+
 }  // namespace
 
 int run_command_line(std::span<const char* const> arguments) {
@@ -302,22 +316,12 @@ int run_command_line(std::span<const char* const> arguments) {
     command->set_version_flag("--version", "wakelab " WAKELAB_VERSION);
   app.set_version_flag("--version", "wakelab " WAKELAB_VERSION);
 
-  // Of several ranks, only the first speaks.
-  const auto [rank, ranks] = launched_place();
-  try {
-    app.parse(static_cast<int>(arguments.size()), arguments.data());
-  } catch (const CLI::ParseError& error) {
-    if (rank > 0) return exit_done;
-    if (error.get_exit_code() == 0) return app.exit(error);
-    throw InputError(explanation_of(error, app, common.scene));
-  } catch (const InputError&) {
-    if (rank > 0) return exit_done;
-    throw;
-  }
+  if (!parse(app, arguments, common.scene)) return exit_done;
   if (run_app.parsed()) return run_command(common, run);
   if (bench_app.parsed()) return bench_command(common, bench);
-  if (rank > 0) return exit_done;
-  if (ranks > 1) say("Only run and bench are split over ranks. This command takes one.");
+  if (launched_place().rank > 0) return exit_done;
+  if (launched_place().count > 1)
+    say("Only run and bench are split over ranks. This command takes one.");
   if (common.scene == "help" && app.get_subcommands().empty()) return app.exit(CLI::CallForHelp());
   if (sweep_app.parsed()) return sweep_command(common, sweep);
   if (rehearse_app.parsed()) return rehearse_command(common, rehearse);

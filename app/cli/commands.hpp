@@ -11,10 +11,6 @@
 
 namespace wakelab {
 
-constexpr int exit_done = 0;
-constexpr int exit_failed = 1;
-constexpr int exit_bad_input = 2;
-
 struct CommonOptions {
   std::string scene;
   Settings settings;

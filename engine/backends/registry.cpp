@@ -69,17 +69,19 @@ std::optional<Device> requested_device(const DeviceRequest& request) {
                       is_one ? "such usable GPU" : fmt::format("usable GPU {}", index)));
     }
   }
-  Device device = named.empty() ? usable[0] : named[0];
-  if (request.ranks != nullptr) {
-    if (named.empty())
-      std::ranges::copy_if(usable, std::back_inserter(named), [&](const Device& one) {
-        return one.is_the_processor == device.is_the_processor;
-      });
-    device = named[request.ranks->on_this_machine().rank % named.size()];
-    device.processes = request.ranks;
-  } else if (named.size() > 1) {
-    device.others.assign(named.begin() + 1, named.end());
-  }
+  // Unless they are named, a rank has one of the GPUs, and a lone process the first.
+  const bool are_named = !named.empty();
+  if (!are_named)
+    std::ranges::copy_if(usable, std::back_inserter(named), [&](const Device& one) {
+      return one.is_the_processor == usable[0].is_the_processor;
+    });
+  const auto [rank, ranks] =
+      request.ranks != nullptr ? request.ranks->on_this_machine() : Ranks::Place{};
+  const size_t each = are_named ? std::max<size_t>(named.size() / ranks, 1) : 1;
+  const auto first = named.begin() + static_cast<ptrdiff_t>(rank * each % named.size());
+  Device device = *first;
+  device.others.assign(first + 1, first + static_cast<ptrdiff_t>(each));
+  device.processes = request.ranks;
   device.updates_in_place = request.in_place;
   return device;
 }

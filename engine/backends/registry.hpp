@@ -18,8 +18,7 @@ int leave_with(int status);
 
 struct DeviceRequest {
   const Backend* backend = nullptr;
-  std::vector<int> indices =
-      {};  // of the devices that share a flow, or that the ranks take in turn
+  std::vector<int> indices = {};  // of the devices that share a flow on each machine
   std::optional<int> threads = {};
   bool in_place = false;
   Ranks* ranks = nullptr;

@@ -1,8 +1,7 @@
 #include "engine/base/ranks.hpp"
 
 #include <numeric>
-
-#include "engine/base/error.hpp"
+#include <stdexcept>
 
 namespace wakelab {
 
@@ -17,7 +16,7 @@ void Ranks::do_together(const Order& order, const std::function<void()>& work) {
   try {
     work();
   } catch (const std::exception& error) {
-    agree_on_failure(message_of(error));
+    agree_on_failure(error);
     is_together_ = false;
     throw;
   }

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <cstring>
+#include <exception>
 #include <functional>
 #include <span>
 #include <vector>
@@ -108,8 +109,8 @@ class Ranks {
   std::vector<uint64_t> sizes_of(size_t own);
 
   virtual void announce(const Order& /*order*/) {}
-  /// Returns only if every rank has failed with this message.
-  virtual void agree_on_failure(const char* /*message*/) {}
+  /// Returns only if every rank has failed with the same message.
+  virtual void agree_on_failure(const std::exception& /*error*/) {}
 
   bool is_together_ = false;
 };

@@ -71,6 +71,7 @@ Point Cells::wrapped(const Point& p) const {
 }
 
 Point Cells::local(Point p) const {
+  if (!work_.is_split) return p;
   const Int layer = p[across] - storage.first_layer;
   p[across] = min(select(layer < 0, layer + size[across], layer), storage.layers - 1);
   return p;
@@ -78,7 +79,7 @@ Point Cells::local(Point p) const {
 
 Point Cells::extent() const {
   Point held = size;
-  held[across] = storage.layers;
+  if (work_.is_split) held[across] = storage.layers;
   return held;
 }
 

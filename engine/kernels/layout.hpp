@@ -43,7 +43,7 @@ struct CellLayout {
 };
 
 /// What a kernel is told of the cells. Unless it is for nested blocks, it has all but the
-/// quantisation and the layers compiled in.
+/// quantisation and the layers of a part compiled in.
 template <class I, class F>
 struct StorageOf {
   physics::QuantisationOf<F> quantisation;
@@ -164,9 +164,11 @@ inline int sideways_streams(const Scheme& scheme) { return scheme.has_heat ? 12 
 /// memory.
 constexpr int most_steps_of_a_warp = 4;
 
-/// The threads of a wavefront that hand each other populations along x are a warp, or else a block.
+/// The threads of a wavefront that hand each other populations along x are a warp, or else a block
+/// that is wide enough to repay its barriers.
 inline bool has_warp_strips(const Workload& work, const Variant& v) {
-  return work.device.limits.lanes > 0 && v.steps <= most_steps_of_a_warp;
+  return work.device.limits.lanes > 0 &&
+         (v.steps <= most_steps_of_a_warp || v.block_x <= 2 * warp_size);
 }
 inline int strip_threads(const Workload& work, const Variant& v) {
   return has_warp_strips(work, v) ? work.device.limits.lanes : v.block_x;

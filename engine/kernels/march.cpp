@@ -50,17 +50,21 @@ class March {
   explicit March(const Bulk& bulk) : bulk_(bulk) {}
 
   void run() {
-    // In half precision the warps would wait for each other more than for memory.
-    if (!cells_.is_encoded || bulk_.work.scheme.has_heat || steps_ > 1 || planes_ == 1 ||
-        !bulk_.work.device.limits.splits_barriers() ||
-        shape_.block_x * shape_.block_y % warp_size != 0)
-      return in_step();
+    if (!is_staggered()) return in_step();
     const SplitBarrier barrier;
     bulk_.with_and_without_eddies(
         [&](const Fluids<Real>& fluids, bool /*has_eddies*/) { staggered(barrier, fluids[0]); });
   }
 
  private:
+  /// In half precision the warps would wait for each other more than for memory. With heat, or
+  /// with runs that may wrap around, there are no registers to spare for the cure.
+  [[nodiscard]] bool is_staggered() const {
+    return cells_.is_encoded && !bulk_.work.scheme.has_heat && cells_.is_in_runs_of(shape_.cells) &&
+           steps_ == 1 && planes_ == 2 && bulk_.work.device.limits.splits_barriers() &&
+           shape_.block_x * shape_.block_y % warp_size == 0;
+  }
+
   /// What is on its way from memory.
   struct Ahead {
     Stored run;
@@ -69,7 +73,8 @@ class March {
 
   [[nodiscard]] Ahead fetch_first() const {
     const Int z = bulk_.first - steps_;
-    Ahead ahead{run_.fetch(row_, cells_.wrapped(z, 2)), {bulk_, corner_x_, corner_y_}};
+    Ahead ahead{run_.fetch(row_, cells_.wrapped(z, 2)),
+                {bulk_, corner_x_, corner_y_, steps_ > 1 || is_staggered()}};
     ahead.halo.fetch(z);
     return ahead;
   }

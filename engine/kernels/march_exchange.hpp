@@ -115,9 +115,11 @@ class Exchange {
 /// needs.
 class Halo {
  public:
-  Halo(const Bulk& bulk, const Int& corner_x, const Int& corner_y)
+  /// With `has_registers`, each thread keeps its cell's place instead of working it out each turn.
+  Halo(const Bulk& bulk, const Int& corner_x, const Int& corner_y, bool has_registers)
       : bulk_(bulk), has_columns_(march_margin(bulk.shape) * bulk.shape.cells < bulk.shape.steps) {
     const Variant& shape = bulk.shape;
+    const auto kept = [&](const Int& word) { return has_registers ? pinned(word) : word; };
     const int width = shape.block_x * shape.cells;
     const int column = ceil_div(shape.block_y + 2, warp_size) * warp_size;
     const int count = 2 * width + (has_columns_ ? 2 * column : 0);
@@ -131,9 +133,9 @@ class Halo {
       const Point slot = bulk.cells.slot_of(bulk.cells.wrapped({corner_x + x, corner_y + y, 0}));
       cells_.push_back({(n < count) & (y <= shape.block_y),
                         is_in_row,
-                        pinned(x),
-                        pinned(y),
-                        {pinned(slot[0]), pinned(slot[1]), 0},
+                        kept(x),
+                        kept(y),
+                        {kept(slot[0]), kept(slot[1]), 0},
                         Stored(bulk.cells.layout, 1)});
     }
   }

@@ -78,7 +78,8 @@ void trace_wavefront(const Bulk& bulk) {
     const auto take_row = [&](const Int& y) {
       Values<Lanes> states = run.decode(next);
       next = run.fetch(cells.wrapped(y + 1, 1), 0);
-      if (!cells.is_encoded) run.prefetch(cells.wrapped(y + 2, 1), 0);
+      if (!cells.is_encoded && bulk.work.scheme.stores_moments())
+        run.prefetch(cells.wrapped(y + 2, 1), 0);
       for (int n = 0; n < steps; ++n) {
         if (cells.is_encoded && n > 0)
           states = run.decode(run.encode(states, cells.wrapped(y - n, 1), 0, bulk.step + (n - 1)));

@@ -27,14 +27,19 @@ bool measure_alike(const Setup& a, const Setup& b) {
 Simulation::Simulation(const Case& spec, const Device& device,
                        const std::optional<Variant>& variant, const Obstacles& known)
     : FlowView(std::make_shared<Setup>(spec, known)) {
-  const Workload work = workload_of(spec, device);
+  Workload work = workload_of(spec, device);
   const Footprint flow(spec, blocks_of(*setup_, control_.regions));
   check_memory(device, flow);
-  Variant chosen = variant ? *variant : chosen_variant(work);
-  device.ranks().broadcast(std::as_writable_bytes(std::span(&chosen, 1)));
+  // The ranks must all take the leader's steps, on as many devices.
+  std::pair plan(variant ? *variant : chosen_variant(work), device.count_here());
+  device.ranks().broadcast(std::as_writable_bytes(std::span(&plan, 1)));
+  const Variant& chosen = plan.first;
+  if (device.ranks().any(plan.second != device.count_here()))
+    throw InputError("--devices gives some ranks more than others. Start as many on each machine.");
   const bool in_place = device.updates_in_place || !fits_with_two_copies(device, flow);
-  const Partition partition(flow.blocks, device.count(), device.ranks().any(in_place),
+  const Partition partition(flow.blocks, device, device.ranks().any(in_place),
                             ghost_layers_for(chosen.steps, work.is_nested));
+  work.is_split = partition.parts() > 1;
   hierarchy_ = std::make_unique<Hierarchy>(
       *setup_, control_,
       std::make_unique<DeviceGroup>(device, partition, work.backend().build_kernels(work, chosen)));

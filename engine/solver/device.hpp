@@ -48,6 +48,8 @@ struct GpuLimits {
   bool shares_with_gl = true;
   int architecture = 0;  // CUDA's to build for: 90 for compute capability 9.0
   int compiler = 0;      // the major version of the NVRTC that does so
+
+  [[nodiscard]] bool splits_barriers() const { return architecture >= 90; }
   bool operator==(const GpuLimits&) const = default;
 };
 
@@ -80,8 +82,9 @@ struct Device {
   /// The label, and how many share the flow.
   [[nodiscard]] std::string description() const {
     if (count() == 1) return label;
-    return label + " (" + std::to_string(count()) +
-           (processes != nullptr ? " ranks)" : " devices)");
+    const std::string on =
+        processes != nullptr ? " on " + std::to_string(ranks().count()) + " ranks" : "";
+    return label + " (" + std::to_string(count()) + " parts" + on + ")";
   }
   [[nodiscard]] AddressSpace memory() const {
     return is_gpu ? AddressSpace{backend, index} : AddressSpace{};

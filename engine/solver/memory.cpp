@@ -72,7 +72,7 @@ Need memory_needed(const Device& device, const Footprint& flow, const Partition&
 
 Need memory_needed(const Device& device, const Footprint& flow, bool in_place) {
   const int ghosts = ghost_layers_for(device.is_gpu ? 1 : 2, flow.blocks.size() > 1);
-  return memory_needed(device, flow, Partition(flow.blocks, device.count(), in_place, ghosts));
+  return memory_needed(device, flow, Partition(flow.blocks, device, in_place, ghosts));
 }
 
 bool fits_either_way(const Device& device, const Footprint& flow, const Need& available) {

@@ -20,10 +20,12 @@ double updates_below(const Blocks& blocks, int axis, double height) {
 
 }  // namespace
 
-Partition::Partition(const Blocks& blocks, int devices, bool in_place, int least_ghost_layers) {
+Partition::Partition(const Blocks& blocks, const Device& all, bool in_place,
+                     int least_ghost_layers) {
   const Grid& base = std::ranges::min_element(blocks, {}, [](const Block& one) {
                        return std::abs(one.level);
                      })->grid;
+  const int devices = all.count();
   const int axis = layer_axis(base.size);
   const auto height = [&](int layer) { return base.origin[axis] + layer * base.spacing; };
   // Rows are cheap, and a better variant may come later.
@@ -33,11 +35,18 @@ Partition::Partition(const Blocks& blocks, int devices, bool in_place, int least
   if (in_place)
     turns_ = std::clamp<int>(std::sqrt(base.size[axis] / (4.0 * devices * ghost_layers_)), 3, 16);
 
-  const double all = updates_below(blocks, axis, infinity);
+  // Between the ranks of one machine the processor copies the ghosts itself, so nothing can
+  // overlap.
+  const Ranks& ranks = all.ranks();
+  const bool copies_itself =
+      !all.is_gpu && ranks.count() > 1 && ranks.on_this_machine().count == ranks.count();
+  if (devices > 1 && !in_place && !copies_itself) zones_ = 2;
+
+  const double total = updates_below(blocks, axis, infinity);
   for (int device = 1, first = 0; device <= devices; ++device) {
     const auto is_within = [&](int layer) {
-      return device == devices ||
-             updates_below(blocks, axis, height(layer) + base.spacing / 2) < all * device / devices;
+      return device == devices || updates_below(blocks, axis, height(layer) + base.spacing / 2) <
+                                      total * device / devices;
     };
     const auto layers = std::views::iota(first, base.size[axis]);
     const int count =

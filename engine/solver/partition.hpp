@@ -9,6 +9,7 @@
 
 #include "engine/setup/block.hpp"
 #include "engine/setup/slab.hpp"
+#include "engine/solver/device.hpp"
 
 namespace wakelab {
 
@@ -39,12 +40,12 @@ struct Share {
 class Partition {
  public:
   /// Each device gets about as many updates as the next.
-  Partition(const Blocks& blocks, int devices, bool in_place, int least_ghost_layers);
+  Partition(const Blocks& blocks, const Device& all, bool in_place, int least_ghost_layers);
 
   [[nodiscard]] int parts() const { return static_cast<int>(cuts_.size()) + 1; }
   [[nodiscard]] int first_part(int device) const { return device * turns_; }
   [[nodiscard]] int device_of(int part) const { return part / turns_; }
-  [[nodiscard]] int zones() const { return parts() > 1 && turns_ == 1 ? 2 : 1; }
+  [[nodiscard]] int zones() const { return zones_; }
   [[nodiscard]] int ghost_layers() const { return ghost_layers_; }
 
   /// The layer of a grid at which a part starts, or the last ends. It may lie far outside.
@@ -59,6 +60,7 @@ class Partition {
   [[nodiscard]] std::vector<CellBox> zones_of(const Grid& grid, int part) const;
 
   int ghost_layers_;
+  int zones_ = 1;
   int turns_ = 1;             // the parts of each device
   std::vector<double> cuts_;  // in metres
 };

@@ -154,7 +154,7 @@ class Solver : public StoredCells {
 
  protected:
   [[nodiscard]] Workload workload_for(const Share& share) const {
-    return {work_.device, work_.scheme, share.held.grid(), work_.is_nested};
+    return {work_.device, work_.scheme, share.held.grid(), work_.is_nested, work_.is_split};
   }
 
   Workload work_;

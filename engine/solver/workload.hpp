@@ -15,13 +15,15 @@ struct Workload {
   /// It is one of several blocks, which come and go as bodies move. Their kernels are told the size
   /// as they run, so one build serves them all.
   bool is_nested = false;
+  /// It is in parts. Their kernels are told which layers they hold, which costs a little.
+  bool is_split = false;
 
   [[nodiscard]] const Backend& backend() const { return *device.backend; }
   [[nodiscard]] int64_t cells() const { return CellBox{Cell(0), size}.count(); }
   [[nodiscard]] bool flat() const { return dimension(scheme.lattice) == 2; }
   /// Whether the kernels for one can run the other.
   [[nodiscard]] bool is_like(const Workload& other) const {
-    return Workload{device, scheme, is_nested ? other.size : size, is_nested} == other;
+    return Workload{device, scheme, is_nested ? other.size : size, is_nested, is_split} == other;
   }
   bool operator==(const Workload&) const = default;
 };

@@ -17,23 +17,20 @@ inline void await_last_launch() {}
 inline void admit_next_launch() {}
 #endif
 
-// A barrier in two halves, between which a warp does other work. It needs whole warps.
+// A barrier in two halves, between which a warp does other work.
 #if __CUDA_ARCH__ >= 900
 inline uint in_shared(const long long* barrier) {
   return static_cast<uint>(__cvta_generic_to_shared(barrier));
 }
 inline void start_barrier(long long* barrier) {
   if (threadIdx.x == 0)
-    asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(in_shared(barrier)),
-                 "r"(blockDim.x / 32)
+    asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(in_shared(barrier)), "r"(blockDim.x)
                  : "memory");
   __syncthreads();
 }
 inline void arrive_at(long long* barrier) {
-  __syncwarp();
-  if (threadIdx.x % 32 == 0)
-    asm volatile("{ .reg .b64 t; mbarrier.arrive.shared.b64 t, [%0]; }" ::"r"(in_shared(barrier))
-                 : "memory");
+  asm volatile("{ .reg .b64 t; mbarrier.arrive.shared.b64 t, [%0]; }" ::"r"(in_shared(barrier))
+               : "memory");
 }
 inline void wait_at(long long* barrier, int parity) {
   asm volatile(

@@ -140,6 +140,9 @@ TEST_P(Gpu, every_variant_gives_the_plain_kernels_flow) {
   if (is_left_out({Scheme{}})) GTEST_SKIP() << "PoCL takes only one scheme";
   std::vector scenes{endless_scene(GetParam())};
   if (!is_brief()) scenes.push_back(busy_scene(GetParam()));
+  // Rows of whole runs take a faster way.
+  if (!is_brief() && GetParam().precision == Precision::half && GetParam().stores_moments())
+    scenes.push_back(busy_scene(GetParam(), {"domain.cells=33"}));
   // The traversals are the same for both collisions of each kind.
   if (!is_brief() &&
       (GetParam().collision == Collision::regularised || GetParam().collision == Collision::bgk))

@@ -61,16 +61,18 @@ TEST_F(Opencl, has_a_kernel_for_every_scheme_that_the_least_device_can_do) {
   }
 }
 
-TEST_F(Opencl, refuses_a_grid_that_is_too_large_for_one_buffer) {
-  const Cell size(4096, 2048, 1);
-  EXPECT_THAT(
-      [&] {
-        check_memory(least_device(), {Scheme{}, size});
-      },
-      testing::ThrowsMessage<InputError>(HasSubstr("in one piece")));
-  const Cell fitting = largest_that_fits(least_device(), {Scheme{}, size});
-  EXPECT_THAT(20.0 * fitting.x * fitting.y / (128U << 20U),
-              testing::AllOf(testing::Gt(0.85), testing::Lt(1)));
+TEST_F(Opencl, splits_a_grid_that_is_too_large_for_one_buffer_or_else_refuses_it) {
+  const Footprint flow(Scheme{}, {4096, 2048, 1});
+  Device device = least_device();
+  EXPECT_FALSE(fits_with_two_copies(device, flow));
+  EXPECT_TRUE(fits_in_memory(device, flow));
+
+  device.limits.largest_buffer = 8U << 20U;
+  EXPECT_THAT([&] { check_memory(device, flow); },
+              testing::ThrowsMessage<InputError>(HasSubstr("in one piece")));
+  const Cell fitting = largest_that_fits(device, flow);
+  EXPECT_TRUE(fits_in_memory(device, {Scheme{}, fitting}));
+  EXPECT_FALSE(fits_in_memory(device, {Scheme{}, fitting * 5 / 4}));
 }
 
 /// Its compiler fails, or does not return until it is let go.

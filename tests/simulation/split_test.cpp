@@ -81,9 +81,24 @@ TEST(SplitFlow, takes_any_steps_a_pass_and_a_change_of_them) {
   for (const int first : {1, 2}) {
     Simulation parts(scene, split(work.device, 9), steps(first));
     parts.advance(35);
-    parts.use(work.backend().build_kernels(work, steps(3 - first)));
+    parts.use(work.backend().build_kernels(parts.workload(), steps(3 - first)));
     parts.advance(35);
     EXPECT_TRUE(bits_of(parts) == bits_of(whole)) << first;
+  }
+}
+
+TEST(SplitFlow, gives_the_same_bits_with_the_kernels_for_large_grids) {
+  const Device device = test_device();
+  if (!device.is_gpu) GTEST_SKIP() << "these are a GPU's";
+  for (const auto& [scheme, text] :
+       {std::pair(Scheme{}, "wavefront,steps=6,block_x=128,resident=3"),
+        {{Lattice::d3q19, Collision::regularised}, "march,steps=2,block_x=18,block_y=7"},
+        {{Lattice::d3q19, Collision::regularised, Precision::half}, "march"}}) {
+    const Scene scene = busy_scene(scheme, {"domain.cells=33"});
+    Simulation whole(scene, device, parse_variant(workload_of(scene, device), "plain,cells=1"));
+    Simulation parts(scene, split(device, 3), parse_variant(whole.workload(), text));
+    for (Simulation* flow : {&whole, &parts}) flow->advance(77);
+    EXPECT_TRUE(bits_of(parts) == bits_of(whole)) << text;
   }
 }
 
@@ -118,7 +133,7 @@ TEST(SplitFlow, follows_a_body_with_its_refinement_and_keeps_a_closed_box_at_its
 
 TEST(Partition, gives_each_device_an_equal_share_of_the_updates) {
   const Blocks blocks = first_blocks(small_tunnel({"domain.cells=400", "domain.refine=2"}));
-  const Partition partition(blocks, 5, false, 1);
+  const Partition partition(blocks, split(test_device(), 5), false, 1);
   std::vector<double> updates(5);
   for (const Block& block : blocks) {
     for (int part = 0; part < 5; ++part)
@@ -129,7 +144,8 @@ TEST(Partition, gives_each_device_an_equal_share_of_the_updates) {
 
 TEST(Partition, in_place_keeps_little_more_than_one_copy) {
   const Grid grid{{1024, 512, 512}};
-  const std::vector<Share> shares = Partition({whole_block(grid)}, 1, true, 1).shares(grid, 0);
+  const std::vector<Share> shares =
+      Partition({whole_block(grid)}, test_device(), true, 1).shares(grid, 0);
   EXPECT_TRUE(std::ranges::all_of(shares, &Share::in_place));
   EXPECT_LT((shares.size() + 1) * shares[0].room, 1.16 * 512);
 }

@@ -135,7 +135,7 @@ Scene endless_scene(const Scheme& scheme) {
 
 DeviceGroup group_for(const Workload& work) {
   const Backend& backend = work.backend();
-  return {work.device, Partition({whole_block({work.size})}, 1, false, 1),
+  return {work.device, Partition({whole_block({work.size})}, work.device, false, 1),
           backend.build_kernels(work, backend.default_variant(work))};
 }
 

@@ -22,9 +22,8 @@ void check(Status status, const char* doing) {
 }
 
 Context::Context(int device) {
-  int own = 0;
-  check(api().device(&own, device), "select the GPU");
-  check(api().retain_context(&handle_, own), "start on the GPU");
+  check(api().device(&device_, device), "select the GPU");
+  check(api().retain_context(&handle_, device_), "start on the GPU");
 }
 
 void Context::select() const { check(api().set_context(handle_), "select the GPU"); }
@@ -39,8 +38,11 @@ void Context::reach_the_others() const {
     int is_in_use = 0;
     check(api().device(&device, index), "select the GPU");
     check(api().context_state(device, &flags, &is_in_use), "describe a GPU");
-    // This fails for itself, for one that it reaches already, and where there is no such path.
-    if (is_in_use != 0) api().reach_peer(Context(index).handle_, 0);
+    if (is_in_use == 0 || device == device_) continue;
+    int has_path = 0;
+    check(api().can_reach_peer(&has_path, device_, device), "describe a GPU");
+    // This fails if it has been done before.
+    if (has_path != 0) api().reach_peer(Context(index).handle_, 0);
   }
 }
 

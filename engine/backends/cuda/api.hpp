@@ -68,6 +68,7 @@ struct Api {
   Call<Object*, int> retain_context{library, "cuDevicePrimaryCtxRetain"};
   Call<Object> set_context{library, "cuCtxSetCurrent"};
   Call<int, unsigned*, int*> context_state{library, "cuDevicePrimaryCtxGetState"};
+  Call<int*, int, int> can_reach_peer{library, "cuDeviceCanAccessPeer"};
   Call<Object, unsigned> reach_peer{library, "cuCtxEnablePeerAccess"};
 
   Call<size_t*, size_t*> memory_info{library, "cuMemGetInfo_v2"};
@@ -140,6 +141,7 @@ class Context {
   }
 
  private:
+  int device_ = 0;
   Object handle_ = nullptr;  // never released: starting it again takes most of a second
 };
 

@@ -19,7 +19,7 @@ std::atomic<int>& running_builds() {
 
 Part part_of(const Workload& work, const std::string& shape, int resident_threads,
              std::function<std::vector<trace::Kernel>()> kernels) {
-  return {fmt::format("{}, {}: {}", work.scheme.label(),
+  return {fmt::format("{}, {}{}: {}", work.scheme.label(), work.is_split ? "split " : "",
                       work.is_nested ? "nested" : Grid{work.size}.label(), shape),
           [kernels = std::move(kernels), dialect = backend_of(work.device).dialect()] {
             return trace::print(kernels(), dialect);

@@ -127,14 +127,15 @@ class MpiRanks final : public Ranks {
 
   /// A rank that has not failed is waiting for one that has, and cannot answer. So each that has
   /// tells all the others, and listens for a while.
-  void agree_on_failure(const char* message) override {
+  void agree_on_failure(const std::exception& error) override {
+    const char* message = message_of(error);
     constexpr double patience = 3;
     using Report = std::array<uint64_t, 2>;  // a rank, and the hash of its message
     const Report own{static_cast<uint64_t>(rank()), std::hash<std::string_view>()(message)};
-    std::vector<std::function<void()>> waits;
+    std::vector<std::function<void()>> waits(count());
     for (int other = 0; other < count(); ++other)
-      waits.push_back(
-          start(mpi_.send, std::as_bytes(std::span<const uint64_t>(own)), other, failure_tag));
+      waits[other] =
+          start(mpi_.send, std::as_bytes(std::span<const uint64_t>(own)), other, failure_tag);
     const Stopwatch watch;
     std::vector<Report> reports(count(), {UINT64_MAX, 0});
     for (Report& report : reports) {
@@ -150,7 +151,7 @@ class MpiRanks final : public Ranks {
     // The launcher ends the others as soon as the first of those that failed has spoken.
     if (std::ranges::min(reports) != own) std::this_thread::sleep_for(std::chrono::seconds(10));
     system::report_failure(fmt::format("on rank {}, {}", rank(), message).c_str());
-    std::_Exit(EXIT_FAILURE);
+    std::_Exit(exit_status_of(error));
   }
 
   Mpi mpi_;
