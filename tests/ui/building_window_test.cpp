@@ -50,8 +50,10 @@ TEST(Window, bores_an_orifice_in_a_pipe_from_behind) {
   EXPECT_GT(radius, 0.015);
   EXPECT_LT(radius, 0.04);
   EXPECT_NEAR(plate.distance({x, 0.05, 0.05}), radius, 1e-6);
-  user.wait_for("a loss", [](const Json& state) {
-    return state["time"] > 1 && state["readings"]["duct"].value("loss_coefficient", 0.0) > 10;
+  user.wait_for("more loss than the bare pipe's", [](const Json& state) {
+    if (state["time"] <= 4) return false;
+    const Json& duct = state["readings"]["duct"];
+    return duct.value("friction_factor", 0.0) > 1.1 * duct.value("friction_laminar", 1.0);
   });
 }
 
