@@ -37,6 +37,35 @@ TEST_F(Command, the_environment_forces_a_kernel_and_a_bad_one_is_bad_input) {
               testing::AllOf(testing::StartsWith("plain,"), HasSubstr("block_x=96")));
 }
 
+TEST_F(Command, several_devices_draw_the_picture_of_one) {
+  const auto picture = [&](const std::string& option, const std::string& devices) {
+    const Outcome outcome = folder.wakelab({"run", "sphere", "--set", "domain.cells=16", "--set",
+                                            "view.layers=['smoke', 'vortices', 'slice']", "--steps",
+                                            "100", "--screenshot", "a.png", "--size", "240x160",
+                                            "--overwrite", "--json", option, devices});
+    EXPECT_EQ(json::parse(outcome.out)["devices"], devices.size() / 2 + 1) << outcome.err;
+    return folder.read("a.png");
+  };
+  EXPECT_TRUE(picture("--device", "0") == picture("--devices", "0,0,0"));
+}
+
+TEST_F(Command, refuses_devices_that_are_not_there_or_not_a_list) {
+  for (const char* list : {"0,77", "0,", "", "0;1", "-1"}) {
+    const Outcome outcome = run_small({"--devices", list});
+    EXPECT_EQ(outcome.status, 2) << list;
+    EXPECT_THAT(outcome.err, HasSubstr("--devices"));
+  }
+}
+
+TEST_F(Command, saving_on_the_way_leaves_the_results_as_they_are) {
+  const auto total = [&](Words words) {
+    words.insert(words.end(), {"--steps", "300", "--json", "--save", "a.h5"});
+    return json::parse(run_small(words).out)["total"]["cd"]["last"];
+  };
+  EXPECT_EQ(total({"--save-every", "0.3"}), total({}));
+  EXPECT_EQ(run_small({"--save", "a.toml", "--save-every", "1"}).status, 2);
+}
+
 TEST_F(Command, run_prints_only_the_json_summary) {
   const Outcome outcome = run_small({"--steps", "500", "--json", "--set", "fluid.reynolds=20",
                                      "--set", "probe=[{name='front', at=[0.3, 0.4]}]"});

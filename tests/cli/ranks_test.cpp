@@ -57,7 +57,10 @@ class OnRanks : public testing::Test {
 
   static Words command(int ranks, const Words& words) {
     const std::string backend(test_device().backend->names().key);
-    return joined({"-n", std::to_string(ranks), wakelab_program()},
+    // Two pretend to be on different machines, and so send their ghosts in the midst of a pass.
+    const std::string sharing =
+        "OMPI_COMM_WORLD_LOCAL_SIZE=" + std::to_string(ranks == 2 ? 1 : ranks);
+    return joined({"-n", std::to_string(ranks), "env", sharing, wakelab_program()},
                   joined(words, {"--backend", backend, "--threads", "1"}));
   }
 
@@ -105,14 +108,14 @@ Settings watched(bool deep) {
 TEST_F(OnRanks, every_output_is_that_of_one_process) {
   const Scheme flat{.has_heat = true};
   const Scheme deep{Lattice::d3q19, Collision::regularised, Precision::half, true};
-  const Settings tall{"domain.cells=20", "domain.size=[1.7, 1, 2.4]"};
+  const Settings tall{"domain.cells=14", "domain.size=[1.7, 1, 3]"};
   for (const auto& [scene, ranks] :
        {std::pair(
-            with_everything(flat, busy_levels(flat) + watched(false) + Settings{"domain.cells=48"}),
+            with_everything(flat, busy_levels(flat) + watched(false) + Settings{"domain.cells=32"}),
             3),
         {with_everything(deep, tall + watched(true)), 2}}) {
     folder.write("a.toml", scene_text(scene));
-    const Words words{"a.toml",      "--time",       "0.4",   "--csv",      "out/a.csv",
+    const Words words{"a.toml",      "--time",       "0.27",  "--csv",      "out/a.csv",
                       "--readings",  "out/readings", "--vtk", "out/a.vthb", "--record",
                       "out/frames/", "--frames",     "3",     "--size",     "320x200"};
     const auto right = results(1, words);
@@ -129,6 +132,7 @@ TEST_F(OnRanks, a_checkpoint_resumes_on_any_number) {
   auto right = results(1, joined({"a.toml"}, end));
   ASSERT_EQ(on(3, {"run", "a.toml", "--steps", "101", "--save", "a.h5"}).status, 0);
   for (const int ranks : {1, 2}) expect_alike(results(ranks, joined({"a.h5"}, end)), right);
+  expect_alike(results(3, joined({"a.h5", "--devices", "0,0,0,0,0,0", "--in-place"}, end)), right);
 }
 
 TEST_F(OnRanks, a_flow_that_diverges_gives_its_last_good_state_and_one_message) {
@@ -155,7 +159,7 @@ TEST_F(OnRanks, one_that_fails_alone_ends_them_all_with_its_message) {
   folder.write("b.toml", scene_text(small_tunnel({"fluid.reynolds=21"})));
   const Outcome outcome = folder.run(joined(joined(launcher(), command(1, {"run", "a.toml"})),
                                             joined({":"}, command(2, {"run", "b.toml"}))));
-  EXPECT_NE(outcome.status, 0);
+  EXPECT_EQ(outcome.status, 2);
   EXPECT_EQ(messages_in(outcome.err), 1) << outcome.err;
   EXPECT_THAT(outcome.err, HasSubstr("on rank 1, the scene differs"));
 }

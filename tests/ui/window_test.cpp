@@ -41,6 +41,18 @@ void expect_carried_over(const User& user, const std::string& list, const std::s
   EXPECT_GT(shown["max_speed"], 0.5);
 }
 
+TEST(Window, paints_across_the_cut_between_two_devices_and_stays_on_them) {
+  User user({"--set", "domain.cells=48", "--size", "1100x700", "--devices", "0,0"});
+  user.wait_for("flow", [](const Json& state) { return state["max_speed"] > 0.55; });
+  user.drag(1, {{0.9, 0.3}, {1.0, 0.5}});
+  expect_stroke(user, "stroke", {{0.9, 0.3}, {1.0, 0.5}});
+  user.click("Solver");
+  expect_carried_over(user, "Precision", "half", "precision");
+  EXPECT_EQ(user.state()["devices"], 2);
+  EXPECT_EQ(user.state()["display_path"], display_path_of(test_device()));
+  EXPECT_EQ(user.quit().status, 0);
+}
+
 TEST(Window, paints_slides_switches_records_and_quits) {
   User user({"--set", "domain.cells=64", "--size", "1100x700"});
   user.wait_for("flow", [](const Json& state) { return state["max_speed"] > 0.55; });
