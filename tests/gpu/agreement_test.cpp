@@ -152,6 +152,8 @@ TEST_P(Gpu, every_variant_gives_the_plain_kernels_flow) {
     Simulation plain(scene, work.device, parse_variant(work, "plain,cells=1"));
     plain.advance(203);
     for (const Variant& variant : variants_to_check(work)) {
+      // The passes of three and of eight steps have all that this has.
+      if (is_brief() && variant.steps == 6) continue;
       SCOPED_TRACE(text_of(variant));
       Simulation other(scene, work.device, variant);
       other.advance(203);
