@@ -28,7 +28,7 @@ class SplitDrawing {
     }
     const std::vector<Sample> others = group_.ranks().gather(std::move(on_host_));
     if (!group_.ranks().leads() || others.empty()) return;
-    const Stretch rest = in_target(all_.count() - std::ssize(others), std::ssize(others));
+    const Stretch rest = in_target(all_.count() - others.size(), others.size());
     Conveyor on_host;
     Conveyor& conveyor = target_.memory.is_host() ? on_host : group_.first_solver(0).conveyor();
     conveyor.start_write(rest, std::as_bytes(std::span(others)));
@@ -46,7 +46,7 @@ class SplitDrawing {
   }
   [[nodiscard]] int64_t count_of(int part) const { return start_of(part + 1) - start_of(part); }
 
-  [[nodiscard]] Stretch in_target(int64_t first, int64_t count) const {
+  [[nodiscard]] Stretch in_target(size_t first, size_t count) const {
     return {target_.buffer, (target_.first + first) * sizeof(Sample), count * sizeof(Sample)};
   }
 

@@ -59,8 +59,8 @@ Partition::Partition(const Blocks& blocks, const Device& all, bool in_place,
 }
 
 int Partition::start_in(const Grid& grid, int part) const {
-  constexpr int far = 1 << 29;
-  if (part == 0 || part == parts()) return part == 0 ? -far : far;
+  constexpr int outside = 1 << 29;
+  if (part == 0 || part == parts()) return part == 0 ? -outside : outside;
   const double layers = (cuts_[part - 1] - grid.origin[layer_axis(grid.size)]) / grid.spacing;
   return static_cast<int>(std::floor(layers + 1e-6));
 }

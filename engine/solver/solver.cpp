@@ -111,7 +111,7 @@ void Solver::restore(const LatticeState& state) {
 
 std::vector<Stretch> Solver::stretches(const CellBox& layers, bool with_means) {
   const Slab& held = share_.held;
-  const auto part_of = [](const Stretch& each, int64_t first, int64_t count) {
+  const auto part_of = [](const Stretch& each, size_t first, size_t count) {
     return Stretch{each.buffer, first * each.size, count * each.size};
   };
   std::vector found{
