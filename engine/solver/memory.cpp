@@ -70,8 +70,9 @@ Need memory_needed(const Device& device, const Footprint& flow, const Partition&
   return all;
 }
 
+/// Before the kernel is chosen. In 3D the usual ones take at most two steps a pass.
 Need memory_needed(const Device& device, const Footprint& flow, bool in_place) {
-  const int ghosts = ghost_layers_for(device.is_gpu ? 1 : 2, flow.blocks.size() > 1);
+  const int ghosts = ghost_layers_for(2, flow.blocks.size() > 1);
   return memory_needed(device, flow, Partition(flow.blocks, device, in_place, ghosts));
 }
 
