@@ -119,11 +119,8 @@ std::vector<PointValue> FlowView::read(const CellBox& box) const {
 }
 
 bool FlowView::is_solid(const Cell& cell) const {
-  return mark_of(hierarchy_->base(), cell + corner()) != physics::fluid_mark;
-}
-
-int FlowView::mark_of(size_t block, const Cell& cell) const {
-  return boundary_of(block, {cell, cell + 1})->mark_of(cell);
+  const Cell at = cell + corner();
+  return boundary_of(hierarchy_->base(), {at, at + 1})->is_solid(at);
 }
 
 PointValue FlowView::value_at(const Vec3& position) const {

@@ -120,7 +120,6 @@ class FlowView {
   /// The same for cells of the domain.
   [[nodiscard]] std::vector<PointValue> read(const CellBox& box) const;
   [[nodiscard]] bool is_solid(const Cell& cell) const;
-  [[nodiscard]] int mark_of(size_t block, const Cell& cell) const;
   /// The moments themselves, in lattice units.
   [[nodiscard]] std::vector<CellState> states(size_t block, const CellBox& box) const;
   [[nodiscard]] StoredRows stored_rows(size_t block, const CellBox& box) const;

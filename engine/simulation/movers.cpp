@@ -133,16 +133,16 @@ void Movers::retarget(const Obstacles& before, const Setup& setup, bool glide, c
 
     Mover& mover = movers.emplace_back(known != nullptr ? *known : Mover{});
     if (mover.free) mover.free->settle(*mover.body, phase_);
-    if (known != nullptr && is_untouched && known->body->group.rigid == group.rigid && mover.free) {
-      mover.body = std::make_shared<MovingBody>(
+    const auto with_known_fields = [&] {
+      return std::make_shared<MovingBody>(
           MovingBody{group, members, known->body->fields, known->body->sampled_at});
+    };
+    if (known != nullptr && is_untouched && known->body->group.rigid == group.rigid && mover.free) {
+      mover.body = with_known_fields();
       continue;
     }
     if (glides) mover.trajectory.lag_behind(*jump);
-    mover.body = jump && known != nullptr
-                     ? std::make_shared<MovingBody>(
-                           MovingBody{group, members, known->body->fields, known->body->sampled_at})
-                     : moving_body(setup, group);
+    mover.body = jump && known != nullptr ? with_known_fields() : moving_body(setup, group);
     aim(mover.trajectory, *mover.body, clock.time());
     if (mover.free || first.body.free.is_on())
       mover.retarget_freedom(glide && known != nullptr && known->free ? known : nullptr, phase_,

@@ -84,12 +84,6 @@ class BlockSolver::SplitInterpolation final : public Interpolation {
 BlockSolver::BlockSolver(DeviceGroup& group, const Grid& grid)
     : group_(group), grid_(grid), solvers_(group.make_solvers(grid)), probed_by_(solvers_.size()) {}
 
-Solver* BlockSolver::solver_of(int part) const {
-  const auto found =
-      std::ranges::find(solvers_, part, [](const auto& solver) { return solver->share().part; });
-  return found == solvers_.end() ? nullptr : found->get();
-}
-
 void BlockSolver::take_kernels() {
   for (const auto& solver : solvers_) solver->use(group_.kernels_of(solver->share().part));
   plan_exchange();

@@ -59,8 +59,7 @@ class BlockSolver {
   void update_ghosts();
   /// To time that. It gives the bytes that the first device sends to others.
   size_t exchange_again();
-  /// Null if the part is on another rank, or has none of this block.
-  [[nodiscard]] Solver* solver_of(int part) const;
+  [[nodiscard]] Solver* solver_of(int part) const { return wakelab::solver_of(solvers_, part); }
 
  private:
   class SplitInterpolation;

@@ -16,6 +16,12 @@ int first_zone_near(const Share& share, int layer, int reach) {
 
 }  // namespace
 
+Solver* solver_of(std::span<const std::unique_ptr<Solver>> solvers, int part) {
+  const auto found =
+      std::ranges::find(solvers, part, [](const auto& solver) { return solver->share().part; });
+  return found == solvers.end() ? nullptr : found->get();
+}
+
 HaloExchange::HaloExchange(const DeviceGroup& group, const Grid& grid,
                            std::span<const std::unique_ptr<Solver>> solvers, const Needs& needs)
     : group_(group), with_means_(needs.side_means), marks_(group.partition().zones()) {
@@ -23,9 +29,7 @@ HaloExchange::HaloExchange(const DeviceGroup& group, const Grid& grid,
   for (int device = 0; device < group.device().count(); ++device)
     std::ranges::copy(group.partition().shares(grid, device), std::back_inserter(shares));
   const auto end_at = [&](const Share& share) {
-    const auto own = std::ranges::find(solvers, share.part,
-                                       [](const auto& solver) { return solver->share().part; });
-    return End{share.part, own == solvers.end() ? nullptr : own->get()};
+    return End{share.part, solver_of(solvers, share.part)};
   };
   const int axis = layer_axis(grid.size);
   for (const Share& to : shares) {

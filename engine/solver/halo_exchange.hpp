@@ -6,6 +6,9 @@
 
 namespace wakelab {
 
+/// Null if the part is on another rank, or has none of their block.
+Solver* solver_of(std::span<const std::unique_ptr<Solver>> solvers, int part);
+
 class HaloExchange {
  public:
   /// With passes of more than a step, the running means at the sides go too.

@@ -6,12 +6,12 @@
 #include <set>
 #include <tuple>
 
+#include "engine/solver/convert.hpp"
+
 namespace wakelab::gpu {
 namespace {
 
 using kernels::Patch;
-
-physics::Vector<int> plain(const Cell& c) { return {c.x, c.y, c.z}; }
 
 int distance(const Cell& at, const CellBox& box) {
   const Cell gap = glm::abs(at - glm::clamp(at, box.low, box.high - 1));
@@ -179,8 +179,8 @@ void PatchPlan::divide(CellBox box, std::vector<Found> near, std::vector<Planned
 
 Patch PatchPlan::add(const PlannedBox& planned, int probe_cell) {
   const CellBox region = grown(planned.box, rules_.steps);
-  Patch patch{{plain(region.low), plain(region.size())},
-              {plain(planned.box.low - region.low), plain(planned.box.size())},
+  Patch patch{{as_vector(region.low), as_vector(region.size())},
+              {as_vector(planned.box.low - region.low), as_vector(planned.box.size())},
               static_cast<int>(nodes_.size()),
               static_cast<int>(planned.near.size()),
               probe_cell,
