@@ -31,8 +31,6 @@ class Studio {
   /// Keeps the colours as they are now, and leaves the time out, so that the ends of a loop meet.
   void begin_loop();
 
-  [[nodiscard]] const DisplayBuffer& samples() const { return samples_; }
-
  private:
   Run& run_;
   const Instruments& instruments_;
