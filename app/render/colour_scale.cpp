@@ -7,6 +7,15 @@
 namespace wakelab {
 namespace {
 
+/// The next of 1, 1.5, 2, 3, 4, 6 and 8 times a power of ten.
+double round_up(double value) {
+  const double decade = std::pow(10, std::floor(std::log10(value)));
+  for (const double step : {1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0}) {
+    if (step * decade >= value * (1 - 1e-6)) return step * decade;
+  }
+  return 10 * decade;
+}
+
 void follow(double& limit, double wanted) {
   if (wanted > 1.15 * limit || wanted < 0.55 * limit) limit = round_up(wanted);
 }
@@ -21,14 +30,6 @@ Colormap usual_map(Field field, Background background, bool has_cold) {
 }
 
 }  // namespace
-
-double round_up(double value) {
-  const double decade = std::pow(10, std::floor(std::log10(value)));
-  for (const double step : {1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0}) {
-    if (step * decade >= value * (1 - 1e-6)) return step * decade;
-  }
-  return 10 * decade;
-}
 
 std::string_view label_of(Field field) {
   switch (field) {

@@ -49,7 +49,4 @@ class AutoRange {
   Vec2 warmth_{0};  // below the ambient temperature, and above it
 };
 
-/// The next of 1, 1.5, 2, 3, 4, 6 and 8 times a power of ten.
-double round_up(double value);
-
 }  // namespace wakelab

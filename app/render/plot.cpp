@@ -22,6 +22,20 @@ struct Frame2d {
   }
 };
 
+/// Round values between `low` and `high`, about `count` of them.
+std::vector<double> ticks_between(double low, double high, double count) {
+  const double rough = (high - low) / std::max(count, 1.0);
+  const double decade = std::pow(10, std::floor(std::log10(rough)));
+  const double step = decade * (rough > 7 * decade     ? 10
+                                : rough > 3 * decade   ? 5
+                                : rough > 1.4 * decade ? 2
+                                                       : 1);
+  std::vector<double> ticks;
+  for (int n = 0; n < 100 && (std::ceil(low / step) + n) * step <= high; ++n)
+    ticks.push_back((std::ceil(low / step) + n) * step);
+  return ticks;
+}
+
 void draw_axes(ImDrawList& list, const Frame2d& frame, const PlotAxes& axes, ImU32 ink,
                ImU32 faint) {
   const Rect& area = frame.area;
@@ -161,19 +175,6 @@ Rect extent_of(std::span<const Curve> curves, const PlotAxes& axes) {
       std::max({0.12 * scaled.size().y, 0.01 * std::abs(scaled.centre().y), axes.least_room});
   return {{all.low.x, axes.y_from_zero ? 0 : scaled.low.y - room},
           {all.high.x, scaled.high.y + room}};
-}
-
-std::vector<double> ticks_between(double low, double high, double count) {
-  const double rough = (high - low) / std::max(count, 1.0);
-  const double decade = std::pow(10, std::floor(std::log10(rough)));
-  const double step = decade * (rough > 7 * decade     ? 10
-                                : rough > 3 * decade   ? 5
-                                : rough > 1.4 * decade ? 2
-                                                       : 1);
-  std::vector<double> ticks;
-  for (int n = 0; n < 100 && (std::ceil(low / step) + n) * step <= high; ++n)
-    ticks.push_back((std::ceil(low / step) + n) * step);
-  return ticks;
 }
 
 std::string draw_plot(ImDrawList& list, const Rect& area, std::span<const Curve> curves,

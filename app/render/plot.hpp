@@ -35,7 +35,4 @@ std::string draw_plot(ImDrawList& list, const Rect& area, std::span<const Curve>
 /// The ranges of the two axes.
 Rect extent_of(std::span<const Curve> curves, const PlotAxes& axes);
 
-/// Round values between `low` and `high`, about `count` of them.
-std::vector<double> ticks_between(double low, double high, double count);
-
 }  // namespace wakelab
