@@ -33,8 +33,7 @@ std::vector<glm::vec4> corners_of(const Triangles& triangles) {
 
 }  // namespace
 
-void MeshPass::draw(const Body& body, const Camera& camera, const Box& room,
-                    const std::function<void(gl::Program&, const Body&)>& coat) {
+void MeshPass::draw(const Body& body, const Camera& camera, const Box& room, const Coater& coat) {
   const std::shared_ptr<const Mesh>& mesh = body.figure->mesh;
   const auto [entry, is_new] = models_.try_emplace(mesh);
   Model& model = entry->second;
@@ -49,11 +48,9 @@ void MeshPass::draw(const Body& body, const Camera& camera, const Box& room,
   }
   model.is_used = true;
   coat(program_.use(), body);
+  give_eye(program_, camera);
   program_.set("corners", model.corners.texture())
       .set("to_world", mesh_to_world(body))
-      .set("to_clip", camera.to_clip)
-      .set("from_clip", glm::inverse(camera.to_clip))
-      .set("eye", camera.eye)
       .set("low", room.low)
       .set("high", room.high);
   glDrawArrays(GL_TRIANGLES, 0, model.count);

@@ -5,6 +5,9 @@
 
 namespace wakelab {
 
+/// Gives a program what coating.glsl needs for a body.
+using Coater = std::function<void(gl::Program&, const Body&)>;
+
 /// Mesh bodies in 3D, from their own triangles, which keep more detail than a distance field.
 class MeshPass {
  public:
@@ -13,8 +16,7 @@ class MeshPass {
     for (auto& entry : models_) entry.second.is_used = false;
   }
 
-  void draw(const Body& body, const Camera& camera, const Box& room,
-            const std::function<void(gl::Program&, const Body&)>& coat);
+  void draw(const Body& body, const Camera& camera, const Box& room, const Coater& coat);
 
  private:
   struct Model {

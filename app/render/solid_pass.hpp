@@ -8,9 +8,6 @@ namespace wakelab {
 /// Bodies in 3D. Each has a distance field in its own frame, so moving it costs nothing.
 class SolidPass {
  public:
-  /// Gives a program what coating.glsl needs for a body.
-  using Coater = std::function<void(gl::Program&, const Body&)>;
-
   /// Brings the fields up to date.
   void prepare(const Obstacles& placed, const Box& domain, const Box& room);
 

@@ -58,6 +58,13 @@ inline void draw_sheet(gl::Program& program, const Camera& camera, const Box& bo
   gl::Program::draw();
 }
 
+/// What ray.glsl needs.
+inline void give_eye(gl::Program& program, const Camera& camera) {
+  program.set("to_clip", camera.to_clip)
+      .set("from_clip", glm::inverse(camera.to_clip))
+      .set("eye", camera.eye);
+}
+
 /// Draws with quad.vert, on the part of the current canvas that a box may cover.
 inline void draw_rays(gl::Program& program, const Camera& camera, const Box& box) {
   const Rect covered = camera.covered_by(box);
@@ -66,9 +73,7 @@ inline void draw_rays(gl::Program& program, const Camera& camera, const Box& box
   const gl::Size low(covered.low);
   const gl::Size size = gl::Size(glm::ceil(covered.high)) - low;
   glScissor(low.x, low.y, size.x, size.y);
-  program.set("to_clip", camera.to_clip)
-      .set("from_clip", glm::inverse(camera.to_clip))
-      .set("eye", camera.eye);
+  give_eye(program, camera);
   gl::Program::draw();
 }
 
