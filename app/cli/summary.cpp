@@ -21,9 +21,10 @@ double mlups_of(const RunResult& result) {
   return result.stepping_seconds > 0 ? 1e-6 * result.updates / result.stepping_seconds : 0;
 }
 
-Vec3 mean_velocity(const Series& probe, const RunResult& result) {
-  return {statistics_of(probe, probe_u, result).mean, statistics_of(probe, probe_v, result).mean,
-          statistics_of(probe, probe_w, result).mean};
+Vec3 probe_velocity(const Series& probe, double Statistics::*which, const RunResult& result) {
+  return {statistics_of(probe, probe_u, result).*which,
+          statistics_of(probe, probe_v, result).*which,
+          statistics_of(probe, probe_w, result).*which};
 }
 
 /// Finest first. Ghosts are not counted.
@@ -184,11 +185,8 @@ Json summary_of(const RunResult& result) {
   json["total"] = loads_json(flow.monitors().total(), total_volume, result);
   for (const Series& probe : flow.monitors().probes()) {
     json["probes"][probe.name()] = {
-        {"velocity", json_of(mean_velocity(probe, result), dimension)},
-        {"velocity_rms", json_of(Vec3(statistics_of(probe, probe_u, result).rms,
-                                      statistics_of(probe, probe_v, result).rms,
-                                      statistics_of(probe, probe_w, result).rms),
-                                 dimension)},
+        {"velocity", json_of(probe_velocity(probe, &Statistics::mean, result), dimension)},
+        {"velocity_rms", json_of(probe_velocity(probe, &Statistics::rms, result), dimension)},
         {"pressure", statistics_of(probe, probe_pressure, result).mean}};
   }
   if (reference.heat) add_heat(result, *reference.heat, json);
@@ -231,7 +229,7 @@ std::string summary_text(const RunResult& result) {
   if (monitors.bodies().size() > 1) text += loads_text(monitors.total(), result);
   text += heat_text(result);
   for (const Series& probe : monitors.probes()) {
-    const Vec3 u = mean_velocity(probe, result);
+    const Vec3 u = probe_velocity(probe, &Statistics::mean, result);
     text += fmt::format(
         "  {}: velocity ({:.5g}, {:.5g}{}) m/s, pressure {:.5g} Pa{}\n", probe.name(), u.x, u.y,
         is_3d ? fmt::format(", {:.5g}", u.z) : "",
