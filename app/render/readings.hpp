@@ -5,10 +5,10 @@
 
 namespace wakelab {
 
-/// "Error 0.4 %"
+/// "Error 0.40 %"
 std::string text_of(const Term& term);
 
-/// "Cd 1.32 → 1.1 (-17 %)". From next to nothing, the change is a difference and not a share.
+/// "Cd 1.32 → 1.1 (-16.7 %)". From next to nothing, the change is a difference and not a share.
 std::string text_of(const Change& change);
 
 /// Side by side. Returns the values under the pointer, as `draw_plot` does.
