@@ -186,11 +186,14 @@ int Controls::buttons(std::span<const std::string> labels, const char* help, int
   const auto count = static_cast<float>(labels.size());
   const float width =
       (ImGui::GetContentRegionAvail().x - (count - 1) * ImGui::GetStyle().ItemSpacing.x) / count;
+  // Their width is given, so padding would only clip a long label.
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
   int pressed = -1;
   for (int n = 0; n < std::ssize(labels); ++n) {
     if (n > 0) ImGui::SameLine();
     if (button(labels[n].c_str(), help, width, n == lit)) pressed = n;
   }
+  ImGui::PopStyleVar();
   return pressed;
 }
 

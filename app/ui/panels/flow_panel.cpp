@@ -12,7 +12,6 @@ void fluid_rows(Interface& ui) {
   FluidProperties& fluid = ui.workspace.scene.fluid;
   const Vec2 now(ui.workspace.reference().viscosity, fluid.density);
   auto chosen = static_cast<int>(std::ranges::find(fluids, now) - fluids.begin());
-  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
   if (ui.controls.segments("Fluid", chosen, labels,
                            "Sets the viscosity and the density, and so the Reynolds number. Own "
                            "goes back to the scene's, which the sliders below change.")) {
@@ -21,7 +20,6 @@ void fluid_rows(Interface& ui) {
         chosen < 3 ? fluids[chosen] : Vec2(own.viscosity.value_or(now.x), own.density);
     std::tie(fluid.viscosity, fluid.density) = std::pair(wanted.x, wanted.y);
   }
-  ImGui::PopStyleVar();
   ui.controls.number(
       "Density", fluid.density, {0.1, 20'000},
       "In kg/m³. It scales the pressures and the forces, and leaves the flow as it is.");

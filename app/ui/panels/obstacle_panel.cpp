@@ -11,12 +11,10 @@ void add_buttons(Interface& ui) {
                           ShapeKind::airfoil};
   std::vector<std::string> labels{is_3d ? "Sphere" : "Circle", "Box", "Airfoil", "Import", "Clear"};
   if (is_3d) labels.insert(labels.begin() + 3, "Rotor");
-  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
   const int pressed = ui.controls.buttons(
       labels,
       "Adds a body to the running flow, or one from an "
       "airfoil, image or mesh file. A rotor is a hub with blades. Clear removes them all.");
-  ImGui::PopStyleVar();
   const std::string choice = pressed < 0 ? "" : labels[pressed];
   if (choice == "Import") ui.documents.ask_to_import();
   if (choice == "Clear") scene.bodies.clear();
@@ -39,12 +37,10 @@ void brush_rows(Interface& ui) {
                          "The width of the brush. Ctrl and the wheel change it too."))
     settings.set_brush_width(scene, width);
   const std::array<std::string, 4> surfaces{"Wall", "Blow", "Suck", "Pipe"};
-  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
   ui.controls.segments(
       "New shapes", settings.surface, surfaces,
       "What is painted or drawn next is a plain wall, or blows or sucks through "
       "its whole surface. A pipe is hollow: the fluid is inside it, and all else is solid.");
-  ImGui::PopStyleVar();
   if (scene.dimension() == 2) return;
   const WorkPlane plane = ui.canvas.camera().plane;
   const double length = scene.domain.size[plane.axis];
