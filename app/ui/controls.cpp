@@ -164,7 +164,7 @@ bool Controls::button(const char* label, const char* help, float width, bool lit
 }
 
 bool Controls::floating_button(const std::string& name, const std::string& label,
-                               const Vec2& corner, const char* help, bool lit) {
+                               const Vec2& corner, const char* help) {
   const ImVec2 size = im(floating_size(label));
   ImGui::SetNextWindowPos(im(corner));
   ImGui::SetNextWindowSize(size);
@@ -173,8 +173,7 @@ bool Controls::floating_button(const std::string& name, const std::string& label
                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
                    ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoFocusOnAppearing);
   ImGui::PopStyleVar();
-  ImGui::PushStyleColor(ImGuiCol_Button,
-                        ImGui::GetColorU32(lit ? ImGuiCol_ButtonActive : ImGuiCol_Button, 0.9F));
+  ImGui::PushStyleColor(ImGuiCol_Button, ImGui::GetColorU32(ImGuiCol_Button, 0.9F));
   const bool pressed = ImGui::Button((label + "###button").c_str(), size);
   ImGui::PopStyleColor();
   mark(name, help);

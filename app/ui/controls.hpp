@@ -55,7 +55,7 @@ class Controls {
 
   /// A button that lies over the picture. `name` is for scripts.
   bool floating_button(const std::string& name, const std::string& label, const Vec2& corner,
-                       const char* help, bool lit = false);
+                       const char* help);
   static Vec2 floating_size(const std::string& label) {
     return glm::ceil(size_of(label) + Vec2(em(1.2F), em(0.5F)));
   }
