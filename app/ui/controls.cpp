@@ -94,9 +94,7 @@ void Controls::mark(const std::string& name, const char* help, bool is_headed) {
   if (ImGui::GetTime() - hovered_since_ < 0.5) return;
   ImGui::PushStyleVar(ImGuiStyleVar_Alpha, 1);
   ImGui::BeginTooltip();
-  ImGui::PushFont(Gui::bold_font());
-  if (is_headed) ImGui::TextUnformatted(name.c_str());
-  ImGui::PopFont();
+  if (is_headed) heading(name);
   draw_wrapped(help, em(20));
   ImGui::EndTooltip();
   ImGui::PopStyleVar();
@@ -365,6 +363,12 @@ bool Controls::dialog(const char* name, bool is_wanted, const Vec2& size) {
   ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
   return false;
+}
+
+void Controls::heading(const std::string& text) {
+  ImGui::PushFont(Gui::bold_font());
+  ImGui::TextUnformatted(text.c_str());
+  ImGui::PopFont();
 }
 
 void Controls::note(const std::string& text, ImU32 colour) {

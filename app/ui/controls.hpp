@@ -115,6 +115,7 @@ class Controls {
   bool number_box(const std::string& name, double& value, float width, const char* help);
 
   static void start_row(const char* label);
+  static void heading(const std::string& text);
 
   /// Small print, wrapped to the panel.
   static void note(const std::string& text, ImU32 colour = 0);

@@ -62,9 +62,7 @@ std::optional<std::string> Gallery::draw(Controls& controls) {
   if (std::exchange(is_filled_, is_open) != is_open && is_open) fill();
   if (!Controls::dialog(title_, is_open, {em(72), em(cards_.size() > 12 ? 38 : 27)}))
     return std::nullopt;
-  ImGui::PushFont(Gui::bold_font());
-  ImGui::TextUnformatted(title_);
-  ImGui::PopFont();
+  Controls::heading(title_);
   ImGui::BeginChild("Cards", {0, -ImGui::GetFrameHeightWithSpacing()});
   const float room = ImGui::GetContentRegionAvail().x + em(0.7F);
   const int columns = std::max(1, static_cast<int>(room / em(cards_.size() > 12 ? 11 : 13)));

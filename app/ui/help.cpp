@@ -5,9 +5,7 @@ namespace wakelab {
 namespace {
 
 void heading(const char* text) {
-  ImGui::PushFont(Gui::bold_font());
-  ImGui::TextUnformatted(text);
-  ImGui::PopFont();
+  Controls::heading(text);
   ImGui::Spacing();
 }
 

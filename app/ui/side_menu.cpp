@@ -130,9 +130,7 @@ void side_menu(Interface& ui) {
   if (!clicked && ImGui::IsMouseClicked(0) && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup) &&
       Rect{corner, corner + vec(ImGui::GetWindowSize())}.distance(vec(ImGui::GetMousePos())) > 0)
     ui.open_side.reset();
-  ImGui::PushFont(Gui::bold_font());
-  ImGui::TextUnformatted(side_title(index).c_str());
-  ImGui::PopFont();
+  Controls::heading(side_title(index));
   for (size_t n = 0; n < kind_words.size(); ++n) {
     const auto kind = static_cast<SideKind>(n);
     const SideKind before = scene.sides[index].kind;

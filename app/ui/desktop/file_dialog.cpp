@@ -84,9 +84,7 @@ void FileDialog::list(Controls& controls) {
 
 void FileDialog::draw(Controls& controls) {
   if (!Controls::dialog("File dialog", is_open(), {em(38), em(29)})) return;
-  ImGui::PushFont(Gui::bold_font());
-  ImGui::TextUnformatted(question_->title.c_str());
-  ImGui::PopFont();
+  Controls::heading(question_->title);
   if (controls.icon_button("Up", icon::up, "The folder that holds this one."))
     go_to(folder_ / "..");
   ImGui::SameLine();
