@@ -365,6 +365,15 @@ bool Controls::dialog(const char* name, bool is_wanted, const Vec2& size) {
   return false;
 }
 
+int Controls::question(const char* name, bool is_wanted, const std::string& text,
+                       const std::vector<std::string>& answers) {
+  if (!dialog(name, is_wanted, {em(26), 0})) return -1;
+  note(text, ImGui::GetColorU32(ImGuiCol_Text));
+  const int answer = buttons(answers, nullptr, 0);
+  ImGui::EndPopup();
+  return answer;
+}
+
 void Controls::heading(const std::string& text) {
   ImGui::PushFont(Gui::bold_font());
   ImGui::TextUnformatted(text.c_str());

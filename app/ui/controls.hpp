@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "app/render/gui.hpp"
 #include "app/render/icons.hpp"
@@ -79,6 +80,11 @@ class Controls {
   /// Begins a window in the middle that blocks the others for as long as `is_wanted`. If this is
   /// true, end it with ImGui::EndPopup.
   static bool dialog(const char* name, bool is_wanted, const Vec2& size);
+
+  /// A dialog of a text and a row of answers, of which the first is lit. Returns the one that was
+  /// pressed, or -1.
+  int question(const char* name, bool is_wanted, const std::string& text,
+               const std::vector<std::string>& answers);
 
   /// Of the formula that was last wrong, if it still is.
   [[nodiscard]] std::string formula_error() const {

@@ -210,13 +210,11 @@ bool Documents::cancel() {
 }
 
 void Documents::ask_about_changes(Controls& controls) {
-  if (!Controls::dialog("Unsaved", held_back_ != nullptr, {em(26), 0})) return;
-  Controls::note("The scene has changes that are not saved.", ImGui::GetColorU32(ImGuiCol_Text));
-  const bool is_double_click = ImGui::GetIO().MouseClickedLastCount[0] > 1;
-  const std::array<std::string, 3> answers{"Save first", "Don't save", "Cancel"};
-  const int answer = controls.buttons(answers, nullptr, 0);
-  ImGui::EndPopup();
+  const int answer = controls.question("Unsaved", held_back_ != nullptr,
+                                       "The scene has changes that are not saved.",
+                                       {"Save first", "Don't save", "Cancel"});
   // The second half of a double click on a lesson may land on "Don't save".
+  const bool is_double_click = ImGui::GetIO().MouseClickedLastCount[0] > 1;
   if (answer < 0 || (answer == 1 && is_double_click)) return;
   const std::function<void()> action = std::exchange(held_back_, {});
   if (answer == 0) save(action);
@@ -224,13 +222,11 @@ void Documents::ask_about_changes(Controls& controls) {
 }
 
 void Documents::offer_recovery(Controls& controls) {
-  if (!Controls::dialog("Recovery", offers_recovery_, {em(26), 0})) return;
-  Controls::note("Wakelab ended before your last scene was saved. It has kept a copy.",
-                 ImGui::GetColorU32(ImGuiCol_Text));
-  const std::array<std::string, 3> answers{"Bring it back", "Discard", "Later"};
-  const int answer = controls.buttons(answers, nullptr, 0);
-  ImGui::EndPopup();
-  offers_recovery_ = answer < 0;
+  const int answer =
+      controls.question("Recovery", offers_recovery_,
+                        "Wakelab ended before your last scene was saved. It has kept a copy.",
+                        {"Bring it back", "Discard", "Later"});
+  if (answer >= 0) offers_recovery_ = false;
   if (answer == 0) load(autosave_.orphan()->string(), true);
   if (answer == 1) autosave_.discard_orphan();
 }

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include "app/ui/command.hpp"
 #include "app/ui/panels.hpp"
 
@@ -106,14 +104,10 @@ void record_panel(Interface& ui) {
 
 void ask_to_replace(Interface& ui) {
   Recording& recording = ui.recording;
-  if (!Controls::dialog("Replace?", recording.state() == Recording::State::asking, {em(26), 0}))
-    return;
-  Controls::note(fmt::format("{} exists already.", recording.path().string()),
-                 ImGui::GetColorU32(ImGuiCol_Text));
-  const std::array<std::string, 3> answers{"Keep both", "Replace", "Cancel"};
-  if (const int answer = ui.controls.buttons(answers, nullptr, 0); answer >= 0)
-    answer == 2 ? recording.stop() : recording.answer(answer == 1);
-  ImGui::EndPopup();
+  const int answer = ui.controls.question("Replace?", recording.state() == Recording::State::asking,
+                                          recording.path().string() + " exists already.",
+                                          {"Keep both", "Replace", "Cancel"});
+  if (answer >= 0) answer == 2 ? recording.stop() : recording.answer(answer == 1);
 }
 
 }  // namespace wakelab
