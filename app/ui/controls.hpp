@@ -13,6 +13,8 @@
 
 namespace wakelab {
 
+inline Rect last_item() { return {vec(ImGui::GetItemRectMin()), vec(ImGui::GetItemRectMax())}; }
+
 /// The widgets that the panels are made of. Each has a label and a tooltip, and notes where it
 /// was drawn, so that a script can find it.
 class Controls {
