@@ -1,6 +1,8 @@
 // The parts of the interface around the flow. Each draws into the current Dear ImGui window.
 #pragma once
 
+#include <set>
+
 #include "app/ui/display.hpp"
 #include "app/ui/files/documents.hpp"
 #include "app/ui/gallery.hpp"
@@ -109,7 +111,6 @@ void reynolds_slider(Interface& ui);
 void field_choice(Interface& ui, const char* label, float width);
 void change_lattice(Workspace& workspace, Lattice lattice);
 void verdict_on_trust(Interface& ui);
-void toggle_layer(Scene& scene, Layer layer);
 /// The seconds that it holds, or what it waits for. Empty unless one is under way.
 std::string recording_progress(const Interface& ui);
 void toggle_recording(Recording& recording);
@@ -121,6 +122,11 @@ void ask_for_site(Interface& ui);
 void look_from(Scene& scene, int preset);
 
 ImU32 colour_of(Trust level);
+
+template <class T>
+void toggle(std::set<T>& set, T member) {
+  if (set.erase(member) == 0) set.insert(member);
+}
 
 struct Shortcut {
   const char* key;  // as in "Ctrl+Q"

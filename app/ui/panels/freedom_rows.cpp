@@ -17,9 +17,6 @@ struct Swing {
 
 void way_chips(Interface& ui, Freedom& free) {
   const int dimension = ui.workspace.scene.dimension();
-  const auto toggle = [](std::set<Axis>& axes, Axis axis) {
-    if (axes.erase(axis) == 0) axes.insert(axis);
-  };
   for (int n = 0; n < dimension; ++n) {
     const auto axis = static_cast<Axis>(n);
     if (ui.controls.chip(std::string("Free in ") + "xyz"[n], free.along.contains(axis),

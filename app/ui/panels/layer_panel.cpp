@@ -109,10 +109,6 @@ void space_rows(Interface& ui) {
 
 }  // namespace
 
-void toggle_layer(Scene& scene, Layer layer) {
-  if (scene.view.layers.erase(layer) == 0) scene.view.layers.insert(layer);
-}
-
 void layer_panel(Interface& ui) {
   Scene& scene = ui.workspace.scene;
   bool is_first = true;
@@ -121,7 +117,7 @@ void layer_panel(Interface& ui) {
     if (!scene.offers(layer) || (layer == Layer::dye && scene.dyes.empty())) continue;
     const auto [label, help] = words_for(layer);
     if (ui.controls.chip(label, scene.shows(layer), help, std::exchange(is_first, false)))
-      toggle_layer(scene, layer);
+      toggle(scene.view.layers, layer);
   }
   space_rows(ui);
   if (uses_rakes(scene)) rake_rows(ui);

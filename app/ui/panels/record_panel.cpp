@@ -43,10 +43,8 @@ void overlay_rows(Interface& ui) {
   View& view = ui.workspace.scene.view;
   for (size_t n = 0; n < words.size(); ++n) {
     const Overlay overlay = all<Overlay>[n].value;
-    if (ui.controls.chip(words[n].first, view.overlays.contains(overlay), words[n].second,
-                         n == 0) &&
-        view.overlays.erase(overlay) == 0)
-      view.overlays.insert(overlay);
+    if (ui.controls.chip(words[n].first, view.overlays.contains(overlay), words[n].second, n == 0))
+      toggle(view.overlays, overlay);
   }
   ui.controls.text("Caption", view.caption, "A line of your own along the bottom of the picture.");
 }

@@ -24,9 +24,8 @@ void levels_rows(Controls& controls, Scene& scene) {
   ImGui::EndDisabled();
   std::set<Overlay>& overlays = scene.view.overlays;
   if (controls.chip("Show levels", overlays.contains(Overlay::levels),
-                    "Outlines where the cells change size.", false) &&
-      overlays.erase(Overlay::levels) == 0)
-    overlays.insert(Overlay::levels);
+                    "Outlines where the cells change size.", false))
+    toggle(overlays, Overlay::levels);
 }
 
 }  // namespace
