@@ -9,7 +9,7 @@ Json corners_of(const Rect& rect) { return {rect.low.x, rect.low.y, rect.high.x,
 
 void add_course(const Interface& ui, Json& json) {
   const Status& status = ui.workspace.status();
-  json["page"] = ui.workspace.page();
+  json["page"] = ui.workspace.scene.lesson.page;
   json["beat"] = name_of(ui.workspace.scene.lesson.beat());
   json["rules"] = Json::object();
   for (const Ruling& ruling : ui.lesson.rulings) json["rules"][ruling.text] = ruling.is_met;
@@ -97,7 +97,7 @@ std::string describe(const Interface& ui) {
   json["modified"] = workspace.document().is_modified();
   json["formula_error"] = ui.controls.formula_error();
   for (const Placement& place : workspace.shown_places)
-    json["places"][place.name] = json_of(place.at, 3);
+    json["places"][place.name] = json_of(place.at, 2);
   json["selected"] = ui.canvas.settings.selected_body;
   if (status.scene) {
     const Scheme scheme = status.scene->scheme();
@@ -120,8 +120,6 @@ std::string describe(const Interface& ui) {
                     {"strouhal", json_of(status.report->strouhal)}};
   for (const Curve& curve : ui.plots.curves())
     json["plot"]["samples"][curve.label] = curve.signal.values.size();
-  for (const Placement& body : ui.display.frame().bodies)
-    json["places"][body.name] = json_of(body.at, 2);
   for (const auto& [name, place] : ui.controls.places()) json["controls"][name] = corners_of(place);
   add_handles(ui, json);
   return text_of(json);

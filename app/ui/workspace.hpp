@@ -35,7 +35,6 @@ class Workspace {
   [[nodiscard]] int64_t revision() const { return revision_; }
 
   /// These are of the draft, as it was last committed.
-  [[nodiscard]] int page() const { return scene.lesson.page; }
   [[nodiscard]] const Obstacles& obstacles() const { return obstacles_; }
   [[nodiscard]] const Reference& reference() const { return reference_; }
 
