@@ -116,9 +116,7 @@ class WindowedApplication final : public Application {
     Gui::begin_frame();
     controls_.begin_frame();
     ui_.has_input_waiting = window_.input().is_busy();
-    if (!input.empty() ||
-
-        std::exchange(size_, window_.size()) != window_.size())
+    if (!input.empty() || std::exchange(size_, window_.size()) != window_.size())
       since_activity_ = since_input_ = {};
     if (std::ranges::count(input.pointer, PointerEvent::Kind::press, &PointerEvent::kind) > 0 &&
         canvas_.hovered())
@@ -136,7 +134,7 @@ class WindowedApplication final : public Application {
   }
 
   void tend_sweep() try {
-    if (std::exchange(ui_.seen_openings, workspace_.status().openings) !=
+    if (std::exchange(seen_openings_, workspace_.status().openings) !=
         workspace_.status().openings) {
       if (!ui_.sweeper.is_running()) ui_.sweeper.key.clear();
       ui_.sweeper.is_shown = false;
@@ -153,8 +151,10 @@ class WindowedApplication final : public Application {
     const SliceView view = recording_.view_with({scene, target.size});
     std::optional<FrameReply> news;
     if (recording_.is_ready()) news = display_.exchange(workspace_.status(), view);
-    if (news) since_activity_.lap();
-    if (news) workspace_.shown_places = display_.frame().bodies;
+    if (news) {
+      since_activity_.lap();
+      workspace_.shown_places = display_.frame().bodies;
+    }
     workspace_.range().is_frozen = recording_.is_looping();
     ui_.scales = workspace_.range().update(scene, workspace_.reference(), display_.frame());
     Subject subject{
@@ -185,13 +185,21 @@ class WindowedApplication final : public Application {
     const ImVec4 panel = ImGui::GetStyleColorVec4(ImGuiCol_WindowBg);
     gl::Target{0, gl::Size(0), window_.pixels()}.clear({panel.x, panel.y, panel.z, 1});
     stage_.picture().draw(subject, target);
-    if (twin) twin_stage_.picture().draw(*twin, target_for(ui_.twin_area));
     if (twin) {
+      twin_stage_.picture().draw(*twin, target_for(ui_.twin_area));
       Page page(twin_scene, ui_.twin_area);
       if (!scene.is_orbited()) draw_sides(page, twin_scene, twin->frame.time);
       draw_overlays(page, *twin, nullptr);
       page.finish();
     }
+    draw_page(subject);
+    Gui::end_frame();
+    window_.show_frame();
+  }
+
+  void draw_page(const Subject& subject) {
+    const Scene& scene = subject.scene;
+    const Rect& area = canvas_.area();
     Page page(scene, area);
     for (const Rect& cover : canvas_.covers()) {
       if (cover != area) page.reserve(cover);
@@ -206,8 +214,6 @@ class WindowedApplication final : public Application {
     first_hint(ui_, page);
     canvas_.draw_marks(page, ui_.readout);
     page.finish();
-    Gui::end_frame();
-    window_.show_frame();
   }
 
   void keep_books() {
@@ -244,6 +250,7 @@ class WindowedApplication final : public Application {
   std::string title_;
   int64_t titled_revision_ = -1;
   glm::ivec2 size_{0};
+  int seen_openings_ = 0;
   std::shared_ptr<const std::vector<Finding>> seen_findings_;
   bool is_software_ = gl::is_software();
   bool is_slow_ = gl::is_slow_software();

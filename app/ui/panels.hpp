@@ -42,9 +42,8 @@ struct Interface {
   LessonState lesson = {};
   std::optional<int> open_side = {};  // whose menu is shown
   double pressure_range = 1;          // of that menu's slider
-  int seen_openings = 0;
-  Rect twin_area = {};  // empty unless two flows are compared
-  Scales scales = {};   // of the last picture
+  Rect twin_area = {};                // empty unless two flows are compared
+  Scales scales = {};                 // of the last picture
   std::string readout = {};
   std::string copied = {};
   std::optional<std::string> typed_site = {};  // while that is asked for
