@@ -188,7 +188,8 @@ class WindowedApplication final : public Application {
     if (twin) {
       twin_stage_.picture().draw(*twin, target_for(ui_.twin_area));
       Page page(twin_scene, ui_.twin_area);
-      if (!scene.is_orbited()) draw_sides(page, twin_scene, twin->frame.time);
+      if (!scene.view.overlays.contains(Overlay::sides) && !scene.is_orbited())
+        draw_sides(page, twin_scene, twin->frame.time);
       draw_overlays(page, *twin, nullptr);
       page.finish();
     }
