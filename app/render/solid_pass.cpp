@@ -49,8 +49,9 @@ void SolidPass::prepare(const Obstacles& placed, const Box& domain, const Box& r
     // One that is endless is sampled as far as the domain reaches along it.
     const Vec3 farthest = glm::max(glm::abs(body.at - domain.low), glm::abs(body.at - domain.high));
     const double reach = glm::length(farthest);
-    if (Model& model = models_[body.name]; std::exchange(model.shape, shape) != shape)
-      sample(model, reach);
+    Model& model = models_[body.name];
+    const bool has_new_domain = std::exchange(model.domain, domain) != domain;
+    if (std::exchange(model.shape, shape) != shape || has_new_domain) sample(model, reach);
   }
 
   const Obstacle* wall = placed.passage_wall();

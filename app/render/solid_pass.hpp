@@ -22,6 +22,7 @@ class SolidPass {
  private:
   struct Model {
     Body shape;  // at the origin, and not turned
+    Box domain;  // that it was sampled for
     DistanceTexture distances;
   };
 
