@@ -37,14 +37,15 @@ int on_every_rank(CommonOptions common, const std::function<int(const CommonOpti
     return exit_done;
   }
   const auto finish = [&] { ranks->together(order::Any(order::Finish{}), [] {}); };
+  int status = exit_done;
   try {
-    const int status = command(common);
-    finish();
-    return status;
+    status = command(common);
   } catch (...) {
     finish();
     throw;
   }
+  finish();
+  return status;
 }
 
 std::unique_ptr<Run> start_run(const Scene& scene, size_t number, const Device& device,
