@@ -37,7 +37,6 @@ double distance_to_show(const Box& box, const Vec2& picture) {
 
 /// A slice that is shown, or else the floor, or else a plane through the first body.
 double usual_place(const Scene& scene, int axis) {
-  if (axis == 2) return scene.slice();
   if (const auto& place = axis == 0 ? scene.view.slice_x : scene.view.slice_y;
       place && scene.shows(Layer::slice))
     return *place;

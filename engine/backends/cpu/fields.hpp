@@ -72,7 +72,7 @@ class CpuFields : public Solver {
 
   [[nodiscard]] StoredRows rows(const CellBox& box) const override {
     std::vector<std::byte> values(box.count() * scheme_.bytes_per_cell());
-    CellBox{box.low, {1, box.high.y, box.high.z}}.for_each([&](const Cell& first) {
+    box.for_each_row([&](const Cell& first) {
       now_.get_row(first,
                    reinterpret_cast<Stored*>(&values[box.index(first) * scheme_.bytes_per_cell()]));
     });

@@ -77,7 +77,7 @@ std::vector<CellBox> plan_tiles(const Workload& work, const CellBox& layers, con
 
   const auto corner = [&](const Cell& index) {
     Cell at(Vec3(index) * Vec3(size) / Vec3(counts));
-    at.x = std::min(size.x, ceil_div(at.x, 32) * 32);
+    at.x = std::min(size.x, ceil_div(at.x, overhang) * overhang);
     return layers.low + at;
   };
   std::vector<CellBox> tiles;

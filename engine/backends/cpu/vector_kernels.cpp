@@ -26,6 +26,10 @@ using physics::Fixed16;
 template <class S>
 constexpr int packs_at_once = S::values == 5 ? 2 : 1;
 
+/// Only whole cache lines gain by going past the caches.
+template <class S, class R>
+constexpr bool fills_lines = packs_at_once<S> * sizeof(Pack<R>) >= 64;
+
 template <class C, class R>
 void carry_velocity(const physics::Array<Pack<R>, C::values>& state, RowSpan<R> carried, int x) {
   constexpr int dim = C::Lattice::dim;
@@ -119,7 +123,7 @@ WAKELAB_FLATTEN void collide(const Neighbourhood<R>& neighbourhood, int from, in
     } else {
       for_each_strided<S::values>(target.first + x, target.stride, [&]<int K>(R* at) {
         physics::unroll<packs>([&]<int N>() {
-          if (packs * sizeof(T) >= 64 && output == Output::states_past_caches)
+          if (fills_lines<S, R> && output == Output::states_past_caches)
             return states[N][K].stream(at + N * T::lanes);
           states[N][K].store(at + N * T::lanes);
         });
@@ -258,7 +262,7 @@ template <class R>
 VectorKernels<R> kernels_for(const Scheme& scheme) {
   return with_scheme(scheme, [&]<class S>(S /*tag*/) {
     return VectorKernels<R>{Pack<R>::lanes,
-                            packs_at_once<S> * sizeof(Pack<R>) >= 64,
+                            fills_lines<S, R>,
                             scheme.has_heat ? reconstruct<S, true, R> : reconstruct<S, false, R>,
                             transport<typename S::Lattice, R>,
                             scheme.has_heat ? collide<S, true, R> : collide<S, false, R>,

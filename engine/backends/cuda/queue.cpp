@@ -113,7 +113,7 @@ void Stream::finish() {
 }
 
 void Stream::launch(const gpu::Kernel& kernel, int64_t blocks, const void** arguments) {
-  launch_on(get(), kernel, blocks, arguments, kernel.starts_early);
+  launch_on(get(), kernel, blocks, arguments, false);
 }
 
 void Stream::launch_each(std::span<const gpu::Launch> launches) {
