@@ -1,9 +1,9 @@
 #include "engine/setup/brush.hpp"
 
 #include <algorithm>
-#include "engine/setup/operations.hpp"
 
 #include "engine/scene/keys.hpp"
+#include "engine/setup/operations.hpp"
 #include "engine/setup/solid.hpp"
 
 namespace wakelab {
@@ -52,9 +52,7 @@ void BrushStroke::erase(Scene& scene, const Vec3& from, const Vec3& to) {
   const Solid eraser(stroke_through(scene, {from, to}), scene.dimension());
   for (Body& body : scene.bodies) {
     // Erasing the solid around the passages widens the first of them.
-    const bool is_wall =
-        body.hollow && &body == &*std::ranges::find_if(scene.bodies, &Body::hollow);
-    if ((body.hollow && !is_wall) ||
+    if ((body.hollow && &body != first_hollow(scene)) ||
         !touch(eraser, body.hollow ? Solid::around_passages(scene) : Solid(body, scene.dimension()),
                domain_box(scene), grain(scene))) {
       if (touching_.contains(body.name)) touching_[body.name] = false;

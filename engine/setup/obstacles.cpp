@@ -58,9 +58,10 @@ Obstacles::Obstacles(const Case& spec, const Obstacles& before, Contacts contact
   int next_id = 0;
   std::vector<bool> changed;
   const bool has_same_passages = before.has_passages_of(spec);
-  bool has_wall = false;
+  const Body* wall = first_hollow(spec);
   for (const Body& body : spec.bodies) {
-    const bool is_wall = body.hollow && !std::exchange(has_wall, true);
+    const bool is_wall = &body == wall;
+    if (is_wall) wall_index_ = obstacles_.size();
     indices_.emplace(body.name, obstacles_.size());
     const Obstacle* old = before.find(body.name);
     const bool is_same = old != nullptr && old->body == body &&

@@ -53,11 +53,9 @@ class Obstacles {
   [[nodiscard]] const std::vector<Obstacle>& all() const { return obstacles_; }
   [[nodiscard]] const std::vector<BodyGroup>& groups() const { return groups_; }
 
-  /// The first hollow body; null if there is none.
+  /// That of the first hollow body; null if there is none.
   [[nodiscard]] const Obstacle* passage_wall() const {
-    const auto first =
-        std::ranges::find_if(obstacles_, [](const Obstacle& one) { return one.body.hollow; });
-    return first == obstacles_.end() ? nullptr : &*first;
+    return wall_index_ ? &obstacles_[*wall_index_] : nullptr;
   }
   /// Whose heat the surface of an obstacle has at a point. That of the passages is the nearest
   /// one's.
@@ -96,6 +94,7 @@ class Obstacles {
   PeriodicImages images_;
   std::vector<Obstacle> obstacles_;
   std::unordered_map<std::string, size_t> indices_;
+  std::optional<size_t> wall_index_;
   std::vector<BodyGroup> groups_;
 };
 

@@ -94,6 +94,11 @@ glm::dmat4 mesh_to_world(const Body& body) {
          glm::dmat4(own_frame(body).turn * body.length * body.figure->turn);
 }
 
+const Body* first_hollow(const Case& spec) {
+  const auto first = std::ranges::find_if(spec.bodies, &Body::hollow);
+  return first == spec.bodies.end() ? nullptr : &*first;
+}
+
 Solid::Solid(const Body& body, int dimension)
     : shape_(shape_of(body, dimension)),
       bounds_(shape_->bounds()),
@@ -115,7 +120,7 @@ Solid Solid::around_passages(const Case& spec) {
   for (const Body& body : spec.bodies) {
     if (!body.hollow) continue;
     auto shape = shape_of(body, spec.dimension());
-    if (wall.cuts_.empty()) wall.reach_ = shape->reach(axis_of(body));
+    if (&body == first_hollow(spec)) wall.reach_ = shape->reach(axis_of(body));
     const Box bounds = shape->bounds().grown(wall.slack_);
     wall.cuts_.push_back({std::move(shape), bounds});
     wall.add_erasures(body);

@@ -15,6 +15,10 @@ double depth_of(const Body& body);
 /// From the unit frame of a mesh body's figure.
 glm::dmat4 mesh_to_world(const Body& body);
 
+/// The first hollow body, which stands for the solid around all the passages; null if there is
+/// none.
+const Body* first_hollow(const Case& spec);
+
 /// The space that a body fills: its shape, less what was erased from it.
 class Solid {
  public:
