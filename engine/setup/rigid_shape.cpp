@@ -37,27 +37,10 @@ class Cubes {
 
 }  // namespace
 
-double exact_distance_to(const Solids& solids, const Vec3& point) {
-  double gap = infinity;
-  for (const Solid* solid : solids) gap = std::min(gap, solid->exact_distance(point));
-  return gap;
-}
-
-Vec3 normal_at(const Solids& solids, const Vec3& point, double step, int dimension) {
-  Vec3 rise(0);
-  for (int axis = 0; axis < dimension; ++axis) {
-    Vec3 way(0);
-    way[axis] = step;
-    rise[axis] = exact_distance_to(solids, point + way) - exact_distance_to(solids, point - way);
-  }
-  return rise == Vec3(0) ? Vec3(0, 1, 0) : glm::normalize(rise);
-}
-
 RigidShape::RigidShape(const Solids& solids, const BodyFrame& frame, const Box& room,
                        const Grid& grid)
     : dimension(grid.dimension()) {
-  Box whole;
-  for (const Solid* solid : solids) whole = whole | solid->bounds();
+  const Box whole = bounds_of_all(solids);
   const glm::bvec3 ends = glm::lessThan(whole.size(), Vec3(infinity));
   Box box{glm::mix(room.low, whole.low, ends), glm::mix(room.high, whole.high, ends)};
   if (dimension == 2) box.low.z = box.high.z = 0;

@@ -34,8 +34,4 @@ struct RigidShape {
   double point_spacing = 0;
 };
 
-/// The way out of the nearest solid, from differences over `step`.
-Vec3 normal_at(const Solids& solids, const Vec3& point, double step, int dimension);
-double exact_distance_to(const Solids& solids, const Vec3& point);
-
 }  // namespace wakelab

@@ -89,7 +89,11 @@ struct Bulk {
 };
 using Solids = std::vector<const Solid*>;
 
+Box bounds_of_all(const Solids& solids);
 double distance_to_any(const Solids& solids, const Vec3& point);
+double exact_distance_to(const Solids& solids, const Vec3& point);
+/// The way out of the nearest solid, from differences over `step`.
+Vec3 normal_at(const Solids& solids, const Vec3& point, double step, int dimension);
 /// What `solids` fill inside `within` and outside `others`, sampled no finer than `grain`.
 Bulk bulk_of(const Solids& solids, const Box& within, double grain, const Solids& others = {});
 

@@ -1,4 +1,4 @@
-// Whether solids touch, and how much they fill.
+// Where solids are, whether they touch, and how much they fill.
 #include <oneapi/tbb/parallel_for.h>
 
 #include <algorithm>
@@ -30,12 +30,6 @@ Bulk bulk_by_lines(const Solid& solid, const Box& box, double grain, int axis) {
     }
   });
   return std::accumulate(rows.begin(), rows.end(), Bulk{});
-}
-
-Box bounds_of_all(const Solids& solids) {
-  Box box;
-  for (const Solid* solid : solids) box = box | solid->bounds();
-  return box;
 }
 
 std::pair<Box, Box> halves(const Box& box) {
@@ -88,10 +82,32 @@ Bulk bulk_in(Solids own, std::optional<Solids> others, const Box& box, double gr
 
 }  // namespace
 
+Box bounds_of_all(const Solids& solids) {
+  Box box;
+  for (const Solid* solid : solids) box = box | solid->bounds();
+  return box;
+}
+
 double distance_to_any(const Solids& solids, const Vec3& point) {
   double gap = infinity;
   for (const Solid* solid : solids) gap = std::min(gap, solid->distance(point));
   return gap;
+}
+
+double exact_distance_to(const Solids& solids, const Vec3& point) {
+  double gap = infinity;
+  for (const Solid* solid : solids) gap = std::min(gap, solid->exact_distance(point));
+  return gap;
+}
+
+Vec3 normal_at(const Solids& solids, const Vec3& point, double step, int dimension) {
+  Vec3 rise(0);
+  for (int axis = 0; axis < dimension; ++axis) {
+    Vec3 way(0);
+    way[axis] = step;
+    rise[axis] = exact_distance_to(solids, point + way) - exact_distance_to(solids, point - way);
+  }
+  return rise == Vec3(0) ? Vec3(0, 1, 0) : glm::normalize(rise);
 }
 
 bool touch(const Solid& a, const Solid& b, const Box& within, double grain) {

@@ -33,11 +33,7 @@ SurfaceSurvey::SurfaceSurvey(const Obstacles& obstacles, const BodyGroup& group,
   const double spacing =
       std::max(grid.spacing, box.size()[longest_axis(box.size())] / (dimension == 2 ? 256 : 40));
   const Solids solids = obstacles.solids_of(group);
-  const auto distance = [&](const Vec3& p) {
-    double gap = infinity;
-    for (const Solid* solid : solids) gap = std::min(gap, solid->exact_distance(p));
-    return gap / spacing;
-  };
+  const auto distance = [&](const Vec3& p) { return exact_distance_to(solids, p) / spacing; };
 
   const Cell margin(2, 2, dimension == 3 ? 2 : 0);
   const CellBox lattice{-margin, Cell(box.size() / spacing) + 1 + margin};
