@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "engine/scene/grid.hpp"
+#include "engine/setup/formula_samples.hpp"
 
 namespace wakelab {
 namespace {
@@ -58,21 +58,11 @@ AmbientPressure ambient_pressure_of(const Case& spec) {
 InitialPressure::InitialPressure(const Case& spec)
     : idle{spec.initial.pressure.constant, Vec3(0), pressure_origin(spec)} {
   if (spec.initial.pressure.text.empty()) return;
-  const Grid grid = grid_of(spec.domain);
-  const Evaluator formula(spec.initial.pressure);
-  const Cell counts = glm::min(grid.size, Cell(spec.dimension() == 2 ? 48 : 16));
-  std::vector<std::pair<Vec3, double>> samples;
-  Vec3 middle(0);
-  CellBox{Cell(0), counts}.for_each([&](const Cell& n) {
-    const Vec3 at = grid.position((2 * n + 1) * grid.size / (2 * counts));
-    try {
-      samples.emplace_back(at, formula(at));
-      middle += at;
-    } catch (const InputError&) {
-      return;  // the cell may be solid
-    }
-  });
+  const std::vector<FormulaSample> samples =
+      sample_formula(spec.initial.pressure, grid_of(spec.domain), spec.dimension() == 2 ? 48 : 16);
   if (samples.empty()) return;
+  Vec3 middle(0);
+  for (const FormulaSample& sample : samples) middle += sample.at;
   middle /= static_cast<double>(samples.size());
 
   // By least squares, the slope along the weight that the pressure bears.

@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-
 #include <glm/gtc/vec1.hpp>
 #include <span>
-#include "engine/base/error.hpp"
-#include "engine/scene/grid.hpp"
+
+#include "engine/setup/formula_samples.hpp"
 
 namespace wakelab {
 namespace {
@@ -15,18 +14,10 @@ using Span = Bounds<glm::dvec1>;
 
 Span initial_temperatures(const Case& spec, double ambient) {
   const Formula formula = spec.initial.temperature.value_or(Formula{ambient});
-  const Evaluator temperature(formula);
-  const Grid grid = grid_of(spec.domain);
-  const Cell counts =
-      formula.text.empty() ? Cell(1) : glm::min(grid.size, Cell(spec.dimension() == 2 ? 96 : 24));
+  const int most = formula.text.empty() ? 1 : spec.dimension() == 2 ? 96 : 24;
   Span found;
-  CellBox{Cell(0), counts}.for_each([&](const Cell& n) {
-    try {
-      found.include(glm::dvec1(temperature(grid.position((2 * n + 1) * grid.size / (2 * counts)))));
-    } catch (const InputError&) {
-      return;  // the cell may be solid
-    }
-  });
+  for (const FormulaSample& sample : sample_formula(formula, grid_of(spec.domain), most))
+    found.include(glm::dvec1(sample.value));
   return found;
 }
 
