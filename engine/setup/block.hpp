@@ -19,6 +19,15 @@ constexpr int nesting_margin(int dimension) { return exchange_interval(dimension
 /// The layers of a parent's cells under a child that are right after any step. Deeper ones are not.
 constexpr int sound_depth = 2;
 
+/// The cells of the level above that fill these, and those of the level below that cover them.
+/// `axes` is a Grid's.
+inline CellBox finer_cells(const CellBox& box, const Cell& axes) {
+  return {box.low * (1 + axes), box.high * (1 + axes)};
+}
+inline CellBox coarser_cells(const CellBox& box, const Cell& axes) {
+  return {box.low >> axes, (box.high + axes) >> axes};
+}
+
 /// A box of cells of one level, which is stepped by itself. Where its interior does not reach a
 /// side of the tunnel, a ghost layer lies around it, which its parent fills.
 struct Block {

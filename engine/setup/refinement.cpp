@@ -30,7 +30,7 @@ class Nester {
   /// In the cells that a region of this level is counted in. Fine cells stay clear of the sides
   /// that fluid crosses, so only one level has inlets and outlets.
   [[nodiscard]] CellBox room(int level) const {
-    CellBox room = level == 1 ? base_.interior : halved(this->room(level - 1));
+    CellBox room = level == 1 ? base_.interior : finer_cells(this->room(level - 1), axes_);
     for (int axis = 0; axis < spec_.dimension(); ++axis) {
       room.low[axis] += is_passable(spec_.sides[2L * axis]) ? margin_ : 0;
       room.high[axis] -= is_passable(spec_.sides[2L * axis + 1]) ? margin_ : 0;
@@ -55,23 +55,18 @@ class Nester {
       });
       for (const CellBox& box : boxes) {
         regions.insert(regions.begin(), {level, box});
-        const CellBox around = box.grown(margin_ * axes_);
-        wanted.push_back({level - 1, {around.low >> axes_, (around.high + axes_) >> axes_}});
+        wanted.push_back({level - 1, coarser_cells(box.grown(margin_ * axes_), axes_)});
       }
     }
     return regions;
   }
 
   [[nodiscard]] Block block_of(const Region& region) const {
-    const CellBox interior = halved(region.cells);
+    const CellBox interior = finer_cells(region.cells, axes_);
     const Grid level = base_.grid.halved(region.level);
     const CellBox all = interior.grown(ghost_depth(spec_.dimension()) * axes_) & level.cells();
     return {
         region.level, {all.size(), level.spacing, level.bounds_of(all).low}, interior + -all.low};
-  }
-
-  [[nodiscard]] CellBox halved(const CellBox& box) const {
-    return {box.low << axes_, box.high << axes_};
   }
 
  private:

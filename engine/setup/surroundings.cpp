@@ -29,10 +29,9 @@ class Surrounder {
         blocks.insert(blocks.begin(), block(level, goal, 0));
         return blocks;
       }
-      inner = coarsened(usual);
-      goal = coarsened(goal);
-      const Cell twice = 1 + domain_.axes();
-      blocks.insert(blocks.begin(), block(level, {inner.low * twice, inner.high * twice},
+      inner = coarser_cells(usual, domain_.axes());
+      goal = coarser_cells(goal, domain_.axes());
+      blocks.insert(blocks.begin(), block(level, finer_cells(inner, domain_.axes()),
                                           ghost_depth(spec_.dimension())));
     }
   }
@@ -70,11 +69,6 @@ class Surrounder {
   [[nodiscard]] CellBox with_wake(const CellBox& box, int cells) const {
     const Cell downstream(glm::sign(spec_.free_stream_direction()));
     return (box | (box + cells * downstream)) & beyond(box, cells);
-  }
-
-  /// The cells of the next level that cover these.
-  [[nodiscard]] CellBox coarsened(const CellBox& box) const {
-    return {box.low >> domain_.axes(), (box.high + domain_.axes()) >> domain_.axes()};
   }
 
   [[nodiscard]] Block block(int level, const CellBox& interior, int ghosts) const {
