@@ -12,12 +12,6 @@ bool is_forced(const Scene& scene) {
          std::ranges::count(scene.sides, SideKind::pressure, &Side::kind) > 0;
 }
 
-void set_viscosity(Scene& scene, double viscosity) {
-  scene.fluid.viscosity = viscosity;
-  scene.fluid.reynolds.reset();
-  scene.fluid.rayleigh.reset();
-}
-
 }  // namespace
 
 void add_heat(Scene& scene, const Reference& reference) {

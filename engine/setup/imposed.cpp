@@ -7,6 +7,7 @@
 #include <numbers>
 
 #include "engine/scene/profile.hpp"
+#include "engine/setup/reference.hpp"
 
 namespace wakelab {
 namespace {
@@ -83,7 +84,7 @@ double terminal_speed(const Case& spec, const RigidShape& shape, double weight) 
   double speed = 1;
   for (int round = 0; round < 40; ++round) {
     const double re = spec.fluid.viscosity ? speed * size / *spec.fluid.viscosity
-                                           : spec.fluid.reynolds.value_or(100);
+                                           : spec.fluid.reynolds.value_or(default_reynolds);
     const double drag = is_flat ? 1 + 10 / std::cbrt(re * re)
                                 : std::max(24 / re * (1 + 0.15 * std::pow(re, 0.687)), 0.44);
     speed = std::sqrt(2 * weight / (spec.fluid.density * frontal * drag));

@@ -5,10 +5,14 @@
 
 namespace wakelab {
 
-void pin_derived_values(Scene& scene, const Reference& reference) {
-  scene.fluid.viscosity = reference.viscosity;
+void set_viscosity(Scene& scene, double viscosity) {
+  scene.fluid.viscosity = viscosity;
   scene.fluid.reynolds.reset();
   scene.fluid.rayleigh.reset();
+}
+
+void pin_derived_values(Scene& scene, const Reference& reference) {
+  set_viscosity(scene, reference.viscosity);
   scene.view.pace = pace_of(scene, reference);
 }
 

@@ -17,6 +17,9 @@ void resize_domain(Scene& scene, const Vec3& size);
 /// The opposite side follows, if one of the two is or was periodic.
 void set_side(Scene& scene, int side, SideKind kind);
 
+/// It takes the place of any Reynolds or Rayleigh number.
+void set_viscosity(Scene& scene, double viscosity);
+
 /// Fixes the viscosity and the pace at their present values, so that a change of speed or of the
 /// bodies no longer changes them.
 void pin_derived_values(Scene& scene, const Reference& reference);
