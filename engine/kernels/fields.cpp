@@ -5,7 +5,7 @@
 namespace wakelab::kernels {
 namespace {
 
-constexpr int value_count = sizeof(CellValues) / sizeof(Real);
+constexpr int value_count = numbers_in<CellValues>;
 using Statistics = physics::StatisticsOf<Real>;
 
 void read_cells(const Workload& work) {
@@ -89,7 +89,7 @@ void reduce_cells(const Workload& work) {
                               is_fluid);
        });
 
-  constexpr int numbers = sizeof(Statistics) / sizeof(Real);
+  constexpr int numbers = numbers_in<Statistics>;
   const auto store = [&](const Pointer& first, int stride) {
     int n = 0;
     std::ignore = own.map([&](const Real& number) {

@@ -8,9 +8,6 @@
 namespace wakelab::kernels {
 namespace {
 
-template <class Struct>
-constexpr int numbers_in = sizeof(Struct) / sizeof(Real);
-
 template <int Count>
 void store_numbers(const Pointer& first, int& n, const Array<Real, Count>& numbers) {
   for (const Real& number : numbers.items) first.store(n++, number);

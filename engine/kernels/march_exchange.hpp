@@ -152,7 +152,7 @@ class Halo {
         const Values<Real> state = bulk_.cells.decode(cell.next);
         // Only half precision decodes into other registers. In any other, an early fetch would go
         // to spare ones, and the move out of them would keep the whole block waiting for memory.
-        const bool is_free = bulk_.work.scheme.precision == Precision::half;
+        const bool is_free = bulk_.cells.is_encoded;
         if (is_free) fetch(cell, z + 1);
         const auto put_if = [&](const Bool& is_there, const Cell& inwards) {
           when(is_there, [&] {

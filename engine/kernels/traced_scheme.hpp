@@ -65,6 +65,10 @@ Array<T, To> resized(const Array<T, From>& values) {
   return out;
 }
 
+/// Of a struct that holds only Reals.
+template <class Struct>
+constexpr int numbers_in = sizeof(Struct) / sizeof(Real);
+
 using CellValues = physics::CellValues<Real>;
 using CellHeat = physics::HeatState<3, Real>;
 

@@ -11,6 +11,11 @@ Operand named(const std::string& name, Type type, Space space) {
   return Tape::current().add({Op::parameter, type, {}, name, space});
 }
 
+Pointer buffer_parameter(Parameter::Kind kind, const char* name, Type type) {
+  traced().parameters.push_back({kind, name, {type}});
+  return Pointer(named(name, type, Space::global));
+}
+
 int widest_access(Type type) { return 16 / traced().bytes_of(type); }
 
 }  // namespace
@@ -62,18 +67,15 @@ void Pointer::add_atomically(const Long& value) const {
 }
 
 Pointer input(const char* name, Type type) {
-  traced().parameters.push_back({Parameter::Kind::input, name, {type}});
-  return Pointer(named(name, type, Space::global));
+  return buffer_parameter(Parameter::Kind::input, name, type);
 }
 
 Pointer late_input(const char* name, Type type) {
-  traced().parameters.push_back({Parameter::Kind::late_input, name, {type}});
-  return Pointer(named(name, type, Space::global));
+  return buffer_parameter(Parameter::Kind::late_input, name, type);
 }
 
 Pointer output(const char* name, Type type) {
-  traced().parameters.push_back({Parameter::Kind::output, name, {type}});
-  return Pointer(named(name, type, Space::global));
+  return buffer_parameter(Parameter::Kind::output, name, type);
 }
 
 Pointer shared_array(const char* name, Type type, int count) {
