@@ -93,8 +93,6 @@ class TracedScheme {
   /// From a state to the streams that leave it.
   [[nodiscard]] Values<Lanes> reconstruct(const Values<Lanes>& state) const;
   [[nodiscard]] Values<Real> reconstruct(const Values<Real>& state) const;
-  /// Of the streams that arrive at a cell in open fluid; zeros without heat.
-  [[nodiscard]] CellHeat transport(const Values<Real>& f, const physics::Fluid<Real>& fluid) const;
   /// From the streams that arrive to the next state. `relax` gives its flow, for a force.
   [[nodiscard]] Values<Lanes> next_state(
       const Values<Lanes>& f, const physics::Fluid<Real>& fluid,
@@ -108,6 +106,8 @@ class TracedScheme {
   [[nodiscard]] Values<Real> state_of(const CellValues& values) const;
 
  private:
+  /// Of the streams that arrive at a cell in open fluid; zeros without heat.
+  [[nodiscard]] CellHeat transport(const Values<Real>& f, const physics::Fluid<Real>& fluid) const;
   [[nodiscard]] Values<Lanes> collide_flow(const Values<Lanes>& f,
                                            const physics::Fluid<Real>& fluid,
                                            const physics::Vector<Lanes>& force) const;

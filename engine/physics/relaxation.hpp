@@ -34,7 +34,6 @@ Vector<T> force_on(const Fluid<R>& fluid, const T& temperature) {
 
 /// With the eddy viscosity of Smagorinsky (1963), as Hou, Sterling, Chen and Doolen (1996) give it:
 ///     1 / omega = (tau + sqrt(tau^2 + 18 sqrt(2) C^2 |S|)) / 2.
-
 template <int Dim, class T, class R>
 T local_one_minus_omega(const Moments<Dim, T>& m, const Fluid<R>& fluid) {
   T one_minus_omega(fluid.one_minus_omega);

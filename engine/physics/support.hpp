@@ -15,9 +15,7 @@ template <class T>
 using Vector = Array<T, 3>;
 
 template <int... I>
-struct Indices {
-  using List = Indices;
-};
+struct Indices {};
 
 template <int N, int... I>
 struct IndicesBelow : IndicesBelow<N - 1, N - 1, I...> {};

@@ -2,7 +2,7 @@
 // is, and the GPU's kernels are written with them.
 #pragma once
 
-#include <concepts>
+#include <type_traits>
 
 #include "engine/trace/tape.hpp"
 
@@ -41,8 +41,6 @@ using Real = Value<Type::real>;
 template <Type Kind>
 class Value : public Any {
  public:
-  static constexpr Type type = Kind;
-
   Value() : Any({Kind}) {}
   template <class Number>
     requires std::is_arithmetic_v<Number>
