@@ -19,12 +19,11 @@ class InitialRows {
         stiffness_(-2.0 / 3 * (3 * setup.reference.viscosity / units_.viscosity() - 0.5)),
         lead_(setup.driving / units_.acceleration() / 2.0),
         idle_(InitialPressure(spec_).idle),
-        pressure_(spec_.initial.pressure, xs(0, infinity)),
-        temperature_(spec_.initial.temperature.value_or(Formula{units_.ambient}),
-                     xs(0, spec_.domain.size.x)) {
+        pressure_(spec_.initial.pressure, xs(0)),
+        temperature_(spec_.initial.temperature.value_or(Formula{units_.ambient}), xs_in_domain()) {
     for (int point = 0; spec_.initial.velocity && point <= 2 * grid_.dimension(); ++point) {
       for (const Formula& formula : *spec_.initial.velocity)
-        velocities_.emplace_back(formula, xs(offset_of(point).x, infinity));
+        velocities_.emplace_back(formula, xs(offset_of(point).x));
     }
   }
 
@@ -48,11 +47,16 @@ class InitialRows {
     return point == 0 ? Vec3(0) : 0.25 * inward_normal(point - 1);
   }
 
-  /// With a finite `end`, those beyond the domain are at its edge.
-  [[nodiscard]] std::vector<double> xs(double offset, double end) const {
+  [[nodiscard]] std::vector<double> xs(double offset) const {
     std::vector<double> all(grid_.size.x);
-    for (int x = 0; x < grid_.size.x; ++x)
-      all[x] = std::clamp(grid_.position({x + offset, 0, 0}).x, end < infinity ? 0 : -end, end);
+    for (int x = 0; x < grid_.size.x; ++x) all[x] = grid_.position({x + offset, 0, 0}).x;
+    return all;
+  }
+
+  /// Those beyond the domain are at its edge.
+  [[nodiscard]] std::vector<double> xs_in_domain() const {
+    std::vector<double> all = xs(0);
+    for (double& x : all) x = std::clamp(x, 0.0, spec_.domain.size.x);
     return all;
   }
 
