@@ -102,6 +102,7 @@ void drop_rivals(Value& table, std::string_view key, std::span<const Edit> edits
   }
   if (key == "kind" && text != "wall") table.erase("velocity");
   if (key == "kind" && text != "wall" && text != "slip") table.erase("heat_flux");
+  if (key == "kind" && from_name<SideKind>(text) != SideKind::pressure) table.erase("pressure");
   if (key == "kind" && text == "periodic") table.erase("temperature");
   if (key != "shape" || table.text_at("shape") == text) return;
   const bool stays_round = text == "circle" || text == "sphere";
