@@ -17,6 +17,10 @@ enum class Axis { x, y, z };
 enum class Solidity { automatic, dark, opaque };
 enum class Holes { automatic, closed, open };
 
+constexpr bool is_extruded(ShapeKind shape) {
+  return shape != ShapeKind::sphere && shape != ShapeKind::mesh;
+}
+
 constexpr auto names(ShapeKind /*tag*/) {
   using enum ShapeKind;
   return std::to_array<Named<ShapeKind>>({{circle, "circle"},
@@ -151,9 +155,7 @@ struct BodyShape {
   std::vector<Erasure> erased;
   bool hollow = false;  // the fluid is inside the shape, and the solid outside
 
-  [[nodiscard]] bool is_extruded() const {
-    return shape != ShapeKind::sphere && shape != ShapeKind::mesh;
-  }
+  [[nodiscard]] bool is_extruded() const { return wakelab::is_extruded(shape); }
   /// Whether it is an outline, which is extruded along the axis. Others have all their sizes.
   [[nodiscard]] bool is_flat() const { return is_extruded() && size.z == 0; }
   [[nodiscard]] bool has_file() const {

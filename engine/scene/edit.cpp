@@ -106,13 +106,17 @@ void drop_rivals(Value& table, std::string_view key, std::span<const Edit> edits
   if (key == "kind" && text == "periodic") table.erase("temperature");
   if (key != "shape" || table.text_at("shape") == text) return;
   const bool stays_round = text == "circle" || text == "sphere";
+  const auto drop_unless_set = [&](const std::string& own) {
+    const std::string own_key = full_key.substr(0, full_key.size() - key.size()) + own;
+    if (std::ranges::count(edits, own_key, &Edit::key) == 0) table.erase(own);
+  };
   for (const std::string own :
        {"diameter", "size", "points", "width", "naca", "chord", "file", "length", "section",
         "solid", "threshold", "invert", "up", "yaw", "holes", "frame"}) {
-    const std::string own_key = full_key.substr(0, full_key.size() - key.size()) + own;
-    if (std::ranges::count(edits, own_key, &Edit::key) == 0 && !(stays_round && own == "diameter"))
-      table.erase(own);
+    if (!stays_round || own != "diameter") drop_unless_set(own);
   }
+  if (const auto shape = from_name<ShapeKind>(text); shape && !is_extruded(*shape))
+    drop_unless_set("span");
 }
 
 }  // namespace
