@@ -37,8 +37,7 @@ Vec3 Case::drag_direction() const {
 
 const Body* Case::textbook_body() const {
   if (bodies.size() != 1 || free_stream_direction() != Vec3(1, 0, 0) || inflow.speed == 0 ||
-      !same_ignoring_case(inflow.profile, "uniform") || fluid.acceleration != Vec3(0) ||
-      is_buoyant())
+      inflow.kind() != ProfileKind::uniform || fluid.acceleration != Vec3(0) || is_buoyant())
     return nullptr;
   const Body& body = bodies[0];
   const double room = std::min(body.at.y, domain.size.y - body.at.y);
@@ -50,8 +49,8 @@ const Body* Case::textbook_body() const {
 }
 
 bool Case::fits_inflow() const {
-  return same_ignoring_case(inflow.profile, "developed") ||
-         (same_ignoring_case(inflow.profile, "parabolic") && has_passage());
+  return inflow.kind() == ProfileKind::developed ||
+         (inflow.kind() == ProfileKind::parabolic && has_passage());
 }
 
 std::set<std::string> Case::wholes() const {

@@ -9,6 +9,7 @@ namespace wakelab {
 
 enum class SideKind { inflow, outflow, wall, slip, periodic, free_stream, pressure };
 enum class Turbulence { automatic, off, smagorinsky };
+enum class ProfileKind { uniform, parabolic, developed };
 
 constexpr auto names(SideKind /*tag*/) {
   using enum SideKind;
@@ -25,6 +26,12 @@ constexpr auto names(Turbulence /*tag*/) {
   using enum Turbulence;
   return std::to_array<Named<Turbulence>>(
       {{automatic, "auto"}, {off, "off"}, {smagorinsky, "smagorinsky"}});
+}
+
+constexpr auto names(ProfileKind /*tag*/) {
+  using enum ProfileKind;
+  return std::to_array<Named<ProfileKind>>(
+      {{uniform, "uniform"}, {parabolic, "parabolic"}, {developed, "developed"}});
 }
 
 /// side / 2 is the axis, and even sides are at its low end.
@@ -72,8 +79,10 @@ struct FluidProperties {
 
 struct Inflow {
   double speed = 1;
-  std::string profile =
-      "uniform";  // "parabolic", "developed", or a formula that multiplies the speed
+  std::string profile = "uniform";  // a ProfileKind's name, or a formula that multiplies the speed
+
+  /// Nothing for a formula.
+  [[nodiscard]] std::optional<ProfileKind> kind() const { return from_name<ProfileKind>(profile); }
   bool operator==(const Inflow&) const = default;
 };
 

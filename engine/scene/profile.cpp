@@ -5,22 +5,17 @@
 namespace wakelab {
 namespace {
 
-Formula formula_of(const std::string& profile) {
-  const bool named = same_ignoring_case(profile, "uniform") ||
-                     same_ignoring_case(profile, "parabolic") ||
-                     same_ignoring_case(profile, "developed");
-  return named ? Formula{1} : Formula{1, profile};
-}
+Formula formula_of(const Inflow& inflow) { return {1, inflow.kind() ? "" : inflow.profile}; }
 
 }  // namespace
 
 InflowProfile::InflowProfile(const Case& spec)
-    : parabolic_(same_ignoring_case(spec.inflow.profile, "parabolic") && !spec.fits_inflow()),
-      formula_(formula_of(spec.inflow.profile), "xyzt"),
+    : parabolic_(spec.inflow.kind() == ProfileKind::parabolic && !spec.fits_inflow()),
+      formula_(formula_of(spec.inflow), "xyzt"),
       size_(grid_of(spec.domain).bounds().high) {
   // Between slip or periodic sides in z the flow is that of an extruded 2D channel.
   bounded_ = {true, true, spec.dimension() == 3 && spec.sides[4].kind == SideKind::wall};
-  if (formula_of(spec.inflow.profile).text.empty()) return;
+  if (formula_of(spec.inflow).text.empty()) return;
 
   constexpr int samples = 32;
   constexpr int few = 24;
