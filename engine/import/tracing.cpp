@@ -137,18 +137,18 @@ void restore_area(std::vector<Path>& loops, double wanted) {
   }
 }
 
+bool reaches_edge(std::span<const Path> loops, const Vec2& size) {
+  const Rect bounds = bounds_of(loops);
+  return std::min({bounds.low.x, bounds.low.y, size.x - bounds.high.x, size.y - bounds.high.y}) < 1;
+}
+
 /// Specks, and the table that shows around the paper.
 void tidy_photo(std::vector<Path>& loops, const Vec2& size) {
   std::erase_if(loops, [&](const Path& loop) {
     return std::abs(signed_area(loop)) < 1e-4 * size.x * size.y;
   });
-  const auto reaches_edge = [&](const Path& loop) {
-    const Rect bounds = bounds_of({&loop, 1});
-    return std::min({bounds.low.x, bounds.low.y, size.x - bounds.high.x, size.y - bounds.high.y}) <
-           1;
-  };
   std::vector<Path> inner = loops;
-  std::erase_if(inner, reaches_edge);
+  std::erase_if(inner, [&](const Path& loop) { return reaches_edge({&loop, 1}, size); });
   // A hole that is left with nothing around it is the paper.
   std::vector<Path> outer = inner;
   std::erase_if(outer, [](const Path& loop) { return signed_area(loop) < 0; });
@@ -189,10 +189,7 @@ bool mend_pen_lines(const Bitmap& bitmap, std::vector<Path>& loops) {
     }
     tidy_photo(found, bitmap.size);
     // Ruled lines and shadows reach the edge of the picture, and a drawing does not.
-    const Rect bounds = bounds_of(found);
-    if (std::min({bounds.low.x, bounds.low.y, bitmap.size.x - bounds.high.x,
-                  bitmap.size.y - bounds.high.y}) < 1)
-      break;
+    if (reaches_edge(found, bitmap.size)) break;
     if (brokenness(found) < brokenness(loops)) loops = std::move(found);
   }
   return brokenness(loops) < before;

@@ -150,8 +150,7 @@ struct Case {
   [[nodiscard]] int finest_level() const;
   [[nodiscard]] bool has_side(SideKind kind) const;
   [[nodiscard]] bool has_open_side() const {
-    return has_side(SideKind::outflow) || has_side(SideKind::free_stream) ||
-           has_side(SideKind::pressure);
+    return std::ranges::any_of(sides.begin(), sides.begin() + 2L * dimension(), &Side::is_open);
   }
   [[nodiscard]] Scheme scheme() const;
   /// Whether an inflow or the free stream drives it.

@@ -34,9 +34,7 @@ struct Units {
 
   /// In 2D, masses, forces and torques are those of one metre of depth.
   [[nodiscard]] double mass() const { return force() / acceleration(); }
-  [[nodiscard]] double force() const {
-    return density * speed() * speed() * (dimension == 3 ? metres * metres : metres);
-  }
+  [[nodiscard]] double force() const { return density * speed() * speed() * area(); }
   [[nodiscard]] double torque() const { return force() * metres; }
 
   [[nodiscard]] double celsius(double lattice) const { return ambient + kelvin * lattice; }
