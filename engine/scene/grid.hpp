@@ -17,7 +17,6 @@ struct Grid {
 
   [[nodiscard]] int dimension() const { return size.z > 1 ? 3 : 2; }
   [[nodiscard]] CellBox cells() const { return {Cell(0), size}; }
-  [[nodiscard]] int64_t rows() const { return int64_t{size.y} * size.z; }
   [[nodiscard]] Box bounds() const { return bounds_of(cells()); }
   [[nodiscard]] Box bounds_of(const CellBox& box) const {
     return {origin + spacing * Vec3(box.low * axes()), origin + spacing * Vec3(box.high * axes())};
