@@ -320,6 +320,9 @@ void check_bodies(const Scene& scene) {
     if (body.size.z > 0 && body.span)
       throw KeyError(key + ".span", "size already gives the depth. Keep one of the two.");
   }
+}
+
+void check_probes(const Scene& scene) {
   for (const Probe& probe : scene.probes) {
     if (Box{Vec3(0), scene.domain.size}.distance(probe.at) > 0) {
       throw KeyError(join_key("probe", probe.name) + ".at",
@@ -371,6 +374,7 @@ void check_scene(Scene scene) {
   check_sides(scene);
   check_formulas(scene);
   check_bodies(scene);
+  check_probes(scene);
   check_parts(scene);
   if (scene.fluid.viscosity && scene.fluid.reynolds) {
     throw KeyError("fluid.reynolds",
