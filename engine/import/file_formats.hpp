@@ -1,4 +1,4 @@
-// What stands between a file's bytes and its reader. Both throw InputError.
+// What stands between a file's bytes and its reader.
 #pragma once
 
 #include <filesystem>
@@ -14,7 +14,7 @@ std::optional<std::string> foreign_format(const std::filesystem::path& path,
 
 std::string gzipped(std::string_view bytes);
 
-/// What a gzip file holds, up to `limit` bytes. Nothing for any other file.
+/// What a gzip file holds, up to `limit` bytes. Nothing for any other file. Throws InputError.
 std::optional<std::string> gunzipped(std::string_view bytes, size_t limit);
 
 }  // namespace wakelab

@@ -12,6 +12,8 @@ std::shared_ptr<const ShapeFile> read_shape_file(const std::filesystem::path& pa
 
 std::shared_ptr<const Figure> figure_of(std::shared_ptr<const ShapeFile> file, const Body& body,
                                         const Case& spec);
+
+/// The holes of a mesh that are closed for this body. On auto, a tube that faces the stream is not.
 Lids lids_for(const ShapeFile& file, const Body& body, const Case& spec);
 
 }  // namespace wakelab

@@ -1,5 +1,5 @@
-// The flow for ParaView, in SI units: velocity, pressure, and 1 where it is solid. Everything here
-// throws RunError.
+// The flow for ParaView, in SI units: velocity, pressure, 1 where it is solid, and with heat the
+// temperature. Everything here throws RunError.
 #pragma once
 
 #include <filesystem>

@@ -5,7 +5,7 @@
 
 namespace wakelab {
 
-/// Gives each body and probe without a name its default one, so that a key can address it.
+/// Gives a default name to each body, probe, rake and instrument without one, for keys to use.
 void name_parts(Value& scene);
 
 /// Applies the last of these edits, after the others have been. Throws InputError.

@@ -1,9 +1,10 @@
 // Every key of the scene file, with its limits. Reading, checking, writing and ramps all walk
 // this list.
 //
-// A visitor offers:  keys(name, value, limits)   one value
-//                    keys.table(name, part)      [name], which may be optional
-//                    keys.tables(name, parts)    [[name]]
+// A visitor offers:  keys(name, value, limits)        one value
+//                    keys.table(name, part)           [name], which may be optional
+//                    keys.tables(name, parts, most)   [[name]]
+//                    keys.dimension()                 2 or 3
 #pragma once
 
 #include "engine/scene/grid.hpp"
