@@ -52,6 +52,11 @@ struct Bounds {
 
   [[nodiscard]] bool empty() const { return glm::any(glm::greaterThan(low, high)); }
   [[nodiscard]] V size() const { return high - low; }
+  [[nodiscard]] double longest_side() const {
+    double longest = size().x;
+    for (int axis = 1; axis < V::length(); ++axis) longest = glm::max(longest, size()[axis]);
+    return longest;
+  }
   [[nodiscard]] V centre() const { return 0.5 * (low + high); }
   [[nodiscard]] Bounds grown(double margin) const { return {low - margin, high + margin}; }
   [[nodiscard]] Bounds operator|(const Bounds& b) const {

@@ -24,7 +24,7 @@ uint64_t morton_code(const Vec3& p) {
 
 BoxTree::BoxTree(const Triangles& triangles) : nodes_(1) {
   const Box bounds = triangles.bounds();
-  const double length = bounds.size()[longest_axis(bounds.size())];
+  const double length = bounds.longest_side();
   std::vector<std::pair<uint64_t, unsigned>> sorted(triangles.faces.size());
   for (unsigned face = 0; face < sorted.size(); ++face) {
     sorted[face] = {morton_code((triangles.bounds_of(face).centre() - bounds.low) / length), face};

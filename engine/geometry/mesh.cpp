@@ -148,7 +148,7 @@ class PlacedMesh final : public Shape {
 
 Mesh::Mesh(Triangles triangles)
     : file_bounds_(triangles.bounds()), file_faces_(triangles.faces.size()) {
-  const double length = file_bounds_.size()[longest_axis(file_bounds_.size())];
+  const double length = file_bounds_.longest_side();
   if (!(length > 0)) throw InputError("its triangles have no extent.");
   for (glm::vec3& vertex : triangles.vertices)
     vertex = (Vec3(vertex) - file_bounds_.centre()) / length;

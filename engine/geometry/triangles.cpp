@@ -153,7 +153,7 @@ std::vector<Vec3> mouths_of(const std::vector<glm::vec3>& vertices,
 
   Box bounds;
   for (const glm::uvec3& face : faces) bounds.include(vertices[face.x]);
-  const double section = volume / bounds.size()[longest_axis(bounds.size())];
+  const double section = volume / bounds.longest_side();
   std::vector<Vec3> mouths;
   double widest = 0;
   for (const auto& [middle, hole] : holes) {

@@ -11,10 +11,7 @@
 namespace wakelab {
 namespace {
 
-double file_length(const Mesh& mesh) {
-  const Vec3 size = mesh.file_bounds().size();
-  return size[longest_axis(size)];
-}
+double file_length(const Mesh& mesh) { return mesh.file_bounds().longest_side(); }
 
 /// Of the points on the faces of one, the share that are inside the other.
 double share_inside(const Mesh& one, const Mesh& other) {

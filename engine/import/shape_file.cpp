@@ -52,7 +52,7 @@ void draw_image(Figure& figure) {
   const Bitmap& bitmap = figure.file->bitmap;
   figure.loops = trace_image(bitmap, figure.options);
   const Rect all = bounds_of(figure.loops);
-  fit(figure, all.centre(), std::max(all.size().x, all.size().y));
+  fit(figure, all.centre(), all.longest_side());
 }
 
 glm::dmat3 turn_of(const FileOptions& options) {

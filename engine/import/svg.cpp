@@ -149,12 +149,10 @@ class Painter {
     double width = length_of(state.style["stroke-width"], page_.x, 1);
     if (state.style["vector-effect"] == "non-scaling-stroke")
       width /= std::sqrt(std::abs(glm::determinant(state.to_page)));
-    // A hairline is still a wall.
-    const Vec2 size = bounds_of(paths).size();
+    const double hairline = 2e-3 * bounds_of(paths).longest_side();  // which is still a wall
     const std::string& cap = state.style["stroke-linecap"];
     return stroke_of(dashed(paths, numbers_of(state.style["stroke-dasharray"])),
-                     std::max(width, 2e-3 * std::max(size.x, size.y)),
-                     !cap.empty() && cap != "butt");
+                     std::max(width, hairline), !cap.empty() && cap != "butt");
   }
 
   /// What a clip path or a mask lets through of `node`.

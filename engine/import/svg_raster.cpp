@@ -81,7 +81,7 @@ Bitmap bitmap_of(const std::vector<Paint>& paints) {
     for (const Outline& clip : paint.clips) own = own & bounds_of(*clip);
     if (!paint.is_white() && !own.empty()) box = box | own;
   }
-  const double length = std::max(box.size().x, box.size().y);
+  const double length = box.longest_side();
   if (box.empty() || !(std::min(box.size().x, box.size().y) > 1e-9 * length) || !(length < 1e100))
     throw InputError("no shape is painted on its page. Turn any text or picture in it into paths.");
 
