@@ -13,10 +13,9 @@ using testing::HasSubstr;
 
 class Command : public testing::Test {
  protected:
-  [[nodiscard]] Outcome run_small(Words arguments) const {
-    arguments.insert(arguments.begin(),
-                     {"run", "cylinder", "--set", "domain.cells=32", "--threads", "1"});
-    return folder.wakelab(arguments);
+  [[nodiscard]] Outcome run_small(const Words& arguments) const {
+    return folder.wakelab(Words{"run", "cylinder", "--set", "domain.cells=32", "--threads", "1"} +
+                          arguments);
   }
 
   TemporaryFolder folder;
@@ -58,9 +57,9 @@ TEST_F(Command, refuses_devices_that_are_not_there_or_not_a_list) {
 }
 
 TEST_F(Command, saving_on_the_way_leaves_the_results_as_they_are) {
-  const auto total = [&](Words words) {
-    words.insert(words.end(), {"--steps", "300", "--json", "--save", "a.h5"});
-    return json::parse(run_small(words).out)["total"]["cd"]["last"];
+  const auto total = [&](const Words& more) {
+    const Outcome outcome = run_small(more + Words{"--steps", "300", "--json", "--save", "a.h5"});
+    return json::parse(outcome.out)["total"]["cd"]["last"];
   };
   EXPECT_EQ(total({"--save-every", "0.3"}), total({}));
   EXPECT_EQ(run_small({"--save", "a.toml", "--save-every", "1"}).status, 2);

@@ -93,34 +93,11 @@ TEST_F(Outputs, may_share_a_folder_or_a_device_and_a_checkpoint_may_follow_itsel
 class EveryOutput : public Outputs {
  protected:
   [[nodiscard]] static Words command(const std::string& first, const Words& more) {
-    Words words{"sh",
-                "-c",
-                first + "\nexec \"$@\"",
-                "sh",
-                wakelab_program(),
-                "run",
-                "scene.toml",
-                "--json",
-                "--threads",
-                "1",
-                "--save",
-                "a.h5",
-                "--csv",
-                "a.csv",
-                "--vtk",
-                "a.pvd",
-                "--readings",
-                "tables",
-                "--screenshot",
-                "a.png",
-                "--record",
-                "film",
-                "--size",
-                "32x16",
-                "--fps",
-                "4"};
-    words.insert(words.end(), more.begin(), more.end());
-    return words;
+    return Words{"sh", "-c", first + "\nexec \"$@\"", "sh", wakelab_program()} +
+           Words{"run", "scene.toml", "--json", "--threads", "1"} +
+           Words{"--save", "a.h5", "--csv", "a.csv", "--vtk", "a.pvd", "--readings", "tables"} +
+           Words{"--screenshot", "a.png", "--record", "film", "--size", "32x16", "--fps", "4"} +
+           more;
   }
 
   /// Returns the summary.

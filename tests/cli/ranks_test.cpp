@@ -15,11 +15,6 @@ namespace {
 
 using testing::HasSubstr;
 
-Words joined(Words first, const Words& more) {
-  first.insert(first.end(), more.begin(), more.end());
-  return first;
-}
-
 size_t messages_in(const std::string& text) {
   size_t count = 0;
   for (size_t at = 0; (at = text.find("wakelab: ", at)) != std::string::npos; ++at) ++count;
@@ -60,19 +55,19 @@ class OnRanks : public testing::Test {
     // Two pretend to be on different machines, and so send their ghosts in the midst of a pass.
     const std::string sharing =
         "OMPI_COMM_WORLD_LOCAL_SIZE=" + std::to_string(ranks == 2 ? 1 : ranks);
-    return joined({"-n", std::to_string(ranks), "env", sharing, wakelab_program()},
-                  joined(words, {"--backend", backend, "--threads", "1"}));
+    return Words{"-n", std::to_string(ranks), "env", sharing, wakelab_program()} + words +
+           Words{"--backend", backend, "--threads", "1"};
   }
 
   [[nodiscard]] Outcome on(int ranks, const Words& words) const {
-    return folder.run(joined(launcher(), command(ranks, words)));
+    return folder.run(launcher() + command(ranks, words));
   }
 
   /// The summary, without what depends on the machine, and every file in the folder `out`.
   [[nodiscard]] std::map<std::string, std::string> results(int ranks, const Words& words) const {
     std::filesystem::remove_all(folder / "out");
     std::filesystem::create_directory(folder / "out");
-    const Outcome outcome = on(ranks, joined({"run", "--json"}, words));
+    const Outcome outcome = on(ranks, Words{"run", "--json"} + words);
     EXPECT_THAT(outcome.out, HasSubstr("\"ranks\": " + std::to_string(ranks))) << outcome.err;
     nlohmann::json summary = nlohmann::json::parse(outcome.out);
     for (const char* key : {"mlups", "ranks", "devices"}) summary.erase(key);
@@ -129,10 +124,10 @@ TEST_F(OnRanks, a_checkpoint_resumes_on_any_number) {
   const Scheme scheme{.has_heat = true};
   folder.write("a.toml", scene_text(with_everything(scheme, busy_levels(scheme))));
   const Words end{"--steps", "260", "--average-from", "0", "--vtk", "out/a.vthb"};
-  auto right = results(1, joined({"a.toml"}, end));
+  auto right = results(1, Words{"a.toml"} + end);
   ASSERT_EQ(on(3, {"run", "a.toml", "--steps", "101", "--save", "a.h5"}).status, 0);
-  for (const int ranks : {1, 2}) expect_alike(results(ranks, joined({"a.h5"}, end)), right);
-  expect_alike(results(3, joined({"a.h5", "--devices", "0,0,0,0,0,0", "--in-place"}, end)), right);
+  for (const int ranks : {1, 2}) expect_alike(results(ranks, Words{"a.h5"} + end), right);
+  expect_alike(results(3, Words{"a.h5", "--devices", "0,0,0,0,0,0", "--in-place"} + end), right);
 }
 
 TEST_F(OnRanks, a_flow_that_diverges_gives_its_last_good_state_and_one_message) {
@@ -143,7 +138,7 @@ TEST_F(OnRanks, a_flow_that_diverges_gives_its_last_good_state_and_one_message) 
   const auto right = results(1, words);
   EXPECT_EQ(right.at("status"), "1");
   expect_alike(results(2, words), right);
-  EXPECT_EQ(messages_in(on(2, joined({"run"}, words)).err), 1);
+  EXPECT_EQ(messages_in(on(2, Words{"run"} + words).err), 1);
 }
 
 TEST_F(OnRanks, bad_input_gets_one_message) {
@@ -157,8 +152,8 @@ TEST_F(OnRanks, bad_input_gets_one_message) {
 TEST_F(OnRanks, one_that_fails_alone_ends_them_all_with_its_message) {
   folder.write("a.toml", scene_text(small_tunnel()));
   folder.write("b.toml", scene_text(small_tunnel({"fluid.reynolds=21"})));
-  const Outcome outcome = folder.run(joined(joined(launcher(), command(1, {"run", "a.toml"})),
-                                            joined({":"}, command(2, {"run", "b.toml"}))));
+  const Outcome outcome = folder.run(launcher() + command(1, {"run", "a.toml"}) + Words{":"} +
+                                     command(2, {"run", "b.toml"}));
   EXPECT_EQ(outcome.status, 2);
   EXPECT_EQ(messages_in(outcome.err), 1) << outcome.err;
   EXPECT_THAT(outcome.err, HasSubstr("on rank 1, the scene differs"));
@@ -169,7 +164,7 @@ TEST_F(OnRanks, one_that_is_killed_ends_them_all_and_leaves_the_last_checkpoint)
   const Words words{"run", "a.toml", "--time", "1e9", "--save", "a.h5", "--save-every", "1"};
   Words second = command(1, words);
   second.insert(second.begin() + 2, {"sh", "-c", "echo $$ > second; exec \"$@\"", "sh"});
-  Process all(joined(joined(launcher(), command(1, words)), joined({":"}, second)), folder.path());
+  Process all(launcher() + command(1, words) + Words{":"} + second, folder.path());
   ASSERT_TRUE(eventually([&] { return std::filesystem::exists(folder / "a.h5"); }));
   kill(std::stoi(folder.read("second")), SIGKILL);
   const Outcome outcome = all.wait();

@@ -135,10 +135,9 @@ TEST_F(SlowOpencl, is_listed_and_resumes_a_checkpoint_to_the_bit) {
   EXPECT_THAT(folder.wakelab({"info"}).out,
               testing::AllOf(HasSubstr(device_.name), HasSubstr(device_.driver)));
   const auto drag_after = [&](const Words& more) {
-    Words words{"env",   "WAKELAB_KERNEL=patches", wakelab_program(), "run", "--backend", "opencl",
-                "--json"};
-    words.insert(words.end(), more.begin(), more.end());
-    const auto summary = nlohmann::json::parse(folder.run(words).out);
+    const Words start{"env", "WAKELAB_KERNEL=patches", wakelab_program(), "run"};
+    const auto summary = nlohmann::json::parse(
+        folder.run(start + Words{"--backend", "opencl", "--json"} + more).out);
     EXPECT_EQ(summary["backend"], "opencl");
     return summary["total"]["cd"]["last"].get<double>();
   };
@@ -159,9 +158,8 @@ TEST(NoOpencl, is_explained_and_leaves_the_cpu) {
                     "--steps",
                     "1"};
   EXPECT_EQ(folder.run(start).status, 0);
-  Words asking = start;
-  asking.insert(asking.end(), {"--backend", "opencl"});
-  EXPECT_THAT(folder.run(asking).err, HasSubstr("OpenCL cannot be used. No "));
+  EXPECT_THAT(folder.run(start + Words{"--backend", "opencl"}).err,
+              HasSubstr("OpenCL cannot be used. No "));
 }
 
 }  // namespace

@@ -17,11 +17,10 @@ class Video : public testing::Test {
     if (!can_encode_video()) GTEST_SKIP() << "ffmpeg is not installed";
   }
 
-  static Words command(Words before, const Words& after) {
+  static Words command(const Words& before, const Words& after) {
     const Words run{wakelab_program(), "run", "--set",   "domain={size=[1.6,0.8],cells=48}",
                     "--threads",       "1",   "--record"};
-    for (const Words& words : {run, after}) before.insert(before.end(), words.begin(), words.end());
-    return before;
+    return before + run + after;
   }
 
   [[nodiscard]] std::string probe(const std::string& name, const std::string& entries) const {

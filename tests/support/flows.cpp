@@ -56,11 +56,6 @@ std::vector<Scheme> tested_schemes() {
   return schemes;
 }
 
-Settings operator+(Settings a, const Settings& b) {
-  a.insert(a.end(), b.begin(), b.end());
-  return a;
-}
-
 Scene small_tunnel(const Settings& settings) {
   return parse_scene(R"(
       domain = { size = [2, 1], cells = 24 }

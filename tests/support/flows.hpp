@@ -6,6 +6,7 @@
 #include "engine/choice/automatic.hpp"
 #include "engine/run/run.hpp"
 #include "engine/setup/load.hpp"
+#include "tests/support/words.hpp"
 
 namespace wakelab {
 
@@ -27,7 +28,6 @@ std::optional<Device> kernel_device();
 Settings settings_for(const Scheme& scheme);
 /// Every one without heat, and a few with it.
 std::vector<Scheme> tested_schemes();
-Settings operator+(Settings a, const Settings& b);
 
 /// A cylinder in a tunnel 2 m by 1 m, at 24 cells across and Re 20.
 Scene small_tunnel(const Settings& settings = {});

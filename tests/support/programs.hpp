@@ -5,11 +5,10 @@
 #include <functional>
 #include <memory>
 #include <string>
-#include <vector>
+
+#include "tests/support/words.hpp"
 
 namespace wakelab {
-
-using Words = std::vector<std::string>;
 
 /// The program that was built beside the tests, or else the script WAKELAB_TEST_WINE.
 std::string wakelab_program();

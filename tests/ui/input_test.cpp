@@ -10,18 +10,13 @@ TEST(Window, loses_no_key_or_click_that_comes_within_one_frame) {
   User user({"--set", "domain.cells=32", "--paused"});
   const auto click_on = [&](const char* control) {
     const User::Json place = user.state()["controls"][control];
-    Words words = user.move_to_pixel(Vec2(place[0], place[1]) + 8.0);
-    words.insert(words.end(), {"click", "1"});
-    return words;
+    return user.move_to_pixel(Vec2(place[0], place[1]) + 8.0) + Words{"click", "1"};
   };
-  Words events;
-  for (const Words& more :
-       {click_on("Reynolds value"), Words{"key", "4", "0", "Return", "key", "5", "0", "Return"},
-        click_on("Pace value"),
-        Words{"key", "1", "1", "1", "BackSpace", "BackSpace", "2", "Return", "n", "n", "n"},
-        Words{"key", "ctrl+s", "a", "b", "Return"}})
-    events.insert(events.end(), more.begin(), more.end());
-  user.send_at_once(events);
+  user.send_at_once(
+      click_on("Reynolds value") + Words{"key", "4", "0", "Return", "key", "5", "0", "Return"} +
+      click_on("Pace value") +
+      Words{"key", "1", "1", "1", "BackSpace", "BackSpace", "2", "Return", "n", "n", "n"} +
+      Words{"key", "ctrl+s", "a", "b", "Return"});
   EXPECT_NEAR(user.state()["reynolds"], 40, 1e-9);
   EXPECT_EQ(user.scene().view.pace, 12);
   user.wait_for("steps", 3);

@@ -27,11 +27,6 @@ std::string with_linux_paths(std::string json) {
   return json;
 }
 
-Words joined(Words a, const Words& b) {
-  a.insert(a.end(), b.begin(), b.end());
-  return a;
-}
-
 }  // namespace
 
 User::User(const Words& arguments, const Words& environment) {
@@ -49,16 +44,13 @@ User::User(const Words& arguments, const Words& environment) {
   const Words on_device = device.is_gpu && std::ranges::count(arguments, "--backend") == 0
                               ? Words{"--backend", std::string(device.backend->names().key)}
                               : Words{};
-  program_.emplace(
-      joined(joined({"env", display_, "XDG_CONFIG_HOME=" + folder.path().string(),
-                     "XDG_STATE_HOME=" + folder.path().string()},
-                    environment),
-             joined({wakelab_program(), "--status", "status.json"}, joined(arguments, on_device))),
-      folder.path());
+  program_.emplace(Words{"env", display_, "XDG_CONFIG_HOME=" + folder.path().string(),
+                         "XDG_STATE_HOME=" + folder.path().string()} +
+                       environment + Words{wakelab_program(), "--status", "status.json"} +
+                       arguments + on_device,
+                   folder.path());
   wait_for("running", true);
-  window_ = first_line(
-      folder.run({"env", display_, "xdotool", "search", "--onlyvisible", "--name", "^Wakelab"})
-          .out);
+  window_ = first_line(xdotool({"search", "--onlyvisible", "--name", "^Wakelab"}).out);
   send({"windowfocus", window_});
 }
 
@@ -83,9 +75,12 @@ User::Json User::wait_for(const std::string& key, const Json& value) const {
                   [&](const Json& seen) { return seen.value(key, Json()) == value; });
 }
 
+Outcome User::xdotool(const Words& words) const {
+  return folder.run(Words{"env", display_, "xdotool"} + words);
+}
+
 void User::send(const Words& events) const {
-  if (folder.run(joined({"env", display_, "xdotool"}, events)).status != 0)
-    throw std::runtime_error("xdotool failed");
+  if (xdotool(events).status != 0) throw std::runtime_error("xdotool failed");
   const int frame = state()["frame"];
   const Stopwatch watch;
   // A paused window that has had no event draws no frames.
@@ -97,7 +92,7 @@ void User::send(const Words& events) const {
 
 void User::send_at_once(const Words& events) const {
   program_->signal(SIGSTOP);
-  const Outcome sent = folder.run(joined({"env", display_, "xdotool"}, events));
+  const Outcome sent = xdotool(events);
   program_->signal(SIGCONT);
   if (sent.status != 0) throw std::runtime_error("xdotool failed");
   send({"sleep", "0"});
@@ -187,13 +182,13 @@ void User::press(const std::string& keys) const { send({"key", keys}); }
 
 void User::drag(int button, const std::vector<Vec2>& points, bool with_shift) const {
   if (with_shift) send({"keydown", "shift"});
-  Words events = joined(move_to(points.front()), {"mousedown", std::to_string(button)});
+  Words events = move_to(points.front()) + Words{"mousedown", std::to_string(button)};
   for (const Vec2& point : points) {
-    events = joined(events, move_to(point));
+    events = events + move_to(point);
     // Windows reports only the last move of each frame.
     if (is_under_wine()) send(std::exchange(events, {}));
   }
-  send(joined(events, {"mouseup", std::to_string(button)}));
+  send(events + Words{"mouseup", std::to_string(button)});
   if (with_shift) send({"keyup", "shift"});
 }
 
@@ -210,8 +205,7 @@ Outcome User::quit() {
     send({"mousedown", "1"});
   }
   const Outcome sent =
-      folder.run(joined({"env", display_, "xdotool"},
-                        state()["modified"] ? Words{"mouseup", "1"} : Words{"key", "ctrl+q"}));
+      xdotool(state()["modified"] ? Words{"mouseup", "1"} : Words{"key", "ctrl+q"});
   return sent.status == 0 ? program_->wait() : sent;
 }
 

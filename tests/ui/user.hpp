@@ -59,6 +59,7 @@ class User {
   TemporaryFolder folder;
 
  private:
+  [[nodiscard]] Outcome xdotool(const Words& words) const;
   void aim_at(const std::string& control, double along) const;
   void scroll_to(const std::string& control) const;
 
