@@ -197,11 +197,11 @@ TEST_F(Command, info_names_the_back_end_and_the_display_path) {
 TEST_F(Command, run_records_numbered_png_frames_and_replaces_nothing_unasked) {
   const Words record{"--record", "frames", "--frames", "3", "--size", "201x101"};
   ASSERT_EQ(run_small(record).status, 0);
-  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder / "frames"), {}), 3);
+  EXPECT_EQ(entries_in(folder / "frames"), 3);
   EXPECT_NE(folder.read("frames/frame_00000.png"), folder.read("frames/frame_00002.png"));
   EXPECT_THAT(run_small(record).err, HasSubstr("--overwrite"));
   ASSERT_EQ(run_small({"--record", "frames", "--frames", "2", "--overwrite"}).status, 0);
-  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder / "frames"), {}), 2);
+  EXPECT_EQ(entries_in(folder / "frames"), 2);
 }
 
 TEST_F(Command, run_records_every_frame_of_a_video_under_any_name) {

@@ -17,9 +17,7 @@ using testing::StartsWith;
 /// As the window would save the drag lab, from its last page.
 Scene homework(const Settings& settings) {
   const Scene opened = Document("", "", load_scene("drag-lab", {"domain.cells=32"})).scene();
-  Edits edits;
-  for (const std::string& setting : settings) edits.push_back(parse_edit(setting));
-  Scene scene = edited(on_page(opened, opened.lesson.last_page()), edits);
+  Scene scene = edited(on_page(opened, opened.lesson.last_page()), parse_edits(settings));
   return parse_scene(scene_text(scene), "");
 }
 

@@ -109,7 +109,7 @@ TEST(KernelCache, takes_a_damaged_entry_for_a_miss_and_stays_small) {
   std::filesystem::resize_file(entry, file_size(entry) - 1);
   EXPECT_EQ(cache.find("recipe"), std::nullopt);
   for (const char* recipe : {"a", "b", "c"}) cache.keep(recipe, "kernel");
-  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 2);
+  EXPECT_EQ(entries_in(folder.path()), 2);
 }
 
 TEST_F(Nvrtc, builds_for_the_oldest_gpu_that_it_offers) {

@@ -16,6 +16,9 @@ using testing::HasSubstr;
 
 constexpr std::string_view brick_faces =
     "f 1 3 4 2\nf 5 6 8 7\nf 1 2 6 5\nf 2 4 8 6\nf 4 3 7 8\nf 3 1 5 7\n";
+/// The same, counted from 0.
+constexpr std::array<std::array<int, 4>, 6> brick_quads{
+    {{0, 2, 3, 1}, {4, 5, 7, 6}, {0, 1, 5, 4}, {1, 3, 7, 5}, {3, 2, 6, 7}, {2, 0, 4, 6}}};
 
 /// Rows of `form` for the corners of a box, x fastest.
 std::string box_corners(const char* form, const Vec3& low, const Vec3& size = {2.5, 1.5, 0.5}) {
@@ -48,12 +51,7 @@ TEST(Formats, a_mesh_may_be_gzipped_or_3mf) {
               HasSubstr("cut short"));
 
   std::string triangles;
-  for (const auto& [a, b, c, d] : {std::array{0, 2, 3, 1},
-                                   {4, 5, 7, 6},
-                                   {0, 1, 5, 4},
-                                   {1, 3, 7, 5},
-                                   {3, 2, 6, 7},
-                                   {2, 0, 4, 6}})
+  for (const auto& [a, b, c, d] : brick_quads)
     triangles += fmt::format(
         R"(<triangle v1="{0}" v2="{1}" v3="{2}"/><triangle v1="{0}" v2="{2}" v3="{3}"/>)", a, b, c,
         d);
@@ -186,12 +184,7 @@ TEST(Formats, a_tube_lets_the_stream_through_and_other_holes_are_closed_with_a_w
 
 std::string box_stl(const Vec3& low, const Vec3& size) {
   std::string text = "solid box\n";
-  for (const auto& [a, b, c, d] : {std::array{0, 2, 3, 1},
-                                   {4, 5, 7, 6},
-                                   {0, 1, 5, 4},
-                                   {1, 3, 7, 5},
-                                   {3, 2, 6, 7},
-                                   {2, 0, 4, 6}}) {
+  for (const auto& [a, b, c, d] : brick_quads) {
     for (const auto& face : {std::array{a, b, c}, {a, c, d}}) {
       text += "facet normal 0 0 0\nouter loop\n";
       for (const int n : face) {

@@ -60,7 +60,7 @@ TEST(CrossSection, has_the_hydraulic_diameter_and_the_friction_of_the_tables) {
 TEST(Duct, a_pipe_between_two_pressures_follows_hagen_and_poiseuille) {
   // dp = 32 mu U L / D^2 is 8 for U = 1.
   const Scene scene = round_pipe({"sides.left={pressure=101333}", "sides.right={pressure=101325}"});
-  EXPECT_NEAR(reference_of(scene, Obstacles(scene)).reynolds(), 10, 0.05);
+  EXPECT_NEAR(reference_in(scene).reynolds(), 10, 0.05);
   auto terms = duct_after(scene, 5);
   EXPECT_NEAR(terms["flow_rate"] / (std::numbers::pi * 0.16), 1, 0.02);
   EXPECT_NEAR(terms["pressure_drop"], 4, 0.04);

@@ -139,7 +139,7 @@ TEST_F(Export, a_save_that_fails_leaves_the_old_file_whole_and_nothing_else) {
     EXPECT_EQ(outcome.status, 1) << name;
     EXPECT_THAT(outcome.err, HasSubstr(std::string("cannot write ") + name));
     EXPECT_EQ(own.read(name), "precious");
-    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(own.path()), {}), 1);
+    EXPECT_EQ(entries_in(own.path()), 1);
   }
 }
 

@@ -34,9 +34,8 @@ class Desk {
     tick();
   }
   [[nodiscard]] command::Change change(const Settings& settings) {
-    Edits edits;
-    for (const std::string& setting : settings) edits.push_back(parse_edit(setting));
-    return {std::make_shared<Scene>(scene()), std::make_shared<Scene>(edited(scene(), edits))};
+    return {std::make_shared<Scene>(scene()),
+            std::make_shared<Scene>(edited(scene(), parse_edits(settings)))};
   }
   void edit(const Settings& settings) { send(change(settings), command::EndEdit{}); }
   /// In frames of this length, and then pauses.

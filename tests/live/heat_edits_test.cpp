@@ -8,8 +8,6 @@
 namespace wakelab {
 namespace {
 
-Reference scales_of(const Scene& scene) { return reference_of(scene, Obstacles(scene)); }
-
 TEST(HeatEdits, heat_is_turned_on_and_off_in_a_flow_that_goes_on) {
   Desk desk{small_tunnel({"view.pace=1"})};
   desk.tick(0.1);
@@ -17,7 +15,7 @@ TEST(HeatEdits, heat_is_turned_on_and_off_in_a_flow_that_goes_on) {
     const SharedScene before = desk.document().now().scene;
     const double time = desk.status().time;
     Scene scene = *before;
-    is_on ? add_heat(scene, scales_of(scene)) : remove_heat(scene);
+    is_on ? add_heat(scene, reference_in(scene)) : remove_heat(scene);
     if (is_on) scene.bodies[0].thermal.temperature = usual_temperature(scene, true);
     desk.send(command::Change{before, std::make_shared<Scene>(scene)});
     desk.tick(0.1);
@@ -46,11 +44,11 @@ TEST(HeatEdits, each_slider_keeps_the_other_numbers) {
        {"sides.left=inflow", "sides={left='wall', right='wall', top='wall', bottom='wall'}"}) {
     Scene scene =
         small_tunnel({left, "heat.prandtl=1", "fluid.gravity=[0, -1]", "body.post.temperature=30"});
-    const double reynolds = scales_of(scene).reynolds();
-    set_rayleigh(scene, scales_of(scene), 3e4);
-    EXPECT_NEAR(scales_of(scene).heat.value().rayleigh, 3e4, 1e-6);
-    set_prandtl(scene, scales_of(scene), 7);
-    const Reference after = scales_of(scene);
+    const double reynolds = reference_in(scene).reynolds();
+    set_rayleigh(scene, reference_in(scene), 3e4);
+    EXPECT_NEAR(reference_in(scene).heat.value().rayleigh, 3e4, 1e-6);
+    set_prandtl(scene, reference_in(scene), 7);
+    const Reference after = reference_in(scene);
     EXPECT_NEAR(after.heat.value().prandtl, 7, 1e-9);
     EXPECT_NEAR(scene.is_fed() ? after.reynolds() / reynolds : after.heat.value().rayleigh / 3e4, 1,
                 1e-9);

@@ -40,7 +40,7 @@ class Student {
 
   void watch() {
     const Scene scene = desk_.scene();
-    double step = usual_time_step(scene, reference_of(scene, Obstacles(scene)));
+    double step = usual_time_step(scene, reference_in(scene));
     desk_.send(
         command::Perform{[&](Run& run) { step = std::min(step, run.flow().units().seconds); }},
         command::Pause{one_in(8)});
@@ -144,7 +144,7 @@ class Student {
       remove_heat(scene_);
       return "turn heat off";
     }
-    add_heat(scene_, reference_of(scene_, Obstacles(scene_)));
+    add_heat(scene_, reference_in(scene_));
     const auto surface =
         any_of(std::array<ThermalSurface, 3>{{{.temperature = between(-20, 100)},
                                               {.heat_flux = between(-5, 5)},
@@ -154,7 +154,7 @@ class Student {
     for (Body& body : scene_.bodies) {
       if (!body.hollow && body.part_of.empty() && one_in(2)) body.thermal = surface;
     }
-    const Reference reference = reference_of(scene_, Obstacles(scene_));
+    const Reference reference = reference_in(scene_);
     if (reference.heat.value().rayleigh > 0 && one_in(2))
       set_rayleigh(scene_, reference,
                    std::min(spread(100, 1e10), 30 * reference.heat.value().rayleigh));

@@ -78,7 +78,7 @@ TEST_F(Video, has_any_size_from_odd_ones_to_4k) {
     ASSERT_EQ(folder.run(command({}, {name, "--frames", "2", "--size", size})).status, 0);
     EXPECT_EQ(folder.probe_video(name), found);
   }
-  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 4);
+  EXPECT_EQ(entries_in(folder.path()), 4);
 }
 
 TEST_F(Video, still_plays_after_the_disk_has_filled_up) {

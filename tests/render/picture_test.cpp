@@ -241,7 +241,7 @@ TEST(Orbit, a_pipes_wall_has_the_colour_of_poiseuilles_shear_and_lines_along_it)
                       "view.surface=shear",
                       "view.camera={azimuth=0, elevation=0}"};
   const Scene scene = small_tunnel(pipe);
-  const Reference reference = reference_of(scene, Obstacles(scene));
+  const Reference reference = reference_in(scene);
   const double top = AutoRange(reference).update(scene, reference, {}).surface.range.y;
   const Vec3 found = colour_at(picture_of(scene, 3), Vec2(picture_size / 2.0));
   // The light changes only how bright it is.

@@ -1,4 +1,3 @@
-#include "engine/setup/reference.hpp"
 #include "tests/support/complaint.hpp"
 #include "tests/support/flows.hpp"
 
@@ -12,8 +11,6 @@ using testing::StartsWith;
 std::string complaint(std::string_view text, const Settings& settings = {}) {
   return complaint_of([&] { parse_scene(text, "my.toml", settings); });
 }
-
-Reference reference_in(const Scene& scene) { return reference_of(scene, Obstacles(scene)); }
 
 TEST(SceneFile, every_key_has_a_default) {
   const Scene scene = parse_scene("[[body]]\n[[body]]\n[[probe]]", "empty");

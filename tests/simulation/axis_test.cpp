@@ -130,7 +130,7 @@ TEST(Parts, add_their_forces_to_their_whole_s) {
   const Scene apart = small_tunnel(spoiler);
   const double sum = loads_after(apart, 20, 0)[fx] + loads_after(apart, 20, 1)[fx];
   Scene same_scales = joined;
-  const Reference reference = reference_of(apart, Obstacles(apart));
+  const Reference reference = reference_in(apart);
   same_scales.reference.length = reference.length;
   EXPECT_NEAR(loads_after(same_scales, 20)[fx], sum, 1e-6 * std::abs(sum));
 }

@@ -183,7 +183,7 @@ TEST(Motion, a_plate_is_measured_by_what_meets_the_fluid) {
   const auto length = [](const Settings& settings) {
     const Scene scene = small_tunnel(
         Settings{"body.post={shape='box', size=[0.2, 0.016], at=[1, 0.5]}"} + settings);
-    return reference_of(scene, Obstacles(scene)).length;
+    return reference_in(scene).length;
   };
   EXPECT_NEAR(length({}), 0.016, 1e-9);
   EXPECT_NEAR(length({"body.post.spin=5"}), 0.2, 1e-3);

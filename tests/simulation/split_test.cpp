@@ -8,6 +8,12 @@
 namespace wakelab {
 namespace {
 
+/// The same device, named this many times.
+Device split(Device device, int parts) {
+  device.others.assign(parts - 1, device.alone());
+  return device;
+}
+
 Device in_place(Device device) {
   device.updates_in_place = true;
   return device;

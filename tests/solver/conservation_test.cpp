@@ -9,6 +9,12 @@ namespace {
 
 using Totals = std::array<double, 4>;  // mass, then momentum
 
+DeviceGroup group_for(const Workload& work) {
+  const Backend& backend = work.backend();
+  return {work.device, Partition({whole_block({work.size})}, work.device, false, 1),
+          backend.build_kernels(work, backend.default_variant(work))};
+}
+
 /// A solver by itself, with none of a Simulation's controls.
 struct Stirred {
   Stirred(const Scheme& scheme, const Settings& sides)

@@ -128,16 +128,13 @@ Scene endless_scene(const Scheme& scheme) {
   return scene;
 }
 
-DeviceGroup group_for(const Workload& work) {
-  const Backend& backend = work.backend();
-  return {work.device, Partition({whole_block({work.size})}, work.device, false, 1),
-          backend.build_kernels(work, backend.default_variant(work))};
+Edits parse_edits(const Settings& settings) {
+  Edits edits;
+  for (const std::string& setting : settings) edits.push_back(parse_edit(setting));
+  return edits;
 }
 
-Device split(Device device, int parts) {
-  device.others.assign(parts - 1, device.alone());
-  return device;
-}
+Reference reference_in(const Scene& scene) { return reference_of(scene, Obstacles(scene)); }
 
 Device model_gpu(int shared_kilobytes) {
   return {*backend_named("cuda"),

@@ -46,10 +46,8 @@ Settings busy_levels(const Scheme& scheme);
 /// Odd sizes, periodic on every side, with a body across the corner, a force and a probe.
 Scene endless_scene(const Scheme& scheme);
 
-DeviceGroup group_for(const Workload& work);
-
-/// The same device, named this many times.
-Device split(Device device, int parts);
+Edits parse_edits(const Settings& settings);
+Reference reference_in(const Scene& scene);
 
 /// The limits of a small GPU, for what needs no driver.
 Device model_gpu(int shared_kilobytes = 64);

@@ -46,6 +46,10 @@ std::string TemporaryFolder::probe_video(const std::string& name) const {
   return line.substr(0, line.find('\n'));
 }
 
+ptrdiff_t entries_in(const fs::path& folder) {
+  return std::distance(fs::directory_iterator(folder), {});
+}
+
 bool eventually(const std::function<bool()>& condition) {
   for (const Stopwatch watch; watch.seconds() < 90;
        std::this_thread::sleep_for(std::chrono::milliseconds(10))) {

@@ -66,6 +66,9 @@ class TemporaryFolder {
   std::filesystem::path path_;
 };
 
+/// Files and folders, but not what those hold.
+ptrdiff_t entries_in(const std::filesystem::path& folder);
+
 /// Polls until the condition holds. False if it still does not after a time that is long enough
 /// for a loaded machine.
 bool eventually(const std::function<bool()>& condition);

@@ -5,6 +5,7 @@
 #include "engine/analysis/statistics.hpp"
 #include "engine/base/timing.hpp"
 #include "engine/run/settle.hpp"
+#include "tests/support/flows.hpp"
 
 namespace wakelab {
 namespace {
@@ -125,7 +126,7 @@ void add_change(Forces& sum, const Forces& from, const Forces& to, double factor
 }  // namespace
 
 double cost_of(const Scene& scene) {
-  const Reference reference = reference_of(scene, Obstacles(scene));
+  const Reference reference = reference_in(scene);
   return Updates(first_blocks(scene)).without_ghosts * 3 * renewal_time(scene, reference) /
          usual_time_step(scene, reference);
 }
@@ -177,11 +178,10 @@ TrustTrial run_trial(const Scene& scene, const Device& device) {
   if (const Widened wide(coarse); wide.scene.domain != coarse.domain) {
     const double later = std::max(flow.time() * (scene.dimension() == 3 ? 0.6 : 1.25), 2 * window);
     // A gust's step goes by the tunnel's length, and only that length is to differ.
-    const Reference own = reference_of(coarse, Obstacles(coarse));
-    coarse.solver.lattice_speed =
-        own.stepping_speed() *
-        usual_time_step(wide.scene, reference_of(wide.scene, Obstacles(wide.scene))) /
-        grid_of(coarse.domain).spacing;
+    const Reference own = reference_in(coarse);
+    coarse.solver.lattice_speed = own.stepping_speed() *
+                                  usual_time_step(wide.scene, reference_in(wide.scene)) /
+                                  grid_of(coarse.domain).spacing;
     const Forces narrow = reruns.go_on("narrow", coarse, nullptr, later, window);
     add_change(converged, narrow, reruns.go_on("wide", wide.scene, nullptr, later, window),
                1 + wide.remainder);

@@ -106,9 +106,6 @@ TEST(Window, a_double_click_on_a_lesson_does_not_answer_the_question_that_it_rai
   })["controls"]["Don't save"];
   user.press("Escape");
   user.click("Lessons");
-  const auto rect_of = [](const Json& box) {
-    return Rect{Vec2(box[0], box[1]), Vec2(box[2], box[3])};
-  };
   Rect shared;  // by that button and a card
   const Json controls = user.wait_for("the cards", [](const Json& state) {
     return state["controls"].contains("Couette flow");

@@ -11,11 +11,6 @@
 namespace wakelab {
 namespace {
 
-Rect rect_of(const User::Json& corners) {
-  return {{corners[0].get<double>(), corners[1].get<double>()},
-          {corners[2].get<double>(), corners[3].get<double>()}};
-}
-
 std::string first_line(const std::string& text) { return text.substr(0, text.find('\n')); }
 
 /// Wine calls the root Z:.
@@ -28,6 +23,11 @@ std::string with_linux_paths(std::string json) {
 }
 
 }  // namespace
+
+Rect rect_of(const User::Json& corners) {
+  return {{corners[0].get<double>(), corners[1].get<double>()},
+          {corners[2].get<double>(), corners[3].get<double>()}};
+}
 
 User::User(const Words& arguments, const Words& environment) {
   if (const auto given = system::environment("WAKELAB_TEST_DISPLAY")) {

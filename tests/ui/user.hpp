@@ -71,4 +71,7 @@ class User {
   std::string window_;
 };
 
+/// From the four numbers of a place in the state.
+Rect rect_of(const User::Json& corners);
+
 }  // namespace wakelab

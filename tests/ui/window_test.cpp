@@ -82,9 +82,7 @@ TEST(Window, paints_slides_switches_records_and_quits) {
   if (can_encode_video()) {
     EXPECT_EQ(user.folder.probe_video(recording["path"]), "1280,640," + recording["frames"].dump());
   } else {
-    EXPECT_EQ(std::distance(
-                  std::filesystem::directory_iterator(recording["path"].get<std::string>()), {}),
-              recording["frames"]);
+    EXPECT_EQ(entries_in(recording["path"].get<std::string>()), recording["frames"]);
   }
 
   user.type("Brush (m) value", "0.2");
