@@ -6,8 +6,8 @@ list(JOIN other_platforms | foreign)
 list(FILTER sources EXCLUDE REGEX "tests/support/(${foreign})/")
 set(tested cli)
 if(WIN32)
-  # These send signals, or work a window through X.
-  list(FILTER sources EXCLUDE REGEX "(window_test|input_test|user|outputs_test|ranks_test|recording_test).cpp$")
+  # These work a window through X, choose among Linux's drivers, or send signals.
+  list(FILTER sources EXCLUDE REGEX "(tests/ui/[a-z_]+|outputs_test|ranks_test|recording_test).cpp$")
   list(APPEND tested resources)
   add_compile_options(-Wa,-mbig-obj)
 endif()

@@ -5,8 +5,6 @@
 
 #include "engine/analysis/settling.hpp"
 #include "engine/analysis/statistics.hpp"
-#include "engine/io/csv.hpp"
-#include "tests/support/flows.hpp"
 
 namespace wakelab {
 namespace {
@@ -70,24 +68,6 @@ TEST(Series, stays_bounded_and_keeps_its_mean) {
   for (int n = 0; n < 500'000; ++n) series.add(n, std::array{1.0 * n}, 1);
   EXPECT_LE(series.signal(0).times.size(), 1U << 17U);
   EXPECT_NEAR(statistics_of(series.signal(0)).mean, 250'000, 5);
-}
-
-TEST(Probe, interpolates_in_the_fluid_and_extrapolates_to_a_surface) {
-  Simulation simulation(
-      small_tunnel({"initial.pressure=x*x - 2*x*y + 3*y", "solver.precision=double"}),
-      test_device());
-  const auto exact = [](const Vec3& p) { return p.x * p.x - 2 * p.x * p.y + 3 * p.y; };
-  for (const Vec3& at : {Vec3(1.37, 0.61, 0), Vec3(0.45, 0.5, 0), Vec3(0.706, 0.606, 0),
-                         Vec3(1, 0, 0), Vec3(2, 1, 0)}) {
-    EXPECT_NEAR(simulation.value_at(at).pressure, exact(at), 5e-4) << at.x;
-  }
-  EXPECT_EQ(simulation.value_at({0.6, 0.5, 0}).pressure, 0);
-}
-
-TEST(Csv, names_stay_text) {
-  EXPECT_EQ(csv_field("wing.cd"), "wing.cd");
-  EXPECT_EQ(csv_field("=A1.cd"), "'=A1.cd");
-  EXPECT_EQ(csv_field("a, \"b\""), "\"a, \"\"b\"\"\"");
 }
 
 }  // namespace

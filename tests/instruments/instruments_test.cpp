@@ -162,5 +162,17 @@ TEST(Instruments, a_hot_cylinder_gives_most_heat_at_its_nose_and_a_volume_finds_
               1, 0.05);
 }
 
+TEST(Probe, interpolates_in_the_fluid_and_extrapolates_to_a_surface) {
+  Simulation simulation(
+      small_tunnel({"initial.pressure=x*x - 2*x*y + 3*y", "solver.precision=double"}),
+      test_device());
+  const auto exact = [](const Vec3& p) { return p.x * p.x - 2 * p.x * p.y + 3 * p.y; };
+  for (const Vec3& at : {Vec3(1.37, 0.61, 0), Vec3(0.45, 0.5, 0), Vec3(0.706, 0.606, 0),
+                         Vec3(1, 0, 0), Vec3(2, 1, 0)}) {
+    EXPECT_NEAR(simulation.value_at(at).pressure, exact(at), 5e-4) << at.x;
+  }
+  EXPECT_EQ(simulation.value_at({0.6, 0.5, 0}).pressure, 0);
+}
+
 }  // namespace
 }  // namespace wakelab

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "engine/io/csv.hpp"
 #include "tests/support/programs.hpp"
 
 namespace wakelab {
@@ -107,6 +108,12 @@ print(json.dumps(found)))");
   EXPECT_THAT(found[0], testing::Pointwise(testing::DoubleNear(1e-3),
                                            {0.0, 0.65, 0.015, 0.07, 10.5, 0.0, 1.0}));
   EXPECT_NEAR(found[2][0], 0.1, 1e-9);
+}
+
+TEST(Csv, names_stay_text) {
+  EXPECT_EQ(csv_field("wing.cd"), "wing.cd");
+  EXPECT_EQ(csv_field("=A1.cd"), "'=A1.cd");
+  EXPECT_EQ(csv_field("a, \"b\""), "\"a, \"\"b\"\"\"");
 }
 
 TEST_F(Export, pandas_reads_the_csv_and_odd_names_stay_text) {

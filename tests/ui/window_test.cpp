@@ -1,8 +1,6 @@
 #include <gmock/gmock.h>
 
 #include "app/record/encoder.hpp"
-
-#include "engine/base/linux/fast_graphics.hpp"
 #include "engine/solver/device.hpp"
 #include "tests/support/flows.hpp"
 #include "tests/ui/user.hpp"
@@ -225,21 +223,6 @@ TEST(Window, pauses_at_a_good_state_when_bgk_diverges_and_one_click_cures_it) {
   });
   EXPECT_EQ(cured["collision"], "cumulant");
   EXPECT_EQ(cured["trust"], "poor");
-}
-
-TEST(FastGraphics, are_asked_for_only_where_a_slower_card_drives_the_screen) {
-  const system::GraphicsCard intel{0x8086, 0x9A49, true, "i915"};
-  const system::GraphicsCard radeon{0x1002, 0x73FF, false, "amdgpu"};
-  const auto first = [](const std::vector<system::GraphicsCard>& cards, bool has_battery) {
-    const system::Variables variables = system::fast_graphics_variables(cards, has_battery);
-    return std::string(variables.empty() ? "" : variables[0].first);
-  };
-  EXPECT_EQ(first({intel, {0x10DE, 0x25A2, false, "nvidia"}}, true), "__NV_PRIME_RENDER_OFFLOAD");
-  EXPECT_EQ(first({intel, {0x10DE, 0x25A2, false, "nouveau"}}, true), "");
-  EXPECT_EQ(first({radeon, {0x10DE, 0x2503, true, "nvidia"}}, false), "");
-  EXPECT_EQ(first({intel, radeon}, true), "DRI_PRIME");
-  EXPECT_EQ(first({intel, radeon}, false), "");
-  EXPECT_EQ(first({intel}, true), "");
 }
 
 }  // namespace
