@@ -6,7 +6,6 @@
 #include <numbers>
 #include <random>
 
-#include "tests/support/chance.hpp"
 #include "tests/support/complaint.hpp"
 
 namespace wakelab {

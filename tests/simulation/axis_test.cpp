@@ -18,7 +18,7 @@ Scene cube_with(const std::string& bodies, const Settings& settings = {}) {
       settings);
 }
 
-std::vector<double> loads_after(const Scene& scene, int steps, size_t group = 0) {
+std::vector<double> group_loads_after(const Scene& scene, int steps, size_t group = 0) {
   Simulation flow(scene, test_device());
   flow.advance(steps);
   return flow.monitors().bodies().at(group).last();
@@ -63,9 +63,9 @@ TEST(Axis, a_body_that_turns_about_y_feels_what_one_about_z_does) {
   for (const std::string shape : {"diameter = 0.3, span = 0.5",
                                   "shape = 'box', size = [0.4, 0.12], span = 0.5, angle = 20"}) {
     const auto loads = [&](const char* axis) {
-      return loads_after(cube_with("body = [{ at = [0.6, 0.5, 0.5], spin = 3, axis = " +
-                                   std::string(axis) + ", " + shape + " }]"),
-                         200);
+      return group_loads_after(cube_with("body = [{ at = [0.6, 0.5, 0.5], spin = 3, axis = " +
+                                         std::string(axis) + ", " + shape + " }]"),
+                               200);
     };
     const std::vector<double> about_z = loads("[0, 0, 1]");
     const std::vector<double> about_y = loads("[0, 1, 0]");
@@ -83,7 +83,7 @@ TEST(Axis, a_slow_sphere_about_any_axis_has_kirchhoff_s_torque_and_its_power) {
       fluid.viscosity = 0.1
       body = [{ shape = "sphere", at = [0.5, 0.5, 0.5], diameter = 0.3, axis = [1, 2, -2], spin = 2 }])",
                                   "test");
-  const std::vector<double> loads = loads_after(scene, 900);
+  const std::vector<double> loads = group_loads_after(scene, 900);
   // 8 pi mu a^3 omega. A sphere of the tank's volume around it would add 1.4 %.
   const double torque = -8 * std::numbers::pi * 0.1 * std::pow(0.15, 3) * 2;
   EXPECT_NEAR(loads[shaft_torque] / torque, 1.014, 0.04);
@@ -128,11 +128,11 @@ TEST(Parts, add_their_forces_to_their_whole_s) {
   const Scene joined =
       small_tunnel(spoiler + Settings{"body.spoiler.part_of=" + small_tunnel().bodies[0].name});
   const Scene apart = small_tunnel(spoiler);
-  const double sum = loads_after(apart, 20, 0)[fx] + loads_after(apart, 20, 1)[fx];
+  const double sum = group_loads_after(apart, 20, 0)[fx] + group_loads_after(apart, 20, 1)[fx];
   Scene same_scales = joined;
   const Reference reference = reference_in(apart);
   same_scales.reference.length = reference.length;
-  EXPECT_NEAR(loads_after(same_scales, 20)[fx], sum, 1e-6 * std::abs(sum));
+  EXPECT_NEAR(group_loads_after(same_scales, 20)[fx], sum, 1e-6 * std::abs(sum));
 }
 
 TEST(Parts, follow_a_whole_that_is_set_elsewhere) {

@@ -3,7 +3,6 @@
 
 #include "engine/solver/memory.hpp"
 #include "tests/support/busy_run.hpp"
-#include "tests/support/complaint.hpp"
 
 namespace wakelab {
 namespace {

@@ -3,7 +3,6 @@
 #include "engine/scene/write.hpp"
 #include "engine/tuning/resolution.hpp"
 #include "tests/live/desk.hpp"
-#include "tests/support/programs.hpp"
 
 namespace wakelab {
 namespace {

@@ -25,7 +25,7 @@ TEST(Window, starts_a_road_draws_a_car_and_compares_it_with_a_spoiler) {
   user.click("Line");
   user.drag(1, {{0.68, 0.1}, {0.73, 0.19}});
   user.choose("Joined to", "polygon");
-  const Json both = user.wait_for("more downforce and more drag", [](const Json& state) {
+  user.wait_for("more downforce and more drag", [](const Json& state) {
     const Json& changes = state["changes"];
     return state["bodies"].size() == 1 && changes.contains("Cl") &&
            changes["Cl"][1] < changes["Cl"][0] && changes["Cd"][1] > changes["Cd"][0];

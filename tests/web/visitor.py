@@ -149,10 +149,10 @@ class Visitor:
         actions.perform()
         self.settle()
 
-    def click(self, control, kind="mouse"):
+    def click(self, control):
         places = self.wait_for(control, lambda state: control in state["controls"])["controls"]
         left, top, right, bottom = places[control]
-        self.stroke([(round((left + right) / 2), round((top + bottom) / 2))], kind)
+        self.stroke([(round((left + right) / 2), round((top + bottom) / 2))])
 
     def press(self, keys, control=False):
         actions = webdriver.ActionChains(self.driver)
@@ -165,8 +165,8 @@ class Visitor:
         self.click(control)
         self.press(text + Keys.ENTER)
 
-    def pick(self, *paths):
-        self.driver.find_element("id", "picker").send_keys("\n".join(map(str, paths)))
+    def pick(self, path):
+        self.driver.find_element("id", "picker").send_keys(str(path))
 
     def drop(self, path):
         data = {"items": [], "files": [str(path)], "dragOperationsMask": 1}
