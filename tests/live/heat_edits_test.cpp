@@ -10,7 +10,7 @@ namespace {
 
 TEST(HeatEdits, heat_is_turned_on_and_off_in_a_flow_that_goes_on) {
   Desk desk{small_tunnel({"view.pace=1"})};
-  desk.tick(0.1);
+  desk.play_until(0.1);
   for (const bool is_on : {true, false}) {
     const SharedScene before = desk.document().now().scene;
     const double time = desk.status().time;
@@ -18,9 +18,10 @@ TEST(HeatEdits, heat_is_turned_on_and_off_in_a_flow_that_goes_on) {
     is_on ? add_heat(scene, reference_in(scene)) : remove_heat(scene);
     if (is_on) scene.bodies[0].thermal.temperature = usual_temperature(scene, true);
     desk.send(command::Change{before, std::make_shared<Scene>(scene)});
-    desk.tick(0.1);
     EXPECT_EQ(desk.status().scene->heat.has_value(), is_on);
     EXPECT_GE(desk.status().time, time);
+    desk.play_until(time + 0.1);
+    EXPECT_GE(desk.status().time, time + 0.1);
     EXPECT_FALSE(desk.controller.take_notice().value_or(Notice{}).is_problem);
   }
 }
