@@ -12,10 +12,10 @@ namespace {
 
 /// For each body, its mean force and then the r.m.s. of the resultant. After them, for each
 /// side or body that passes heat, its Nusselt number.
-using Forces = std::vector<glm::dvec4>;
+using TrialForces = std::vector<glm::dvec4>;
 
-Forces forces_of(const FlowView& flow, double start, bool is_tapered) {
-  Forces forces;
+TrialForces forces_of(const FlowView& flow, double start, bool is_tapered) {
+  TrialForces forces;
   for (const Series& body : flow.monitors().bodies()) {
     glm::dvec4& own = forces.emplace_back(0);
     for (const int axis : {0, 1, 2}) {
@@ -38,7 +38,7 @@ Forces forces_of(const FlowView& flow, double start, bool is_tapered) {
   return forces;
 }
 
-double error_between(const Forces& found, const Forces& converged) {
+double error_between(const TrialForces& found, const TrialForces& converged) {
   double worst = 0;
   for (size_t n = 0; n < found.size(); ++n) {
     const glm::dvec4 miss = found[n] - converged[n];
@@ -99,7 +99,8 @@ class Reruns {
   Reruns(const Device& device, nlohmann::json& record) : device_(device), record_(record) {}
 
   /// From the state that the first run ended in, or else from the start. Means are of the `window`.
-  Forces go_on(const char* name, Scene scene, const RunState* from, double until, double window) {
+  TrialForces go_on(const char* name, Scene scene, const RunState* from, double until,
+                    double window) {
     const Stopwatch watch;
     scene.solver.precision = Precision::single;
     Run run(scene, device_, from);
@@ -107,7 +108,7 @@ class Reruns {
     return noted(name, forces_of(run.flow(), until - window, true), watch);
   }
 
-  Forces noted(const char* name, Forces forces, const Stopwatch& watch) {
+  TrialForces noted(const char* name, TrialForces forces, const Stopwatch& watch) {
     for (const glm::dvec4& one : forces)
       record_["forces"][name].push_back({one.x, one.y, one.z, one.w});
     record_["seconds"][name] = watch.seconds();
@@ -119,7 +120,7 @@ class Reruns {
   nlohmann::json& record_;
 };
 
-void add_change(Forces& sum, const Forces& from, const Forces& to, double factor) {
+void add_change(TrialForces& sum, const TrialForces& from, const TrialForces& to, double factor) {
   for (size_t n = 0; n < sum.size(); ++n) sum[n] += factor * (to[n] - from[n]);
 }
 
@@ -142,7 +143,7 @@ TrustTrial run_trial(const Scene& scene, const Device& device) {
   const std::vector<Finding> findings = assess(flow, start);
   trial.trust = overall(findings);
   for (const Finding& finding : findings) trial.record["findings"].push_back(finding.fact);
-  const Forces quoted = reruns.noted("quoted", forces_of(flow, start, false), watch);
+  const TrialForces quoted = reruns.noted("quoted", forces_of(flow, start, false), watch);
   trial.record["time"] = flow.time();
   trial.record["time_step"] = flow.units().seconds;
   trial.record["peak_speed"] = flow.peak_speed();
@@ -154,8 +155,8 @@ TrustTrial run_trial(const Scene& scene, const Device& device) {
   const double window =
       period ? std::max(2.0, std::floor(0.6 * renewal / *period)) * *period : 0.6 * renewal;
   const double until = flow.time() + 0.4 * renewal + window;
-  const Forces plain = reruns.go_on("longer", scene, &end, until, window);
-  Forces converged = plain;
+  const TrialForces plain = reruns.go_on("longer", scene, &end, until, window);
+  TrialForces converged = plain;
 
   // The step falls as the square of the cell, which keeps the relaxation time. Every error then
   // falls at second order, but for that of a corner, which falls at first.
@@ -182,7 +183,7 @@ TrustTrial run_trial(const Scene& scene, const Device& device) {
     coarse.solver.lattice_speed = own.stepping_speed() *
                                   usual_time_step(wide.scene, reference_in(wide.scene)) /
                                   grid_of(coarse.domain).spacing;
-    const Forces narrow = reruns.go_on("narrow", coarse, nullptr, later, window);
+    const TrialForces narrow = reruns.go_on("narrow", coarse, nullptr, later, window);
     add_change(converged, narrow, reruns.go_on("wide", wide.scene, nullptr, later, window),
                1 + wide.remainder);
 

@@ -14,12 +14,12 @@ namespace {
 std::string first_line(const std::string& text) { return text.substr(0, text.find('\n')); }
 
 /// Wine calls the root Z:.
-std::string with_linux_paths(std::string json) {
+std::string with_linux_paths(std::string text) {
   const std::regex separators(R"(\\+)");
-  for (std::smatch found; std::regex_search(json, found, std::regex(R"(Z:((\\+[^\\"']+)+))"));)
-    json.replace(found.position(), found.length(),
+  for (std::smatch found; std::regex_search(text, found, std::regex(R"(Z:((\\+[^\\"']+)+))"));)
+    text.replace(found.position(), found.length(),
                  std::regex_replace(found.str(1), separators, "/"));
-  return json;
+  return text;
 }
 
 }  // namespace
