@@ -100,12 +100,15 @@ void drop_rivals(Value& table, std::string_view key, std::span<const Edit> edits
   if (key == "file" || key == "naca") {
     for (const char* rival : {"file", "naca", "section"}) table.erase(rival);
   }
-  if (key == "kind" && text != "wall") table.erase("velocity");
-  if (key == "kind" && text != "wall" && text != "slip") table.erase("heat_flux");
-  if (key == "kind" && from_name<SideKind>(text) != SideKind::pressure) table.erase("pressure");
-  if (key == "kind" && text == "periodic") table.erase("temperature");
-  if (key != "shape" || table.text_at("shape") == text) return;
-  const bool stays_round = text == "circle" || text == "sphere";
+  if (const auto kind = from_name<SideKind>(text); key == "kind") {
+    if (kind != SideKind::wall) table.erase("velocity");
+    if (kind != SideKind::wall && kind != SideKind::slip) table.erase("heat_flux");
+    if (kind != SideKind::pressure) table.erase("pressure");
+    if (kind == SideKind::periodic) table.erase("temperature");
+  }
+  const auto shape = from_name<ShapeKind>(text);
+  if (key != "shape" || !shape || from_name<ShapeKind>(table.text_at("shape")) == shape) return;
+  const bool stays_round = shape == ShapeKind::circle || shape == ShapeKind::sphere;
   const auto drop_unless_set = [&](const std::string& own) {
     const std::string own_key = full_key.substr(0, full_key.size() - key.size()) + own;
     if (std::ranges::count(edits, own_key, &Edit::key) == 0) table.erase(own);
@@ -115,8 +118,7 @@ void drop_rivals(Value& table, std::string_view key, std::span<const Edit> edits
         "solid", "threshold", "invert", "up", "yaw", "holes", "frame"}) {
     if (!stays_round || own != "diameter") drop_unless_set(own);
   }
-  if (const auto shape = from_name<ShapeKind>(text); shape && !is_extruded(*shape))
-    drop_unless_set("span");
+  if (!is_extruded(*shape)) drop_unless_set("span");
 }
 
 }  // namespace

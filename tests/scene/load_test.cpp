@@ -104,6 +104,21 @@ TEST(Settings, reach_one_part_of_a_vector_and_add_remove_and_reset_things) {
   EXPECT_EQ(with_edits(scene, {parse_edit("body.wing={}")}).bodies, std::vector{scene.bodies[1]});
 }
 
+TEST(Settings, a_new_kind_or_shape_drops_only_the_keys_that_it_lacks) {
+  const auto with = [](const std::string& setting) {
+    return parse_scene(R"(domain.size = [2, 1, 1]
+        sides = { left = { kind = "pressure", pressure = 3 }, top = { kind = "wall", velocity = [1, 0, 0] } }
+        body = [{ name = "a", shape = "box", size = [0.1, 0.3], span = 0.5 }])",
+                       "scene", {setting});
+  };
+  const Scene before = with("title=Untitled");
+  for (const char* same : {"sides.top.kind=Wall", "sides.left.kind=PRESSURE", "body.a.shape=Box"})
+    EXPECT_EQ(with(same), before) << same;
+  EXPECT_EQ(with("sides.left.kind=wall").sides[0], Side{SideKind::wall});
+  EXPECT_EQ(with("body.a.shape=ellipse").bodies[0].span, 0.5);
+  EXPECT_FALSE(with("body.a.shape=sphere").bodies[0].span);
+}
+
 TEST(Settings, a_fault_names_the_setting) {
   EXPECT_THAT(complaint("", {"fluid.density=-1"}), StartsWith("--set fluid.density=-1: "));
   EXPECT_THAT(complaint("", {"fluids.density=1"}),
