@@ -80,7 +80,7 @@ int parts_in(const Triangles& triangles) {
 
 Json mesh_facts(const Mesh& mesh) {
   const Box& box = mesh.file_bounds();
-  const double unit = box.size()[longest_axis(box.size())];
+  const double unit = box.longest_side();
   const Repaired& surface = mesh.surface();
   return {{"triangles", mesh.file_faces()},
           {"low", json_of(box.low, 3)},

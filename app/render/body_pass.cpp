@@ -38,9 +38,7 @@ void BodyPass::prepare(const Scene& scene, const Obstacles& obstacles, const Cam
   for (const Obstacle& obstacle : obstacles.all()) {
     const Box& bounds = obstacle.solid->bounds();
     for (const Vec3& shift : obstacles.images().shifts_of(bounds)) {
-      if (const Box image{bounds.low + shift, bounds.high + shift};
-          !(image & camera.domain).empty())
-        all = all | image;
+      if (const Box image = bounds + shift; !(image & camera.domain).empty()) all = all | image;
     }
   }
   const Rect inside = Rect{Vec2(0), Vec2(camera.domain.high)}.grown(-outline_reach * camera.pixel);

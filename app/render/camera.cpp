@@ -61,7 +61,7 @@ Orbit framed_orbit(const Scene& scene) {
   sizes[longest_axis(sizes)] = 0;  // which may be a span
   const double size = sizes[longest_axis(sizes)];
   const Vec3 wake = 3.5 * size * scene.free_stream_direction();
-  matters = (matters | Box{matters.low + wake, matters.high + wake}).grown(0.7 * size) & domain;
+  matters = (matters | (matters + wake)).grown(0.7 * size) & domain;
   const Vec2 screen(16, 9);
   orbit.zoom =
       std::clamp(distance_to_show(domain, screen) / distance_to_show(matters, screen), 1.0, 4.0);

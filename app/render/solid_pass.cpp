@@ -31,8 +31,7 @@ void SolidPass::sample(Model& model, double reach) {
   Box bounds = solid.bounds() & Box{Vec3(-reach), Vec3(reach)};
   if (bounds.empty()) bounds = {Vec3(0), Vec3(reach)};
   if (is_prism) bounds.low.z = bounds.high.z = 0;
-  model.distances.sample(solid, bounds,
-                         bounds.size()[longest_axis(bounds.size())] / (is_prism ? 80 : 32));
+  model.distances.sample(solid, bounds, bounds.longest_side() / (is_prism ? 80 : 32));
 }
 
 void SolidPass::prepare(const Obstacles& placed, const Box& domain, const Box& room) {
@@ -69,7 +68,7 @@ void SolidPass::draw(const Obstacles& placed, const Camera& camera, const Box& r
     if (obstacle.body.hollow) continue;
     const Box& bounds = obstacle.solid->bounds();
     for (const Vec3& shift : placed.images().shifts_of(bounds)) {
-      const Box image{bounds.low + shift, bounds.high + shift};
+      const Box image = bounds + shift;
       if ((image & room).empty()) continue;
       Body body = obstacle.body;
       body.at += shift;

@@ -48,8 +48,7 @@ void SurfacePass::cast_shadows(const Subject& subject, const Obstacles& placed,
     casting.first.push_back(obstacle.body);
     const Box& own = obstacle.solid->bounds();
     for (const Vec3& shift : placed.images().shifts_of(own)) {
-      if (const Box image = Box{own.low + shift, own.high + shift} & room; !image.empty())
-        bounds_ = bounds_ | image;
+      if (const Box image = (own + shift) & room; !image.empty()) bounds_ = bounds_ | image;
     }
   }
   if (sun_ && casting == shaded_) return;

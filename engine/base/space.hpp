@@ -59,6 +59,7 @@ struct Bounds {
   }
   [[nodiscard]] V centre() const { return 0.5 * (low + high); }
   [[nodiscard]] Bounds grown(double margin) const { return {low - margin, high + margin}; }
+  [[nodiscard]] Bounds operator+(const V& shift) const { return {low + shift, high + shift}; }
   [[nodiscard]] Bounds operator|(const Bounds& b) const {
     return {glm::min(low, b.low), glm::max(high, b.high)};
   }

@@ -23,7 +23,7 @@ Exposure exposure_of(const FlowView& flow, size_t index, double start, const Obs
   const BodyGroup& group = flow.obstacles().groups()[index];
   const Box& now = placed.groups()[index].bounds;
   const Vec3 home = placed.images().shift_home(now.centre());
-  const Box place{now.low + home, now.high + home};
+  const Box place = now + home;
   const Grid grid = flow.tunnel_around(place);
   const double peak = flow.peak_speed();
   const bool is_at_rest = peak < 1e-6 * flow.reference().speed;

@@ -55,7 +55,7 @@ ErrorTerm seam_error(const FlowView& flow, const HeatedSurface& own,
   for (const HeatedSurface& other : all) {
     const Box seam = own.bounds.grown(spacing) & other.bounds.grown(spacing);
     if (!own.temperature || !other.temperature || seam.empty()) continue;
-    const double length = flow.spec().dimension() == 2 ? 1 : seam.size()[longest_axis(seam.size())];
+    const double length = flow.spec().dimension() == 2 ? 1 : seam.longest_side();
     watts += flow.spec().heat.value().conductivity *
              std::abs(*own.temperature - *other.temperature) * length;
   }
@@ -84,7 +84,7 @@ std::vector<ErrorTerm> errors_of(const FlowView& flow, const HeatedSurface& own,
        "Raise the resolution, or lower the Prandtl, Rayleigh or Reynolds number."},
       {0.1 * mach_squared, "The fluid is a little compressible", "Lower solver.lattice_speed."}};
   if (own.group != nullptr) {
-    const double cells = own.bounds.size()[longest_axis(own.bounds.size())] / spacing;
+    const double cells = own.bounds.longest_side() / spacing;
     const bool is_smooth =
         own.group->members.size() == 1 && is_round(flow.obstacles().first_of(*own.group));
     terms.push_back({is_smooth ? 1 / (cells * cells) : 0.5 * std::pow(cells, -4.0 / 3),

@@ -34,8 +34,7 @@ Box around_bodies(const FlowView& flow, const Frame& frame) {
     if (group.moves) all = all | Box{now.centre, now.centre}.grown(group.reach);
   }
   for (const Vec3& shift : flow.obstacles().images().shifts_of(all)) {
-    if (const Box image = Box{all.low + shift, all.high + shift} & flow.grid().bounds();
-        shift != Vec3(0) && !image.empty())
+    if (const Box image = (all + shift) & flow.grid().bounds(); shift != Vec3(0) && !image.empty())
       return flow.grid().bounds();
   }
   return all & flow.grid().bounds();

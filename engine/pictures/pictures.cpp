@@ -53,9 +53,8 @@ void describe_flow(const FlowView& flow, Frame& frame) {
     const size_t first = group.members[0];
     Vec3 shift = frame.bodies[first].at - flow.obstacles().all()[first].body.at;
     shift += flow.obstacles().images().shift_home(group.centre + shift);
-    frame.forces.push_back({group.centre + shift,
-                            {group.bounds.low + shift, group.bounds.high + shift},
-                            {value(cd), value(cl), value(cs)}});
+    frame.forces.push_back(
+        {group.centre + shift, group.bounds + shift, {value(cd), value(cl), value(cs)}});
   }
 }
 

@@ -57,7 +57,7 @@ std::vector<CellBox> Boundary::affected_cells(std::span<const Box> boxes) const 
   std::vector<CellBox> regions;
   for (const Box& box : boxes) {
     for (const Vec3& shift : images_.shifts_of(box)) {
-      const CellBox cells = grid_.cells_near({box.low + shift, box.high + shift}, longest_link);
+      const CellBox cells = grid_.cells_near(box + shift, longest_link);
       if (!cells.empty()) regions.push_back(cells);
     }
   }
@@ -127,10 +127,8 @@ void Boundary::cut(const Obstacles& obstacles, std::span<const CellBox> boxes) {
       if (moves(obstacle.group)) continue;
       const Box bounds = obstacle.solid->bounds();
       for (const Vec3& shift : images_.shifts_of(bounds)) {
-        mark_in_parallel(
-            {&obstacle, shift},
-            regions[r] & grid_.cells_near({bounds.low + shift, bounds.high + shift}, longest_link),
-            near[r]);
+        mark_in_parallel({&obstacle, shift},
+                         regions[r] & grid_.cells_near(bounds + shift, longest_link), near[r]);
       }
     }
     std::ranges::stable_sort(near[r], {}, &Near::cell);

@@ -11,8 +11,7 @@ std::vector<CellBox> DistanceRaster::update(const Obstacles& obstacles,
   const std::vector<Box> changes = obstacles.changes_since(traced_);
   std::vector<CellBox> changed;
   for (const Box& box : changes) {
-    for (const Vec3& shift : images.shifts_of(box))
-      changed.push_back(points_near({box.low + shift, box.high + shift}));
+    for (const Vec3& shift : images.shifts_of(box)) changed.push_back(points_near(box + shift));
   }
   if (images != traced_.images()) changed = {all_};
   if (!changed.empty()) traced_ = obstacles;
@@ -23,8 +22,7 @@ std::vector<CellBox> DistanceRaster::update(const Obstacles& obstacles,
       if (counts && !counts(obstacle.body)) continue;
       const Box& bounds = obstacle.solid->bounds();
       for (const Vec3& shift : images.shifts_of(bounds))
-        trace(*obstacle.solid, shift,
-              points & points_near({bounds.low + shift, bounds.high + shift}));
+        trace(*obstacle.solid, shift, points & points_near(bounds + shift));
     }
   }
   return changed;

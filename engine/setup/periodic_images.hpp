@@ -50,7 +50,7 @@ class PeriodicImages {
       room.low[axis] = std::isfinite(middle) ? middle - extent_[axis] / 2 : 0;
       room.high[axis] = room.low[axis] + extent_[axis];
     }
-    return Box{bounds.low + home, bounds.high + home} & room;
+    return (bounds + home) & room;
   }
 
   bool operator==(const PeriodicImages&) const = default;

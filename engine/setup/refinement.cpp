@@ -139,8 +139,7 @@ Regions wanted_by(const Setup& setup, std::span<const Box> places, double share)
       const double least = least_margin * std::ldexp(setup.grid.spacing, -level);
       const Box around = place.grown(share * std::max(body_margin * reach, least));
       const Vec3 wake = share * wake_length * reach * spec.free_stream_direction();
-      wanted.push_back(
-          nester.region_of(level, around | Box{around.low + wake, around.high + wake}));
+      wanted.push_back(nester.region_of(level, around | (around + wake)));
     }
   }
   return wanted;

@@ -44,7 +44,7 @@ RigidShape::RigidShape(const Solids& solids, const BodyFrame& frame, const Box& 
   const glm::bvec3 ends = glm::lessThan(whole.size(), Vec3(infinity));
   Box box{glm::mix(room.low, whole.low, ends), glm::mix(room.high, whole.high, ends)};
   if (dimension == 2) box.low.z = box.high.z = 0;
-  const double size = box.size()[longest_axis(box.size())];
+  const double size = box.longest_side();
   const Bulk bulk =
       bulk_of(solids, box, std::min(grid.spacing, size / 32) / (dimension == 2 ? 16 : 2));
   const auto cubes = [&](double spacing) {

@@ -30,8 +30,7 @@ SurfaceSurvey::SurfaceSurvey(const Obstacles& obstacles, const BodyGroup& group,
   const Vec3 extent = obstacles.axial_size(group, grid);
   const bool is_hollow = obstacles.first_of(group).hollow;
   size = is_hollow ? std::min(extent.x, extent.y) : std::max(extent.x, extent.y);
-  const double spacing =
-      std::max(grid.spacing, box.size()[longest_axis(box.size())] / (dimension == 2 ? 256 : 40));
+  const double spacing = std::max(grid.spacing, box.longest_side() / (dimension == 2 ? 256 : 40));
   const Solids solids = obstacles.solids_of(group);
   const auto distance = [&](const Vec3& p) { return exact_distance_to(solids, p) / spacing; };
 

@@ -152,7 +152,7 @@ class ContactFinder {
     for (Vec3 shift : images.shifts_of(other.bounds)) {
       shift -= images.shift_home(party_.state.centre);
       other.motion.origin = unshifted.motion.origin + shift;
-      other.bounds = {unshifted.bounds.low + shift, unshifted.bounds.high + shift};
+      other.bounds = unshifted.bounds + shift;
       if ((placed_.bounds.grown(margin) & other.bounds).empty()) continue;
       const int index = setup_.obstacles.all()[group.members[0]].group;
       std::vector<Contact> all;

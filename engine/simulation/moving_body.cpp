@@ -64,7 +64,7 @@ Box MovingBody::bounds_at(const BodyState& state) const {
       (first().is_flat() && !first().free.about.empty()))
     return turned;
   const Vec3 shift = frame_of(state).origin - first().at;
-  return {group.bounds.low + shift, group.bounds.high + shift};
+  return group.bounds + shift;
 }
 
 std::vector<Obstacle> members_of(const Obstacles& obstacles, const BodyGroup& group) {

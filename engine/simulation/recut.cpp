@@ -108,7 +108,7 @@ void recut(Hierarchy& blocks, const Aim& before, const Aim& next) {
   if (new_sides) places.push_back(next.setup.tunnel.bounds());
   for (const Box& box : of_bodies) {
     for (const Vec3& shift : next.setup.obstacles.images().shifts_of(box))
-      places.push_back({box.low + shift, box.high + shift});
+      places.push_back(box + shift);
   }
   blocks.recouple(next.setup.obstacles, places);
 }
