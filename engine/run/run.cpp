@@ -21,6 +21,8 @@ void Run::advance(int64_t steps) {
 }
 
 void Run::play_events() {
+  // With no events only `played_until` moves, and no other rank then has a use for it.
+  if (scene().events.empty()) return play_due_events();
   const SharedScene before = timed_.scene;
   flow().together(order::PlayEvents{}, [&] { play_due_events(); });
   redraw_if_changed(before);
