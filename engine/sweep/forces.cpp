@@ -29,4 +29,12 @@ Forces read_off(Run& run, bool has_settled) {
   return forces;
 }
 
+std::optional<Forces> settled_forces(Run& run, Settling& settling, const Watcher& watcher) {
+  while (const std::optional<double> time = settling.next_look()) {
+    if (run.advance_towards(*time, run.flow().brief_batch())) settling.look();
+    if (!watcher(run.flow().time())) return std::nullopt;
+  }
+  return read_off(run, settling.has_settled());
+}
+
 }  // namespace wakelab

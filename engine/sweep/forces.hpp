@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <map>
+
 #include "engine/run/settle.hpp"
 
 namespace wakelab {
@@ -23,5 +25,12 @@ struct Forces {
 
 /// At the end of a run. Throws Diverged.
 Forces read_off(Run& run, bool has_settled);
+
+/// Told the simulated time now and then. It returns false to break off.
+using Watcher = std::function<bool(double time)>;
+
+/// Runs on for as long as `settling` asks. Nothing if it breaks off, and another call then goes on
+/// from there. Throws as Run does.
+std::optional<Forces> settled_forces(Run& run, Settling& settling, const Watcher& watcher);
 
 }  // namespace wakelab

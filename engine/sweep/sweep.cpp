@@ -74,11 +74,9 @@ std::optional<SweepPoint> Measurement::run(const Watcher& watcher) try {
     run_ = std::make_unique<Run>(scene, device_);
     settling_.emplace(*run_, 0);
   }
-  while (const std::optional<double> time = settling_->next_look()) {
-    if (run_->advance_towards(*time, run_->flow().brief_batch())) settling_->look();
-    if (!watcher(run_->flow().time())) return std::nullopt;
-  }
-  SweepPoint point{read_off(*run_, settling_->has_settled()), given_.value, is_finer()};
+  const std::optional<Forces> forces = settled_forces(*run_, *settling_, watcher);
+  if (!forces) return std::nullopt;
+  SweepPoint point{*forces, given_.value, is_finer()};
   if (given_.cd != 0) point.cd_change = point.cd / given_.cd - 1;
   return point;
 } catch (const std::exception& error) {

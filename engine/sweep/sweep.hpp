@@ -1,8 +1,6 @@
 // One scene, run to its settled state for each value of one key.
 #pragma once
 
-#include <functional>
-
 #include "engine/analysis/published_curves.hpp"
 #include "engine/sweep/forces.hpp"
 #include "engine/sweep/responses.hpp"
@@ -51,9 +49,6 @@ class Sweep {
 /// The run for one point of a sweep, which must outlive it.
 class Measurement {
  public:
-  /// Told the simulated time now and then. It returns false to break off.
-  using Watcher = std::function<bool(double time)>;
-
   /// Of a point that has only its value. One that has been measured is measured again, with half as
   /// many cells again each way.
   Measurement(const Sweep& sweep, SweepPoint point, Device device)
