@@ -80,7 +80,7 @@ std::optional<SweepPoint> Measurement::run(const Watcher& watcher) try {
   if (given_.cd != 0) point.cd_change = point.cd / given_.cd - 1;
   return point;
 } catch (const std::exception& error) {
-  return SweepPoint{{}, given_.value, is_finer(), error.what()};
+  return SweepPoint{{}, given_.value, is_finer(), message_of(error)};
 }
 
 }  // namespace wakelab
