@@ -55,6 +55,29 @@ void drop_fixed_axes(Report& report) {
     std::erase_if(report.group.channels, is_fixed);
 }
 
+/// Visits each quantity that is plotted, as a curve that has no points yet and the signal for it.
+void for_each_plotted(const Report& report, bool of_twin,
+                      const std::function<void(Curve, const Signal&)>& visit) {
+  const std::vector<Signal>& signals = of_twin ? report.twin_signals : report.signals;
+  if (signals.empty()) return;
+  const std::vector<Quantity> quantities = report.source.quantities();
+  for (int ink = 0; const size_t channel : report.group.channels) {
+    const Quantity& quantity = quantities[channel];
+    if (quantity.dimension > report.dimension || (of_twin && signals[channel].times.empty()))
+      continue;
+    Curve curve{std::string(quantity.label), std::string(quantity.unit)};
+    // In 2D, forces and heat are those on a metre of depth.
+    if ((curve.unit.starts_with('N') || curve.unit == "W") && report.dimension == 2)
+      curve.unit += "/m";
+    if (of_twin) {
+      curve.label += " before";
+      curve.style = Curve::Style::dashed;
+      curve.ink = ink++;
+    }
+    visit(std::move(curve), signals[channel]);
+  }
+}
+
 }  // namespace
 
 std::vector<Quantity> Source::quantities() const {
@@ -104,35 +127,22 @@ std::vector<PlotGroup> Source::groups() const {
 
 std::vector<Curve> Report::curves(bool of_twin) const {
   std::vector<Curve> found;
-  for (const size_t channel : group.channels) {
-    const Quantity quantity = source.quantities()[channel];
-    if (quantity.dimension > dimension ||
-        (of_twin && (twin_signals.empty() || twin_signals[channel].times.empty())))
-      continue;
-    Curve curve{std::string(quantity.label), std::string(quantity.unit),
-                (of_twin ? twin_signals : signals)[channel]};
-    // In 2D, forces and heat are those on a metre of depth.
-    if ((curve.unit.starts_with('N') || curve.unit == "W") && dimension == 2) curve.unit += "/m";
-    if (of_twin) {
-      curve.label += " before";
-      curve.style = Curve::Style::dashed;
-      curve.ink = static_cast<int>(found.size());
-    }
+  for_each_plotted(*this, of_twin, [&](Curve curve, const Signal& signal) {
+    curve.signal = signal;
     found.push_back(std::move(curve));
-  }
+  });
   return found;
 }
 
 std::vector<Term> Report::means(bool of_twin) const {
   std::vector<Term> found;
-  for (const Curve& curve : curves(of_twin)) {
-    const Signal& signal = curve.signal;
+  for_each_plotted(*this, of_twin, [&](const Curve& curve, const Signal& signal) {
     const double start = std::min(average_from, signal.times.empty() ? 0 : signal.times.back());
     const Statistics recent = statistics_of(signal.between(start, infinity));
     // What is left of a swing about zero is no mean.
     found.push_back(
         {"", curve.label, recent.mean, curve.unit, false, 10 * noise + 0.03 * recent.rms});
-  }
+  });
   return found;
 }
 
@@ -148,6 +158,7 @@ std::vector<Change> Report::changes() const {
     }
     return found;
   }
+  if (twin_signals.empty()) return found;
   const std::vector<Term> after = means();
   for (const Term& before : means(true)) found.push_back({after[found.size()], before.shown()});
   return found;
