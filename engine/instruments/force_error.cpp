@@ -178,6 +178,14 @@ BodyFrame recorded_motion(const FlowView& flow, const Body& body, double time) {
 
 }  // namespace
 
+void ErrorEstimate::keep_if_worse(std::vector<ErrorTerm> own, double averaging) {
+  own.push_back({averaging, "The averages are of too few swings",
+                 "Let it run on, or average over whole periods."});
+  double sum = 0;
+  for (const ErrorTerm& term : own) sum += term.share;
+  if (sum > total) std::tie(total, terms) = std::pair(sum, std::move(own));
+}
+
 std::vector<Obstacles> places_since(const FlowView& flow, double start) {
   std::vector<Placement> placements = flow.placements();
   std::vector<Obstacles> places{placed_obstacles(flow.spec(), placements, flow.obstacles())};
@@ -239,15 +247,12 @@ ForceError::ForceError(const FlowView& flow, double start, std::span<const Obsta
       own.push_back({0.6 * reference.density * reference.heat->buoyancy * reference.heat->rise *
                          std::pow(body.surface.size, flow.spec().dimension() - 1) * body.spacing /
                          gross,
-                     "Buoyancy is strong beside " + body.name, "Raise the resolution."});
+                     "Buoyancy is strong beside " + body.name, refine});
     for (ErrorTerm& term : own)
       term.share *= is_of_swing ? std::max(1.0, gross / scale) : gross / scale;
-    own.push_back(
-        {has_settled ? averaging_error(flow, body, start, is_of_swing, period) / scale : 0,
-         "The averages are of too few swings", "Let it run on, or average over whole periods."});
-    double sum = 0;
-    for (const ErrorTerm& term : own) sum += term.share;
-    if (sum > total) std::tie(total, terms) = std::pair(sum, std::move(own));
+    keep_if_worse(
+        std::move(own),
+        has_settled ? averaging_error(flow, body, start, is_of_swing, period) / scale : 0);
   }
 }
 

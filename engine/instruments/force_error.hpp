@@ -14,6 +14,16 @@ struct ErrorTerm {
   std::string advice = {};
 };
 
+/// The terms of whichever body or side is least sure.
+struct ErrorEstimate {
+  std::vector<ErrorTerm> terms;  // the last is that of averaging, which falls with time
+  double total = 0;              // their sum
+
+ protected:
+  /// Takes another's terms, with the share that its averaging adds, if their sum is larger.
+  void keep_if_worse(std::vector<ErrorTerm> own, double averaging);
+};
+
 /// One group of bodies over the time that its force is averaged.
 struct Exposure {
   size_t group;
@@ -55,15 +65,12 @@ class Confinement {
   bool has_backflow_ = false;
 };
 
-/// The terms of the body whose force is least sure. Their sum is the estimate.
-struct ForceError {
+struct ForceError : ErrorEstimate {
   /// Of means from `start`. If they have not settled, which is a warning of its own, the term of
   /// averaging is left at 0.
   ForceError(const FlowView& flow, double start, std::span<const Obstacles> places,
              bool has_settled);
 
-  std::vector<ErrorTerm> terms;  // the last is that of averaging, which falls with time
-  double total = 0;
   /// Of the body that has fewest cells across it.
   double fewest_cells = infinity;
   double spacing = 0;

@@ -117,14 +117,9 @@ HeatError::HeatError(const FlowView& flow, double start, const ForceError& force
     layer_cells = std::min(layer_cells, layer);
     std::vector<ErrorTerm> own = errors_of(flow, one, layer, spacing, forces);
     own.push_back(seam_error(flow, one, all, spacing));
-    own.push_back(
-        {has_settled
-             ? uncertainty_of(one.series->signal(heat_flow, start), period) / std::abs(one.heat)
-             : 0,
-         "The averages are of too few swings", "Let it run on, or average over whole periods."});
-    double sum = 0;
-    for (const ErrorTerm& term : own) sum += term.share;
-    if (sum > total) std::tie(total, terms) = std::pair(sum, std::move(own));
+    const double scatter =
+        has_settled ? uncertainty_of(one.series->signal(heat_flow, start), period) : 0;
+    keep_if_worse(std::move(own), scatter / std::abs(one.heat));
   }
 }
 

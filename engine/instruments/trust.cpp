@@ -129,10 +129,10 @@ std::string how_far_off(double error) {
                          : "may be far off";
 }
 
-/// If their sum is too large, the terms that make it so.
-void name_causes(std::span<const ErrorTerm> terms, double total, std::vector<Finding>& findings) {
-  for (const ErrorTerm& term : terms) {
-    if (total > promised_error && term.share > std::min(0.25 * total, promised_error))
+/// If the estimate is too large, the terms that make it so.
+void name_causes(const ErrorEstimate& error, std::vector<Finding>& findings) {
+  for (const ErrorTerm& term : error.terms) {
+    if (error.total > promised_error && term.share > std::min(0.25 * error.total, promised_error))
       findings.push_back({Trust::rough, term.fact, term.advice});
   }
 }
@@ -143,7 +143,7 @@ void assess_forces(const ForceError& error, std::vector<Finding>& findings) {
   findings.push_back(graded(error.total, promised_error, 0.6 + passing,
                             "Forces " + how_far_off(error.total),
                             "To be quoted, they must be within 3 % of the converged answer."));
-  if (error.fewest_cells >= fewest_cells_to_judge) name_causes(error.terms, error.total, findings);
+  if (error.fewest_cells >= fewest_cells_to_judge) name_causes(error, findings);
 }
 
 void assess_heat(const FlowView& flow, const HeatError& error, std::vector<Finding>& findings) {
@@ -157,7 +157,7 @@ void assess_heat(const FlowView& flow, const HeatError& error, std::vector<Findi
       graded(error.total, promised_error, 0.6,
              "Heat " + how_far_off(error.total) + (error.total <= promised_error ? layer : ""),
              "To be quoted, it must be within 3 % of the converged answer."));
-  name_causes(error.terms, error.total, findings);
+  name_causes(error, findings);
 }
 
 /// An open side stops a free body, as nothing would in the flow that it stands for.
