@@ -162,6 +162,13 @@ double gross_load(const FlowView& flow, std::span<const Exposure> bodies, const 
   return gross;
 }
 
+/// Whether nothing holds it along any axis. Its mean force then only balances its weight.
+bool drifts(const FlowView& flow, const Exposure& body) {
+  const Freedom& free = flow.obstacles().first_of(flow.obstacles().groups()[body.group]).free;
+  return std::ssize(free.along) >= flow.spec().dimension() && !free.held &&
+         free.stiffness == Vec3(0) && free.damping == Vec3(0);
+}
+
 /// Of a free body, as far as its place and its angle tell.
 BodyFrame recorded_motion(const FlowView& flow, const Body& body, double time) {
   const Series& motion = *std::ranges::find(flow.monitors().motions(), body.name, &Series::name);
@@ -227,7 +234,11 @@ ForceError::ForceError(const FlowView& flow, double start, std::span<const Obsta
     // Where the mean vanishes the swing is what counts, and where that does too the moment.
     const bool is_of_moment = std::hypot(mean, body.swing) < 0.03 * gross;
     const bool is_of_swing = !is_of_moment && mean < 0.05 * body.swing;
-    const double scale = is_of_moment ? gross : is_of_swing ? body.swing : mean;
+    // However the loads on a drifting body err, it moves so that they cancel.
+    const double scale = std::max(is_of_moment  ? gross
+                                  : is_of_swing ? body.swing
+                                                : mean,
+                                  drifts(flow, body) ? gross : 0);
 
     const double unsteady =
         body.swing / std::hypot(body.swing, glm::length(body.force), 1e-3 * gross);
