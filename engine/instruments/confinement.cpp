@@ -60,9 +60,7 @@ bool Confinement::is_hidden(int side, const BodyGroup& group, const Obstacles& p
   to[side / 2] = (side % 2 == 0 ? grid.bounds().low : grid.bounds().high)[side / 2];
   return std::ranges::any_of(duct_walls_, [&](size_t index) {
     const BodyGroup& wall = placed.groups()[index];
-    if (placed.first_of(wall).hollow &&
-        (side % 2 == 0 ? grid.bounds().low - wall.bounds.low
-                       : wall.bounds.high - grid.bounds().high)[side / 2] < grid.spacing)
+    if (placed.first_of(wall).hollow && room_at(side, grid.bounds(), wall.bounds) < grid.spacing)
       return true;
     if (&wall != &group)
       return std::ranges::any_of(placed.solids_of(wall), [&](const Solid* solid) {
@@ -118,8 +116,7 @@ std::array<ErrorTerm, 2> Confinement::errors(const Exposure& body, const Obstacl
   if (box.empty() || placed.first_of(group).hollow) return {};
   const double size = std::max(box.size().x, box.size().y);
   const auto room_to = [&](int side) {
-    return side % 2 == 0 ? box.centre()[side / 2] - grid.origin[side / 2]
-                         : grid.bounds().high[side / 2] - box.centre()[side / 2];
+    return room_at(side, {box.centre(), box.centre()}, grid.bounds());
   };
   const auto near = [&](double share, int side, const char* what) {
     // The images of a body that is about as large as its distance give no figure, only a warning.

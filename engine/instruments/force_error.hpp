@@ -37,6 +37,11 @@ struct Exposure {
   bool is_cut = false;    // by the edge of a finer level
 };
 
+/// How far `inner` keeps from one side of `outer`. It is negative where it reaches beyond.
+inline double room_at(int side, const Box& inner, const Box& outer) {
+  return (side % 2 == 0 ? inner.low - outer.low : outer.high - inner.high)[side / 2];
+}
+
 /// The bodies now, and if any moves at times that are spread from `start` to now.
 std::vector<Obstacles> places_since(const FlowView& flow, double start);
 

@@ -44,9 +44,7 @@ Gap gap_from(const SurfacePoint& point, int own, std::span<const Neighbour> neig
     const SideKind kind = flow.spec.sides[side].kind;
     const double approach = -glm::dot(point.normal, inward_normal(side));
     if ((kind != SideKind::wall && kind != SideKind::slip) || approach <= 0) continue;
-    const int axis = side / 2;
-    const double room =
-        side % 2 == 0 ? point.at[axis] - tunnel.low[axis] : tunnel.high[axis] - point.at[axis];
+    const double room = room_at(side, {point.at, point.at}, tunnel);
     // A slip side is a mirror, so its gap is twice as wide.
     const double cells =
         std::max(room, 0.0) / approach / spacing * (kind == SideKind::slip ? 2 : 1);

@@ -170,9 +170,7 @@ void assess_free_bodies(const FlowView& flow, std::span<const Obstacles> places,
     if (!group.rigid || flow.obstacles().first_of(group).free.along.empty()) continue;
     for (int side = 0; side < 2 * spec.dimension(); ++side) {
       const auto is_there = [&](const Obstacles& placed) {
-        const Box& box = placed.groups()[n].bounds;
-        const double gap =
-            side % 2 == 0 ? (box.low - room.low)[side / 2] : (room.high - box.high)[side / 2];
+        const double gap = room_at(side, placed.groups()[n].bounds, room);
         return gap < 0 && gap > -2 * flow.finest_grid().spacing;
       };
       if (spec.sides[side].is_closed() || spec.sides[side].kind == SideKind::periodic ||
