@@ -1,7 +1,6 @@
 #include "engine/instruments/heat_theory.hpp"
 
 #include <cmath>
-#include <numbers>
 
 #include "engine/analysis/published.hpp"
 
@@ -68,14 +67,9 @@ ProfileTheory across_a_layer(const Sampler& flow, int axis) {
   return {"Conduction alone",
           [=](const Vec3& at) {
             const double y = at[axis] / height;
-            double value = std::lerp(low, high, y);
-            for (int n = 1; n < 400 && n * n * age < 2; ++n) {
-              const double k = n * std::numbers::pi;
-              const double sign = n % 2 == 0 ? 1 : -1;
-              value -= 2 / k * (low - start.constant - sign * (high - start.constant)) *
-                       std::sin(k * y) * std::exp(-k * k * age);
-            }
-            return value;
+            return less_transient(std::lerp(low, high, y), y, age, [&](double /*k*/, double sign) {
+              return low - start.constant - sign * (high - start.constant);
+            });
           },
           {},
           0,

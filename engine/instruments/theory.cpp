@@ -44,14 +44,10 @@ ProfileTheory between_walls(const Sampler& flow) {
                                     : "Couette-Poiseuille",
           [=](const Vec3& at) {
             const double y = at.y / height;
-            double u = bottom + (top - bottom) * y + bulge * y * (1 - y) / 2;
-            for (int n = 1; n < 400 && n * n * age < 2; ++n) {
-              const double k = n * pi;
-              const double sign = n % 2 == 0 ? 1 : -1;
-              u -= 2 / k * (bottom - sign * top + bulge * (1 - sign) / k / k) * std::sin(k * y) *
-                   std::exp(-k * k * age);
-            }
-            return u;
+            const double steady = bottom + (top - bottom) * y + bulge * y * (1 - y) / 2;
+            return less_transient(steady, y, age, [&](double k, double sign) {
+              return bottom - sign * top + bulge * (1 - sign) / k / k;
+            });
           },
           {},
           0,
@@ -136,6 +132,16 @@ Vec3 blasius(double eta) {
   Vec3 f(0, 0, 0.332057336);
   for (int n = 0; n < steps; ++n) f += eta / steps * slope(f + eta / steps / 2 * slope(f));
   return f;
+}
+
+double less_transient(double steady, double y, double age,
+                      const std::function<double(double k, double sign)>& c) {
+  double value = steady;
+  for (int n = 1; n < 400 && n * n * age < 2; ++n) {
+    const double k = n * pi;
+    value -= 2 / k * c(k, n % 2 == 0 ? 1 : -1) * std::sin(k * y) * std::exp(-k * k * age);
+  }
+  return value;
 }
 
 std::optional<Plate> plate_in(const Sampler& flow) {

@@ -16,6 +16,11 @@ std::optional<Plate> plate_in(const Sampler& flow);
 /// f, and its first two derivatives, of Blasius's equation 2 f''' + f f'' = 0.
 Vec3 blasius(double eta);
 
+/// A steady value at the share `y` of the way between two walls, less what diffusion has left of
+/// the start: the sum of 2 / k c(k, (-1)^n) sin(k y) exp(-k^2 age), where k = n pi.
+double less_transient(double steady, double y, double age,
+                      const std::function<double(double k, double sign)>& c);
+
 /// What the temperature, or one component of the velocity, should be along a line.
 struct ProfileTheory {
   std::string name;  // if it is empty, none applies
