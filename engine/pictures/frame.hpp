@@ -109,6 +109,12 @@ struct Frame {
     samples += ceil_div(bytes, 16);
     return samples - ceil_div(bytes, 16);
   }
+
+  /// Makes room for a plane, and for its sizes if it is of means.
+  void place(Plane& plane) {
+    plane.offset = samples;
+    samples += plane.count() * (averaged_for ? 2 : 1);
+  }
 };
 
 }  // namespace wakelab

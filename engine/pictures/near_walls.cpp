@@ -65,7 +65,7 @@ void plan_near_walls(const FlowView& flow, const Scene& scene, const jobs::Sampl
   }
   box.box.low = whole.low + (Vec3(box.first) + 0.5 - box.stride / 2.0) * spacing;
   box.box.high = box.box.low + Vec3(box.size * box.stride) * spacing;
-  box.offset = frame.add(box.count() * sizeof(physics::Sample) * (means != nullptr ? 2 : 1));
+  frame.place(box);
   frame.near_walls = box;
   for (const BodyGroup& group : flow.obstacles().groups()) {
     if (!group.moves && group.spin == Vec3(0)) continue;

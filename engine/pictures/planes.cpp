@@ -50,7 +50,7 @@ void plan_planes(const FlowView& flow, const Scene& scene, const SliceView& view
     Plane plane = means != nullptr ? plane_of_means(*means, axis, *places[axis])
                                    : plane_of_cells(flow.finest_grid(), axis, *places[axis], view);
     plane.box.low[axis] = plane.box.high[axis] = *places[axis];
-    plane.offset = frame.add(plane.count() * sizeof(physics::Sample) * (means != nullptr ? 2 : 1));
+    frame.place(plane);
     frame.planes.push_back(plane);
   }
   if (!flow.spec().heat || (!is_thermal(scene.view.field) && !scene.shows(Layer::isotherms)))
@@ -58,7 +58,7 @@ void plan_planes(const FlowView& flow, const Scene& scene, const SliceView& view
   frame.thermal_planes = frame.planes;
   for (Plane& plane : frame.thermal_planes) {
     plane.is_thermal = true;
-    plane.offset = frame.add(plane.count() * sizeof(physics::Sample) * (means != nullptr ? 2 : 1));
+    frame.place(plane);
   }
 }
 
