@@ -40,15 +40,11 @@ double sphere_drag(const Bench& bench, const Scene& scene) {
 
 Comparisons steady_cylinder(const Bench& bench) {
   const auto simulation = steady_wake(bench, open_cylinder(40));
-  const auto speed = [&](double behind) {
-    return simulation->value_at({4.5 + behind, 4, 0}).velocity.x;
-  };
-  double inside = 0.5;
-  double outside = 5;
-  while (outside - inside > 1e-4)
-    (speed((inside + outside) / 2) < 0 ? inside : outside) = (inside + outside) / 2;
+  const double wake = last_where(0.5, 5, [&](double behind) {
+    return simulation->value_at({4.5 + behind, 4, 0}).velocity.x < 0;
+  });
   return {{"Cd", Loads(*simulation, 250).drag.mean, 1.4931, 0.02},
-          {"wake length / D", inside, 2.2360, 0.02}};
+          {"wake length / D", wake, 2.2360, 0.02}};
 }
 
 Comparisons shedding_cylinder(const Bench& bench, double reynolds, double strouhal, double drag) {

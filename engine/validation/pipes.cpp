@@ -93,13 +93,9 @@ Comparisons womersley(const Bench& bench, double alpha) {
 Comparisons entrance(const Bench& bench) {
   const auto flow = develop(pipe(9, 32, {"fluid.reynolds=50"}), bench.device, 40, 60);
   const double final_speed = centre_speed(*flow, 7.5);
-  double before = 0;
-  double beyond = 7;
-  while (beyond - before > 1e-4) {
-    const double middle = (before + beyond) / 2;
-    (centre_speed(*flow, middle) < 0.99 * final_speed ? before : beyond) = middle;
-  }
-  return {{"entrance length / D", before, 2.988, 0.05}};
+  const double length =
+      last_where(0, 7, [&](double x) { return centre_speed(*flow, x) < 0.99 * final_speed; });
+  return {{"entrance length / D", length, 2.988, 0.05}};
 }
 
 }  // namespace

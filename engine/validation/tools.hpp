@@ -36,6 +36,15 @@ struct Loads {
   Statistics lift;
 };
 
+/// The last place from `low` to `high` where something holds, to within 1e-4, by bisection.
+inline double last_where(double low, double high, const std::function<bool(double)>& holds) {
+  while (high - low > 1e-4) {
+    const double middle = (low + high) / 2;
+    (holds(middle) ? low : high) = middle;
+  }
+  return low;
+}
+
 /// The finest cells are a 32nd of the diameter, and the tunnel is about 88 x 80 diameters.
 Scene open_cylinder(double reynolds, Settings settings = {});
 
