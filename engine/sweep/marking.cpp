@@ -31,11 +31,13 @@ void add_folder(const fs::path& folder, const std::string& master, Submissions& 
     }
   }
   for (const fs::path& file : files) {
+    if (!is_named_as_a_scene(file)) {
+      found.left_out.push_back(file);
+      continue;
+    }
     // A course's site often gives each student a folder.
     const fs::path first = *file.lexically_relative(folder).begin();
-    if (is_named_as_a_scene(file))
-      found.entries.push_back({file, (first == file.filename() ? first.stem() : first).string()});
-    if (!is_named_as_a_scene(file)) found.left_out.push_back(file);
+    found.entries.push_back({file, (first == file.filename() ? first.stem() : first).string()});
   }
 } catch (const fs::filesystem_error& error) {
   throw InputError(
