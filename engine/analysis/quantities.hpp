@@ -34,7 +34,7 @@ enum BodyChannel {
   shaft_power
 };
 
-/// The channels of the first release, whose columns come first in a CSV file.
+/// The channels whose columns come first in a CSV file.
 constexpr size_t first_body_channels = 12;
 
 constexpr auto body_quantities = std::to_array<Quantity>({

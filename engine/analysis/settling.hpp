@@ -16,7 +16,8 @@ std::optional<double> strouhal_number(const Series& body, double start, const Re
 /// The time in which the flow repeats, from the first body or probe that swings after `start`.
 std::optional<double> period_of(const Monitors& monitors, double start, const Reference& reference);
 
-/// Whether every force and probe, and the kinetic energy, is settled from `start` to now.
+/// Whether every force, motion, flow of heat and probe, and the kinetic energy, is settled from
+/// `start` to now.
 bool is_settled(const Monitors& monitors, double start, const Case& spec,
                 const Reference& reference);
 

@@ -1,4 +1,4 @@
-// The control volume: Reynolds's transport theorem for mass and momentum.
+// The control volume: Reynolds's transport theorem for mass, momentum and heat.
 #include <fmt/format.h>
 
 #include "engine/instruments/instruments.hpp"
