@@ -162,10 +162,14 @@ double gross_load(const FlowView& flow, std::span<const Exposure> bodies, const 
   return gross;
 }
 
-/// Whether nothing holds it along any axis. Its mean force then only balances its weight.
+/// Whether nothing but the fluid acts on it along any axis, so that its mean force is about zero.
 bool drifts(const FlowView& flow, const Exposure& body) {
   const Freedom& free = flow.obstacles().first_of(flow.obstacles().groups()[body.group]).free;
-  return std::ssize(free.along) >= flow.spec().dimension() && !free.held &&
+  const FluidProperties& fluid = flow.spec().fluid;
+  const bool has_weight =
+      fluid.acceleration != Vec3(0) ||
+      (fluid.gravity != Vec3(0) && free.density.value_or(fluid.density) != fluid.density);
+  return std::ssize(free.along) >= flow.spec().dimension() && !free.held && !has_weight &&
          free.stiffness == Vec3(0) && free.damping == Vec3(0);
 }
 

@@ -143,6 +143,24 @@ TEST(Trust, is_never_good_for_a_sheared_contact_or_a_source_with_no_way_out) {
               testing::Contains(testing::HasSubstr("closed tank")));
 }
 
+TEST(Trust, does_not_measure_a_drifting_body_against_its_vanishing_mean_force) {
+  Simulation simulation(parse_scene(R"(
+      domain = { size = [4, 4], cells = 64 }
+      fluid.viscosity = 0.2
+      initial.velocity = ['y - 2', 0]
+      body = [{ at = [2, 2.6], diameter = 1, free = { along = ['x', 'y'], turn = true } }]
+      [sides]
+      left = 'periodic'
+      right = 'periodic'
+      bottom = { kind = 'wall', velocity = [-2, 0] }
+      top = { kind = 'wall', velocity = [2, 0] })",
+                                    "sheared"),
+                        test_device());
+  simulation.advance_towards(40);
+  const ForceError error(simulation, 20, places_since(simulation, 20), false);
+  EXPECT_LT(error.total, 0.1);
+}
+
 // Reruns with a finer grid and a shorter step put this force 3.1 % off.
 TEST(Trust, counts_the_stokes_layer_in_the_size_of_a_body_that_makes_sound) {
   Simulation simulation(parse_scene(R"(
