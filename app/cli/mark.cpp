@@ -14,16 +14,12 @@ namespace {
 std::unique_ptr<Run> run_entry(Entry& entry, const Device& device, const std::string& label) try {
   auto run = std::make_unique<Run>(entry.tunnel.value(), device);
   Progress progress;
-  const bool has_settled = run_until_settled(*run, 0, [&](double time) {
-    while (!system::interrupted() && !run->advance_towards(time, run->flow().brief_batch())) {
-      if (progress.is_due())
-        progress.show(fmt::format("{}: t = {:.4g} s", label, run->flow().time()));
-    }
+  Settling settling(*run, 0);
+  entry.forces = settled_forces(*run, settling, [&](double time) {
+    if (progress.is_due()) progress.show(fmt::format("{}: t = {:.4g} s", label, time));
     return !system::interrupted();
   });
-  if (system::interrupted()) return nullptr;
-  entry.forces = read_off(*run, has_settled);
-  return run;
+  return entry.forces ? std::move(run) : nullptr;
 } catch (const std::exception& error) {
   entry.reasons.push_back(fmt::format("It could not be run: {}", message_of(error)));
   return nullptr;

@@ -5,6 +5,7 @@
 #include "engine/sweep/responses.hpp"
 
 namespace wakelab {
+namespace {
 
 Forces read_off(Run& run, bool has_settled) {
   Forces forces{.settled = has_settled};
@@ -28,6 +29,8 @@ Forces read_off(Run& run, bool has_settled) {
   forces.responses = measure_responses(flow, run.scene(), start);
   return forces;
 }
+
+}  // namespace
 
 std::optional<Forces> settled_forces(Run& run, Settling& settling, const Watcher& watcher) {
   while (const std::optional<double> time = settling.next_look()) {

@@ -23,9 +23,6 @@ struct Forces {
   std::map<std::string_view, double> responses = {};  // see responses.hpp
 };
 
-/// At the end of a run. Throws Diverged.
-Forces read_off(Run& run, bool has_settled);
-
 /// Told the simulated time now and then. It returns false to break off.
 using Watcher = std::function<bool(double time)>;
 
