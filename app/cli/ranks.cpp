@@ -8,9 +8,7 @@
 namespace wakelab {
 namespace {
 
-size_t hash_of(const Scene& scene) {
-  return std::hash<std::string>()(scene_text(Scene(static_cast<const Case&>(scene))));
-}
+size_t hash_of(const Scene& scene) { return std::hash<std::string>()(case_text(scene)); }
 
 void follow(DeviceRequest request, const SceneSource& source) {
   system::catch_interrupts();  // the leader ends the run

@@ -74,7 +74,7 @@ class Controls {
   /// A formula in these variables, which changes on Enter. While what is typed is wrong, it says
   /// where and why, and the formula stays as it was. `words` are allowed besides.
   bool formula(const char* label, Formula& value, std::string_view variables, const char* help,
-               std::span<const std::string_view> words = {});
+               std::span<const std::string> words = {});
 
   /// A line of a menu or a list, which may hold the user's text.
   bool item(const std::string& label, const std::string& remark = {}, bool is_lit = false);

@@ -10,7 +10,7 @@
 namespace wakelab {
 
 bool Controls::formula(const char* label, Formula& value, std::string_view variables,
-                       const char* help, std::span<const std::string_view> words) {
+                       const char* help, std::span<const std::string> words) {
   if (mistakes_.contains(label) && mistakes_[label].instead_of != value) mistakes_.erase(label);
   start_row(label);
   ImGui::SetNextItemWidth(-FLT_MIN);

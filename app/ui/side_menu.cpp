@@ -72,7 +72,7 @@ void side_rows(Interface& ui, int index) {
   if (double speed = scene.inflow.speed; ui.controls.number(
           "Inflow (m/s)", speed, {usual / 10, usual * 10}, "The mean speed at every inlet."))
     set_driving_speed(scene, speed);
-  const std::array<std::string, 3> profiles{"uniform", "parabolic", "developed"};
+  const std::vector<std::string> profiles = all_names<ProfileKind>();
   if (const int chosen = ui.controls.choice("Its profile", profiles, scene.inflow.profile,
                                             "Developed is the flow of a long duct with this "
                                             "opening. The Formulas panel takes any other.");

@@ -137,8 +137,7 @@ std::vector<Curve> Report::curves(bool of_twin) const {
 std::vector<Term> Report::means(bool of_twin) const {
   std::vector<Term> found;
   for_each_plotted(*this, of_twin, [&](const Curve& curve, const Signal& signal) {
-    const double start = std::min(average_from, signal.times.empty() ? 0 : signal.times.back());
-    const Statistics recent = statistics_of(signal.between(start, infinity));
+    const Statistics recent = statistics_of(averaged_part(signal));
     // What is left of a swing about zero is no mean.
     found.push_back(
         {"", curve.label, recent.mean, curve.unit, false, 10 * noise + 0.03 * recent.rms});

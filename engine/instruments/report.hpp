@@ -52,6 +52,10 @@ struct Report {
   [[nodiscard]] std::vector<Curve> curves(bool of_twin = false) const;
 
   [[nodiscard]] std::vector<Term> means(bool of_twin = false) const;
+  /// The part of a curve that its mean is taken over.
+  [[nodiscard]] Signal averaged_part(const Signal& all) const {
+    return all.between(std::min(average_from, all.times.empty() ? 0 : all.times.back()), infinity);
+  }
   /// Of the group's means, over the same time in both flows, or of the instrument's terms. Empty
   /// unless there is a twin.
   [[nodiscard]] std::vector<Change> changes() const;

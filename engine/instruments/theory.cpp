@@ -93,7 +93,7 @@ ProfileTheory fed_channel(const Sampler& flow, double x) {
   // Durst, Ray, Ünsal and Bayoumi (2005), J. Fluids Eng. 127, 1154.
   const double entrance =
       height * std::pow(std::pow(0.631, 1.6) + std::pow(0.0442 * reynolds, 1.6), 1 / 1.6);
-  if (x < entrance && !same_ignoring_case(spec.inflow.profile, "parabolic") && !spec.fits_inflow())
+  if (x < entrance && spec.inflow.kind() != ProfileKind::parabolic && !spec.fits_inflow())
     return {.name = "",
             .why_not = fmt::format(
                 "Poiseuille's parabola holds only past the entrance length, {:.2g} m.", entrance)};
@@ -156,7 +156,7 @@ std::optional<Plate> plate_in(const Sampler& flow) {
   const bool is_floor = spec.bodies.empty() && is_still_wall(spec.sides[2]) &&
                         spec.sides[3].kind == SideKind::free_stream &&
                         spec.sides[0].kind == SideKind::inflow &&
-                        same_ignoring_case(spec.inflow.profile, "uniform");
+                        spec.inflow.kind() == ProfileKind::uniform;
   return is_floor ? std::optional(Plate{0, spec.domain.size.x, 0}) : std::nullopt;
 }
 

@@ -21,8 +21,7 @@ std::filesystem::path developed_path(Scene scene) {
   pin_derived_values(scene, reference_of(scene, Obstacles(scene)));
   scene.domain.fits_pace = false;
   return system::cache_folder() / "lessons" /
-         fmt::format("{:016x}.h5",
-                     std::hash<std::string>()(scene_text(Scene(static_cast<const Case&>(scene)))));
+         fmt::format("{:016x}.h5", std::hash<std::string>()(case_text(scene)));
 }
 
 }  // namespace

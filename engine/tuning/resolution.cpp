@@ -64,7 +64,7 @@ double measured_rate(Simulation& flow) {
 double own_rate(Scene scene, const Device& device) {
   scene.domain.fits_pace = false;
   const Workload work = workload_of(scene, device);
-  const std::string text = scene_text(Scene(static_cast<const Case&>(scene)));
+  const std::string text = case_text(scene);
   if (const auto kept = recall_rate(work, text)) return *kept;
   Simulation flow(scene, work.device);
   const double mlups = measured_rate(flow);

@@ -8,14 +8,13 @@ namespace wakelab {
 void formula_panel(Interface& ui) {
   Scene& scene = ui.workspace.scene;
   Controls& controls = ui.controls;
-  constexpr std::array<std::string_view, 3> profiles{"uniform", "parabolic", "developed"};
   if (Formula profile{0, scene.inflow.profile};
       scene.has_side(SideKind::inflow) &&
       controls.formula("Inflow", profile, "xyzt",
                        "Uniform, parabolic, developed to fit the opening, or a factor on the speed "
                        "in y, z and t, such as 1 + "
                        "0.3*sin(2*pi*t).",
-                       profiles))
+                       all_names<ProfileKind>()))
     scene.inflow.profile =
         profile.text.empty() ? fmt::format("{}", profile.constant) : profile.text;
 

@@ -73,9 +73,7 @@ void PlotPanel::prepare(const Report& report) {
   double largest = 1000 * report.noise;
   double strongest = -1;
   for (const Curve& curve : curves_) {
-    const Signal& whole = curve.signal;
-    const Signal recent = whole.between(
-        std::min(report.average_from, whole.times.empty() ? 0 : whole.times.back()), infinity);
+    const Signal recent = report.averaged_part(curve.signal);
     const Statistics statistics = statistics_of(recent);
     found.push_back(statistics);
     largest = std::max({largest, std::abs(statistics.mean), statistics.rms});
