@@ -5,6 +5,7 @@
 #include "app/cli/run_outputs.hpp"
 #include "app/cli/summary.hpp"
 #include "app/cli/tune.hpp"
+#include "engine/instruments/report.hpp"
 #include "engine/run/rollback.hpp"
 #include "engine/run/settle.hpp"
 #include "engine/tuning/resolution.hpp"
@@ -63,6 +64,7 @@ class Session {
     std::vector<Reading> readings;
     failures_.attempt([&] { readings = instruments_.read(flow_, run_.scene()); });
     outputs_.finish(readings);
+    warn_of_unknown_plot(readings);
     const double usual = usual_average_from(run_);
     if (!options_.average_from && usual < last_change(run_))
       warnings_.emplace_back(
@@ -166,6 +168,15 @@ class Session {
                       : outputs_.add_checkpoint();
     }
     step_to(goal);
+  }
+
+  void warn_of_unknown_plot(const std::vector<Reading>& readings) {
+    const View& view = run_.scene().view;
+    if (view.plot.empty() || !view.overlays.contains(Overlay::plots)) return;
+    if (const Report report = report_on(flow_, view, readings); report.source.name != view.plot) {
+      warnings_.push_back(fmt::format(R"(view.plot: nothing is named "{}", so "{}" is plotted.)",
+                                      view.plot, report.source.name));
+    }
   }
 
   /// False if it was interrupted.

@@ -86,6 +86,17 @@ TEST_F(Command, run_prints_only_the_json_summary) {
     EXPECT_TRUE(summary.contains(key)) << key;
 }
 
+TEST_F(Command, run_warns_if_its_plots_are_of_something_that_is_not_there) {
+  const auto warnings = [&](const std::string& name) {
+    const Outcome outcome =
+        folder.wakelab({"run", "channel", "--steps", "1", "--json", "--set",
+                        "view.overlays=['plots']", "--set", "view.plot=" + name});
+    return json::parse(outcome.out)["warnings"].dump();
+  };
+  EXPECT_THAT(warnings("enrgy"), testing::HasSubstr("view.plot: nothing is named"));
+  EXPECT_THAT(warnings("energy"), testing::Not(testing::HasSubstr("view.plot")));
+}
+
 TEST_F(Command, run_stops_by_itself_once_the_flow_has_settled) {
   const json summary = json::parse(
       folder.wakelab({"run", "channel", "--set", "domain.cells=20", "--threads", "1", "--json"})
