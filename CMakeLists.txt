@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(wakelab VERSION 0.1.0 LANGUAGES C CXX)
+project(wakelab VERSION 0.2.0 LANGUAGES C CXX)
 
 option(WAKELAB_TESTS "Build the tests" OFF)
 set(WAKELAB_TEST_FILES "" CACHE STRING "If set, only the engine is built, with the tests whose paths start like this")

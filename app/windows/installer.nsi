@@ -46,6 +46,7 @@ Section Uninstall
   Delete "$INSTDIR\wakelab.com"
   Delete "$INSTDIR\ffmpeg.exe"
   Delete "$INSTDIR\README.md"
+  Delete "$INSTDIR\CHANGELOG.md"
   Delete "$INSTDIR\uninstall.exe"
   RMDir /r "$INSTDIR\docs"
   RMDir /r "$INSTDIR\licences"
