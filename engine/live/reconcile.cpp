@@ -89,7 +89,10 @@ void Controller::update_run(const TimedScene& timed, bool glide) {
 
 void Controller::land(const Jump& jump) {
   if (jump.to == Jump::To::present) return;
-  if (jump.to != Jump::To::past) past_.clear();
+  if (jump.to != Jump::To::past) {
+    past_.clear();
+    reporter_ = {};  // its verdict is on another flow, and it may be resting for seconds
+  }
   if (jump.to == Jump::To::start && twin_) twin_->restart();
   run().simulation().keep_only_recent();
   active_->rollback.clear();

@@ -25,6 +25,16 @@ TEST(Controller, takes_commands_in_order) {
   EXPECT_TRUE(desk.velocities() == Desk::velocities_of(run.flow()));
 }
 
+TEST(Controller, judges_a_scene_that_is_opened_at_once) {
+  Desk desk(small_tunnel());
+  desk.tick(1);
+  const auto before = desk.status().findings;
+  ASSERT_NE(before, nullptr);
+  desk.send(opening(small_tunnel({"body.post.diameter=0.05"})));
+  ASSERT_NE(desk.status().findings, nullptr);
+  EXPECT_NE(desk.status().findings, before);
+}
+
 TEST(Controller, plays_a_timeline_to_the_bits_of_a_run_at_any_frame_rate) {
   const Scene scene = small_tunnel(
       {"view.pace=1", "fluid.viscosity=0.015", "instrument=[{ kind = 'volume' }]", R"(event=[
