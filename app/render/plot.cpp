@@ -52,11 +52,14 @@ void draw_axes(ImDrawList& list, const Frame2d& frame, const PlotAxes& axes, ImU
     if (at + em(1.6F) < area.high.x - ImGui::CalcTextSize(title.c_str()).x)
       draw_text(list, {at, area.high.y + em(0.2F)}, {0.5, 0}, ink, brief(x, 6));
   }
+  double labelled = infinity;
   for (const double y :
        ticks_between(frame.data.low.y, frame.data.high.y, std::max(3.3, area.size().y / em(2)))) {
     const double at = std::round(frame({0, y}).y);
     list.AddRectFilled(im({area.low.x, at}), im({area.high.x, at + 1}), faint);
+    if (labelled - at < em(0.85F)) continue;
     draw_text(list, {area.low.x - em(0.35F), at}, {1, 0.5}, ink, brief(y, 4));
+    labelled = at;
   }
 }
 

@@ -82,6 +82,7 @@ void PlotPanel::prepare(const Report& report) {
     Signal spectrum = spectrum_of(recent);
     const double highest = 2.5 * std::max(0.4, report.strouhal.value_or(0)) / report.passing_time;
     spectra_ = {{"Amplitude of " + curve.label, curve.unit, spectrum.between(0, highest)}};
+    spectra_[0].ink = curve.ink < 0 ? static_cast<int>(found.size()) - 1 : curve.ink;
   }
   const int decimals = std::clamp(3 - static_cast<int>(std::floor(std::log10(largest))), 0, 12);
   faintest_ = 0.01 * largest;
@@ -111,10 +112,8 @@ void PlotPanel::choose(Workspace& workspace, Controls& controls, const Report& r
   if (groups.size() < 2) return;
   items.resize(groups.size());
   std::ranges::transform(groups, items.begin(), &PlotGroup::label);
-  if (const int chosen = controls.choice("##Quantity", items, report.group.label,
-                                         "Below are the mean and the r.m.s. swing, over the second "
-                                         "half of the time since the last change.",
-                                         em(10));
+  if (const int chosen =
+          controls.choice("##Quantity", items, report.group.label, "The quantity to plot.", em(10));
       chosen >= 0) {
     workspace.scene.view.quantity = groups[chosen].key;
   }
@@ -151,13 +150,19 @@ void PlotPanel::draw(Workspace& workspace, Controls& controls) {
     return plot("Time", vec(ImGui::GetContentRegionAvail()), curves_, time_axes(*report));
   }
   if (!show_changes(*report, 3)) {
+    ImGui::BeginGroup();
     for (const std::string& mean : means_) ImGui::TextUnformatted(mean.c_str());
+    ImGui::EndGroup();
+    controls.mark("Means",
+                  "The mean ± the r.m.s. swing about it, over the second half of the time since "
+                  "the last change. A sine wave's amplitude is 1.41 times that swing.");
   }
   if (report->source.has_forces()) {
     ImGui::TextUnformatted(report->strouhal ? fmt::format("St {:.3f}", *report->strouhal).c_str()
                                             : "No St");
     ImGui::SameLine();
-    ImGui::TextDisabled("on %s m", brief(workspace.reference().length).c_str());
+    ImGui::TextDisabled(report->strouhal ? "on %s m" : "(length %s m)",
+                        brief(workspace.reference().length).c_str());
     controls.mark("Reference length",
                   "Every coefficient is based on the largest body's height or chord. A larger body "
                   "changes them all.");
