@@ -95,7 +95,7 @@ void draw_instrument(Page& page, const Subject& subject, const Instrument& instr
     page.list.AddCircleFilled(im(at), em(0.24F), im(page.look.accents[2], 1));
     if (is_plotted && &mark == reading->marks.data())
       page.label(at + Vec2(em(0.4F), -em(0.7F)), {0, 1},
-                 instrument.kind == surface ? "Separation" : "Bernoulli is 10 % out",
+                 instrument.kind == surface ? "Separation" : "Bernoulli fails from here",
                  im(page.look.accents[2], 1));
   }
 }

@@ -247,7 +247,7 @@ void read_duct(Sampler& flow, const Instrument& duct, Reading& reading) {
   if (flow.reference.heat) add_heat(flow, first, second, length, reading);
   const bool is_developing = std::abs(second.peak / first.peak - 1) > 0.01;
   if (!is_uniform(flow, first, second)) {
-    reading.note = "Laminar theory is for a straight duct with the first section all along.";
+    reading.note = "The duct bends, narrows or is blocked, so laminar theory does not apply.";
   } else if (reynolds > 2000 || is_developing) {
     reading.note = is_developing
                        ? "The profile is still changing along it, which laminar theory leaves out."

@@ -94,7 +94,7 @@ std::vector<ErrorTerm> errors_of(const FlowView& flow, const HeatedSurface& own,
   // Nu goes as about the root of the speed, and a force as at least the speed.
   if (spec.is_fed())
     terms.push_back({forces.total / 2, "The flow that carries the heat is unsure",
-                     "See what is said of the forces."});
+                     "Raise the resolution, and keep the bodies far from the open sides."});
   if (scales.rayleigh > 0 && !spec.is_fed() && spec.has_open_side())
     terms.push_back({0.05, "Open sides stand for a still room",
                      "The draught that buoyancy draws depends on where they are. To quote the "

@@ -66,9 +66,9 @@ void read_streamline(Sampler& flow, const Instrument& streamline, Reading& readi
       {"loss", "Loss in all", (total.values[0] - total.values.back()) / peak, "%"},
       {"static_min", "Least static", std::ranges::min(chart.curves[0].signal.values), "Pa"},
       {"dynamic_max", "Most dynamic", peak, "Pa"},
-      {"total_start", "Total at first", total.values[0], "Pa"},
-      {"total_at_point", "At the ring", at_point, "Pa"},
-      {"total_end", "At the end", total.values.back(), "Pa"}};
+      {"total_start", "Total upstream", total.values[0], "Pa"},
+      {"total_at_point", "At its handle", at_point, "Pa"},
+      {"total_end", "Downstream", total.values.back(), "Pa"}};
   reading.first_shown = 4;
   const auto strays = std::ranges::find_if(
       total.values, [&](double value) { return std::abs(value - total.values[0]) > 0.1 * peak; });

@@ -165,7 +165,7 @@ void read_volume(Sampler& flow, const Instrument& volume, const Balance* before,
   }
   const glm::dvec4 left = carried + mean(&Balance::pressure) + mean(&Balance::friction) +
                           mean(&Balance::body_force) - stored;
-  mass.terms.insert(mass.terms.end(), {{"mass_stored", "Less stored", -stored.w},
+  mass.terms.insert(mass.terms.end(), {{"mass_stored", "Minus stored", -stored.w},
                                        {"mass_sum", "Sum", left.w, "", true}});
   reading.budgets = {mass};
 
@@ -181,7 +181,7 @@ void read_volume(Sampler& flow, const Instrument& volume, const Balance* before,
     if (now.body_force[axis] != 0)
       momentum.terms.push_back(
           {name + "_body_force", "Body force", mean(&Balance::body_force)[axis]});
-    momentum.terms.insert(momentum.terms.end(), {{name + "_stored", "Less stored", -stored[axis]},
+    momentum.terms.insert(momentum.terms.end(), {{name + "_stored", "Minus stored", -stored[axis]},
                                                  {name + "_sum", "Sum", left[axis], "", true}});
     if (measured)
       momentum.terms.push_back(

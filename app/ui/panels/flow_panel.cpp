@@ -20,9 +20,8 @@ void fluid_rows(Interface& ui) {
         chosen < 3 ? fluids[chosen] : Vec2(own.viscosity.value_or(now.x), own.density);
     std::tie(fluid.viscosity, fluid.density) = std::pair(wanted.x, wanted.y);
   }
-  ui.controls.number(
-      "Density", fluid.density, {0.1, 20'000},
-      "In kg/m³. It scales the pressures and the forces, and leaves the flow as it is.");
+  ui.controls.number("Density (kg/m³)", fluid.density, {0.1, 20'000},
+                     "It scales the pressures and the forces, and leaves the flow as it is.");
 }
 
 void gravity_row(Interface& ui) {

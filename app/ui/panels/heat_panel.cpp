@@ -47,8 +47,9 @@ void heat_panel(Interface& ui) {
   if (!scene.heat || !reference.heat) return;
   double rayleigh = reference.heat->rayleigh;
   if (rayleigh == 0) {
-    Controls::note(
-        "There is no Rayleigh number until there are gravity and something hot or cold.");
+    Controls::note(scene.fluid.gravity == Vec3(0)
+                       ? "There is no buoyancy until you set Gravity, under Flow."
+                       : "There is no Rayleigh number until something is hot or cold.");
   } else if (controls.number("Rayleigh", rayleigh, {100, 1e10},
                              "Buoyancy against friction and conduction. It changes the viscosity, "
                              "or in a forced flow the expansion.")) {
