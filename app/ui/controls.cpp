@@ -23,6 +23,17 @@ void draw_wrapped(std::string text, double width) {
   ImGui::PopTextWrapPos();
 }
 
+/// Its start and an ellipsis, if it is wider than that.
+std::string shortened(std::string text, double width) {
+  if (size_of(text).x <= width) return text;
+  while (!text.empty() && size_of(text + "…").x > width) {
+    // A letter of UTF-8 ends with any number of bytes that start with the bits 10.
+    while (text.size() > 1 && (text.back() & 0xC0) == 0x80) text.pop_back();
+    text.pop_back();
+  }
+  return text + "…";
+}
+
 }  // namespace
 
 void Controls::start_row(const char* label) {
@@ -175,13 +186,12 @@ int Controls::choice(const char* label, std::span<const std::string> items,
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const Vec2 arrow = vec(ImGui::GetCursorScreenPos()) +
                      Vec2(ImGui::CalcItemWidth() - em(0.25F), ImGui::GetFrameHeight() / 2);
-  const bool has_room = size_of(current).x + em(1.6F) < ImGui::CalcItemWidth();
+  const std::string shown = shortened(current.substr(0, 200), ImGui::CalcItemWidth() - em(1.6F));
   int chosen = -1;
   const bool is_open =
-      ImGui::BeginCombo(("##" + name).c_str(), current.c_str(),
+      ImGui::BeginCombo(("##" + name).c_str(), shown.c_str(),
                         ImGuiComboFlags_HeightLarge | ImGuiComboFlags_NoArrowButton);
-  if (has_room)
-    draw_text(list, arrow, {1, 0.5}, ImGui::GetColorU32(ImGuiCol_TextDisabled), icon::open);
+  draw_text(list, arrow, {1, 0.5}, ImGui::GetColorU32(ImGuiCol_TextDisabled), icon::open);
   if (!is_open) {
     mark(name, help);
     return chosen;

@@ -47,6 +47,8 @@ void FileDialog::accept() {
   }
   const bool writes = !question_->ending.empty();
   if (writes && extension_of(path) != question_->ending) path += question_->ending;
+  // Save adds this ending to a bare name.
+  if (!writes && !path.has_extension() && !fs::exists(path, absent)) path += ".toml";
   if (!fs::exists(writes ? path.parent_path() : path, absent)) {
     problem_ = writes ? "There is no such folder." : "There is no such file.";
   } else if (writes && fs::exists(path, absent) && std::exchange(to_replace_, path) != path) {
