@@ -44,13 +44,24 @@ void Controls::start_row(const char* label) {
   ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), left + em(6.8F)));
 }
 
+void Controls::scroll_by_drag(bool may_start) {
+  bool& is_held = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID("held"));
+  if (is_held) ImGui::SetScrollY(ImGui::GetScrollY() - ImGui::GetIO().MouseDelta.y);
+  is_held =
+      ImGui::IsMouseClicked(0)
+          ? may_start && ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem)
+          : is_held && ImGui::IsMouseDown(0);
+}
+
 void Controls::mark(const std::string& name, const char* help, bool is_headed) {
   const ImDrawList& list = *ImGui::GetWindowDrawList();
   if (Rect{vec(list.GetClipRectMin()), vec(list.GetClipRectMax())}.grown(-2).distance(
           last_item().centre()) == 0)
     places_[name] = last_item();
+  // A finger cannot hover, so it rests on the control instead.
+  const bool is_resting = ImGui::IsMouseDown(0) && is_tap();
   if (help == nullptr || !ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) ||
-      ImGui::IsAnyItemActive())
+      (ImGui::IsAnyItemActive() && !is_resting))
     return;
   if (name != hovered_) hovered_since_ = ImGui::GetTime();
   hovered_ = name;

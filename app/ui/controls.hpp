@@ -122,6 +122,11 @@ class Controls {
   /// A box for a number alone.
   bool number_box(const std::string& name, double& value, float width, const char* help);
 
+  /// A finger has no wheel, so a drag scrolls the window, if it starts while `may_start`.
+  static void scroll_by_drag(bool may_start);
+  /// Whether the pointer has stayed where it was last pressed.
+  static bool is_tap() { return ImGui::GetIO().MouseDragMaxDistanceSqr[0] < em() * em(); }
+
   static void start_row(const char* label);
   static void heading(const std::string& text);
 

@@ -55,7 +55,7 @@ bool Gallery::draw(Controls& controls, const Card& card, float width) {
             card.title);
   list.PopClipRect();
   controls.mark(card.title, card.text.empty() ? nullptr : card.text.c_str(), true);
-  return pressed;
+  return pressed && Controls::is_tap();
 }
 
 std::optional<std::string> Gallery::draw(Controls& controls) {
@@ -76,6 +76,9 @@ std::optional<std::string> Gallery::draw(Controls& controls) {
         chosen = card.name;
     }
   }
+  const bool is_on_scrollbar =
+      ImGui::GetMousePos().x > ImGui::GetWindowPos().x + ImGui::GetWindowContentRegionMax().x;
+  Controls::scroll_by_drag(!is_on_scrollbar);
   ImGui::EndChild();
   is_open = !controls.button("Close", nullptr, em(6)) && !chosen;
   ImGui::SameLine(0, em());

@@ -28,6 +28,7 @@ void help(Interface& ui) {
   line("Shift+drag", "Pan", 5.5F);
   line("Wheel", "Zoom", 5.5F);
   line("Ctrl+wheel", "Brush size", 5.5F);
+  if (!system::has_folders()) line("Two fingers", "Pan and zoom", 5.5F);
   ImGui::EndGroup();
   const size_t half = shortcuts().size() / 2;
   for (const auto& column : {shortcuts().first(half), shortcuts().subspan(half)}) {
@@ -40,7 +41,7 @@ void help(Interface& ui) {
   ImGui::Spacing();
   if (ui.controls.button("Close", nullptr, em(6), true)) ui.wants_help = false;
   ImGui::SameLine(0, em());
-  ImGui::TextDisabled("Rest the pointer on any control to learn what it does.");
+  ImGui::TextDisabled("Rest the pointer or a finger on any control to learn what it does.");
   ImGui::EndPopup();
 }
 

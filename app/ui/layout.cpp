@@ -35,14 +35,6 @@ Rect cut_panel(Rect& rest, double width) {
   return size.x < size.y ? cut(rest, bottom, 0.34 * size.y) : cut(rest, right, width);
 }
 
-/// A finger has no wheel, so a drag that starts beside the controls scrolls them.
-void scroll_by_drag() {
-  bool& is_held = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID("held"));
-  if (is_held) ImGui::SetScrollY(ImGui::GetScrollY() - ImGui::GetIO().MouseDelta.y);
-  is_held = ImGui::IsMouseClicked(0) ? ImGui::IsWindowHovered() && !ImGui::IsAnyItemHovered()
-                                     : is_held && ImGui::IsMouseDown(0);
-}
-
 template <class Contents>
 void place(const char* name, const Rect& area, ImGuiWindowFlags flags, Contents contents) {
   ImGui::SetNextWindowPos(im(area.low));
@@ -52,7 +44,7 @@ void place(const char* name, const Rect& area, ImGuiWindowFlags flags, Contents 
                flags | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize |
                    ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBackground);
   contents();
-  if (flags != still) scroll_by_drag();
+  if (flags != still) Controls::scroll_by_drag(!ImGui::IsAnyItemHovered());
   ImGui::End();
 }
 

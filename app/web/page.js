@@ -17,8 +17,7 @@ export class Page {
     this.onFailure = onFailure;
     this.canvas = canvas;
     this.density = 1;
-    /** Fingers need larger controls. */
-    this.scale = matchMedia("(pointer: coarse)").matches ? 1.15 : 1;
+    this.isTouched = matchMedia("(pointer: coarse)").matches;
     this.meshReader = new MeshReader();
     this.files = new Files(this.meshReader);
     this.video = new Video(this.files);
@@ -29,6 +28,11 @@ export class Page {
     this.program = null;
     /** @type {Runtime["bench"] | null} For the console. */
     this.bench = null;
+  }
+
+  /** Of the controls. Fingers need larger ones, but the tool bar must fit a phone's width. */
+  get scale() {
+    return Math.max(0.5, Math.min(this.isTouched ? 1.15 : 1, canvas.clientWidth / 560));
   }
 
   /** @param {Runtime} runtime before the program reads its environment */

@@ -238,6 +238,22 @@ class Page(Visit):
         visitor.stroke([(30, top + 40), (30, top - 10), (30, top - 60)], "touch")
         self.assertNotIn("Reynolds", visitor.state()["controls"])
 
+    def test_fits_a_phone_and_scrolls_the_lessons_with_a_finger(self):
+        visitor = self.visitor
+        phone = {"width": 390, "height": 800, "deviceScaleFactor": 1, "mobile": False}
+        visitor.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
+        visitor.visit()
+        controls = visitor.wait_for("the tool bar", lambda state: "Help" in state["controls"])["controls"]
+        for name in ("Help", "Redo", "Screenshot"):
+            self.assertLessEqual(controls[name][2], 390, name)
+        visitor.click("Lessons")
+        first = "Flow in a channel"
+        card = visitor.wait_for("the cards", lambda state: first in state["controls"])["controls"][first]
+        left, top = round(card[0]), round(card[1])
+        visitor.stroke([(left + 30, top + 70 - rise) for rise in range(0, 61, 20)], "touch")
+        visitor.wait_for("the scrolling", lambda state: state["controls"].get(first, [0, -1e3])[1] < top - 30)
+        self.assertIn("Close", visitor.state()["controls"])
+
     def test_says_what_a_browser_lacks(self):
         visitor = Visitor(flags=["--disable-webgl2"])
         self.addCleanup(visitor.close)
