@@ -28,6 +28,7 @@ class WindowedApplication final : public Application {
   [[nodiscard]] bool is_done() const override { return documents_.may_quit(); }
   [[nodiscard]] Window& window() override { return window_; }
   [[nodiscard]] std::string status() const override { return describe(ui_); }
+  [[nodiscard]] int openings() const override { return seen_openings_; }
   double work() override { return workspace_.controller().work(); }
   void open(const std::string& name) override { documents_.drop(name); }
   void complain(const std::string& text) override { workspace_.notice = {text, true}; }

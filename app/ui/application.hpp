@@ -43,6 +43,8 @@ class Application {
   /// Keeps the settings and any unsaved work, in case it ends now.
   virtual void keep_work() = 0;
 
+  /// How many scenes have been opened so far.
+  [[nodiscard]] virtual int openings() const = 0;
   [[nodiscard]] virtual bool is_done() const = 0;
   [[nodiscard]] virtual Window& window() = 0;
   /// As `--status` writes it.

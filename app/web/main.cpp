@@ -37,6 +37,7 @@ class Program {
   double work() { return application_->work(); }
   void wake() { has_events_ = true; }
   void keep_work() { application_->keep_work(); }
+  [[nodiscard]] int openings() const { return application_->openings(); }
   [[nodiscard]] std::string status() const { return application_->status(); }
 
   void open(const std::string& name) {
@@ -104,6 +105,7 @@ EMSCRIPTEN_BINDINGS(wakelab) {
       .function("work", &Program::work)
       .function("wake", &Program::wake)
       .function("keepWork", &Program::keep_work)
+      .function("openings", &Program::openings)
       .function("status", &Program::status)
       .function("open", &Program::open)
       .function("complain", &Program::complain)

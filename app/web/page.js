@@ -24,6 +24,8 @@ export class Page {
     this.input = new Input();
     this.wantsFullScreen = false;
     this.hasStopped = false;
+    /** The address's link that was last followed, and the number of the opening that it gave. */
+    this.link = { hash: location.hash, opening: 1 };
     /** @type {Program | null} */
     this.program = null;
     /** @type {Runtime["bench"] | null} For the console. */
@@ -55,6 +57,7 @@ export class Page {
     this.files.attach(runtime.FS, (path) => call(() => program.open(path)), (text) => call(() => program.complain(text)));
     this.input.attach(program);
     addEventListener("hashchange", () => this.meshReader.load().then(() => {
+      this.link = { hash: location.hash, opening: program.openings() + 1 };
       if (location.hash) call(() => program.open(location.hash));
     }));
     addEventListener("pagehide", () => call(() => this.keepWork()));
@@ -101,6 +104,10 @@ export class Page {
     const frame = () => call((program) => {
       if (this.fitCanvas()) program.wake();
       program.frame();
+      // Once another scene is open, a reload or a shared address must not give the link's.
+      if (location.hash && location.hash === this.link.hash && program.openings() > this.link.opening) {
+        history.replaceState(null, "", location.pathname + location.search);
+      }
       if (!isWorking) channel.port2.postMessage(null);
       isWorking = true;
       requestAnimationFrame(frame);

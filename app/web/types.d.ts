@@ -6,6 +6,7 @@ interface Program {
   work(): number;
   wake(): void;
   keepWork(): void;
+  openings(): number;
   status(): string;
   open(name: string): void;
   complain(text: string): void;

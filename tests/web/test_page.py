@@ -182,6 +182,14 @@ class Page(Visit):
             visitor.wait_for(name, lambda state, title=title: tomllib.loads(state["scene"])["title"] == title
                              and not state["building"] and state["shown_time"] > 0)
 
+    def test_keeps_a_link_in_the_address_until_another_scene_is_opened(self):
+        visitor = self.visitor
+        visitor.visit("couette")
+        visitor.settle()
+        self.assertEqual(visitor.run("return location.hash"), "#couette")
+        self.open_small()
+        eventually(lambda: visitor.run("return location.hash") == "", "the plain address")
+
     def test_copies_a_link_that_the_page_and_the_desktop_open(self):
         visitor = self.visitor
         visitor.visit()
