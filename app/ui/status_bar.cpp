@@ -25,7 +25,8 @@ void status_bar(Interface& ui) {
   };
   const DisplayBuffer& samples = ui.display.samples();
   item("Back end", status.device.description(),
-       "Where the flow is computed. `wakelab info` says why.");
+       system::has_folders() ? "Where the flow is computed. `wakelab info` says why."
+                             : "The flow is computed on this device's processor.");
   if (!ui.idle_gpu.empty()) {
     ImGui::TextColored(ImColor(theme::caution()), "NVIDIA card unused");
     ui.controls.mark("Unused GPU", ui.idle_gpu.c_str());
@@ -33,8 +34,9 @@ void status_bar(Interface& ui) {
   }
 
   if (!is_narrow(ImGui::GetWindowWidth())) {
-    item("Display path", samples.path(),
-         "How the flow gets to the screen. " + samples.interop_failure());
+    if (system::has_folders())
+      item("Display path", samples.path(),
+           "How the flow gets to the screen. " + samples.interop_failure());
     item("Scheme",
          fmt::format("{}{}, {}", grid_of(status.scene->domain).label(),
                      status.levels > 1 ? fmt::format(" in {} levels", status.levels) : "",
@@ -47,6 +49,8 @@ void status_bar(Interface& ui) {
          "Million cell updates a second, while stepping.");
     item("Real time", fmt::format("{} x real time", brief(status.pace, 2)),
          "Simulated seconds in a second. If that is below the pace, fewer cells would help.");
+  } else {
+    item("Paused", "Paused", "The space bar, or Play in the tool bar, goes on.");
   }
   if (status.findings) {
     verdict_on_trust(ui);

@@ -69,7 +69,7 @@ void experiment_buttons(Interface& ui) {
           workspace.document().is_taking()
               ? "Ends the take."
               : "Restarts the flow, and keeps all that you do as a timeline in the scene, in place "
-                "of any that it has. `wakelab run` replays that at any resolution.",
+                "of any that it has. It can then be replayed at any resolution.",
           workspace.document().is_taking(),
           workspace.document().is_taking() ? theme::alarm() : 0)) {
     if (workspace.document().is_taking()) return workspace.submit(command::EndTake{});

@@ -222,10 +222,10 @@ void Documents::ask_about_changes(Controls& controls) {
 }
 
 void Documents::offer_recovery(Controls& controls) {
-  const int answer =
-      controls.question("Recovery", offers_recovery_,
-                        "Wakelab ended before your last scene was saved. It has kept a copy.",
-                        {"Bring it back", "Discard", "Later"});
+  const int answer = controls.question(
+      "Recovery", offers_recovery_,
+      "Last time, you left a scene with changes that were not saved. Wakelab has kept a copy.",
+      {"Bring it back", "Discard", "Later"});
   if (answer >= 0) offers_recovery_ = false;
   if (answer == 0) load(autosave_.orphan()->string(), true);
   if (answer == 1) autosave_.discard_orphan();

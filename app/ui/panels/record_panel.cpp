@@ -87,9 +87,11 @@ void record_panel(Interface& ui) {
   controls.checkbox("Loop", recording.loops,
                     "Fits whole shedding periods into the length, and fades the rest, so that the "
                     "end runs into the start.");
-  controls.text(
-      "File", recording.name,
-      "A name or a path. Without one, a new file is named after the scene, in the current folder.");
+  controls.text("File", recording.name,
+                system::has_folders()
+                    ? "A name or a path. Without one, a new file is named after the scene, in the "
+                      "current folder."
+                    : "The name of the download. Without one, it is named after the scene.");
   ImGui::EndDisabled();
   overlay_rows(ui);
   if (system::has_folders() &&

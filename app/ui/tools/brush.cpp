@@ -27,6 +27,7 @@ Drag brush(const Grip& grip, bool erases, const ThermalSurface& thermal = {}) {
 }
 
 Drag warm_brush(const Grip& grip, bool is_hot) {
+  if (grip.workspace.scene.bodies.empty()) grip.workspace.scene.view.quantity = Plotted::nusselt;
   add_heat(grip.workspace.scene, grip.workspace.reference());
   return brush(grip, false, {.temperature = usual_temperature(grip.workspace.scene, is_hot)});
 }
