@@ -207,6 +207,7 @@ int Controls::choice(const char* label, std::span<const std::string> items,
     mark(name, help);
     return chosen;
   }
+  close_on_escape();
   for (int n = 0; n < std::ssize(items); ++n) {
     // A body's name is the user's text, in which ## must not hide the rest.
     const ImVec2 start = ImGui::GetCursorPos();

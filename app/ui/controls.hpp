@@ -122,6 +122,10 @@ class Controls {
   /// A box for a number alone.
   bool number_box(const std::string& name, double& value, float width, const char* help);
 
+  /// For a menu or a list that is open.
+  static void close_on_escape() {
+    if (ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape))) ImGui::CloseCurrentPopup();
+  }
   /// A finger has no wheel, so a drag scrolls the window, if it starts while `may_start`.
   static void scroll_by_drag(bool may_start);
   /// Whether the pointer has stayed where it was last pressed.

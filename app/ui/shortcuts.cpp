@@ -21,6 +21,7 @@ void back_out(Interface& ui) {
   if (std::exchange(ui.wants_help, false) || std::exchange(ui.gallery.is_open, false) ||
       std::exchange(ui.starts.is_open, false) || std::exchange(ui.open_side, {}) ||
       std::exchange(ui.typed_site, {}) || ui.documents.cancel() ||
+      ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup) ||
       !std::exchange(ui.canvas.settings.corners, {}).empty())
     return;
   ui.canvas.settings.select_body("");

@@ -11,6 +11,9 @@ bool side_panel(Interface& ui) {
   const bool is_free = !scene.lesson.exists();
   // In an empty tunnel, the first things to do are to size it and to fill it.
   const bool is_new = std::ranges::count(built_in_starts(), ui.workspace.document().source()) > 0;
+  if (int& seen = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("opening"));
+      std::exchange(seen, status.openings) != status.openings && (!is_free || is_new))
+    ImGui::SetScrollY(0);
   ImGui::PushID(is_free && !is_new ? 0 : 1 + ui.workspace.status().openings);
   if (!is_free && controls.section("Lesson", icon::lesson)) {
     lesson_words(ui);

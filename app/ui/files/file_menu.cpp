@@ -38,6 +38,7 @@ void file_menu(Interface& ui) {
   ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y + em(0.3F)});
   ImGui::SetNextWindowSize({em(21), 0});
   if (!ImGui::BeginPopup("Files")) return;
+  Controls::close_on_escape();
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {em(0.5F), em(0.5F)});
   if (controls.item("New scene…", "Ctrl+N")) ui.starts.is_open = true;
   if (controls.item("Open…", "Ctrl+O")) documents.ask_to_open();
