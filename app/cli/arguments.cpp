@@ -245,6 +245,14 @@ std::string explanation_of(const CLI::ParseError& error, CLI::App& app, const st
   if (const auto nearest = nearest_word(scene, commands);
       nearest && !scene.empty() && !is_built_in(scene) && app.get_subcommands().empty())
     return fmt::format("{}: there is no such command. Try {}.", scene, *nearest);
+  const CLI::App& used = app.get_subcommands().empty() ? app : *app.get_subcommands()[0];
+  std::vector<std::string> options;
+  for (const CLI::Option* option : used.get_options()) options.push_back(option->get_name());
+  for (const std::string& word : used.remaining()) {
+    if (const auto nearest = nearest_word(word.substr(0, word.find('=')), options);
+        nearest && word.starts_with("--"))
+      return fmt::format("{}: there is no such option. Try {}.", word, *nearest);
+  }
   return fmt::format("{}. Add --help to see the options.", error.what());
 }
 

@@ -305,13 +305,29 @@ class TableReader {
     }
   }
 
+  /// Null unless the key is one that people write without its table.
+  [[nodiscard]] const char* table_with(std::string_view key) const {
+    const auto has = [&](auto part) {
+      const Value none{Table{}};
+      TableReader reader(scene_, {}, none, "");
+      list_keys(reader, part);
+      return std::ranges::count(reader.known_, key) > 0;
+    };
+    return has(scene_.fluid)    ? "fluid"
+           : has(scene_.inflow) ? "inflow"
+           : has(scene_.domain) ? "domain"
+           : has(scene_.solver) ? "solver"
+                                : nullptr;
+  }
+
   void refuse_unknown_keys() const {
     for (const auto& [key, value] : *table_.as<Table>()) {
       if (std::ranges::count(known_, key) > 0) continue;
       if (key == "naca" && std::ranges::count(known_, "section") > 0)
         throw KeyError(join_key(path_, "naca"),
                        "the file gives the shape too. Keep one of the two.");
-      const auto nearest = nearest_word(key, known_);
+      const char* table = path_.empty() ? table_with(key) : nullptr;
+      const auto nearest = table != nullptr ? join_key(table, key) : nearest_word(key, known_);
       throw KeyError(
           join_key(path_, key),
           nearest ? fmt::format("there is no such key. Did you mean \"{}\"?", *nearest)

@@ -157,6 +157,7 @@ TEST_F(Command, bad_input_exits_with_2_and_says_why) {
        "an input (the shape of"},
       {{"run", "--save", "good.toml"}, "--overwrite"},
       {{"rn", "cylinder"}, "Try run"},
+      {{"run", "cylinder", "--tme", "3"}, "Try --time"},
       {{"run", "--set", "fluid.reynolds", "60"}, "KEY=VALUE"},
       {{"sweep", "--vary", "fluid.reynolds=10:20"}, "FIRST:LAST:STEP"},
       {{"run", "bad.toml"}, "bad.toml:2"},

@@ -125,6 +125,7 @@ TEST(Settings, a_fault_names_the_setting) {
               AllOf(StartsWith("--set fluids.density=1: "), HasSubstr("\"fluid\"")));
   EXPECT_THAT(complaint("[[body]]", {"body.wing.angle=1"}), HasSubstr("body.circle.KEY"));
   EXPECT_THAT(complaint("", {"title=caf\xE9"}), HasSubstr("UTF-8"));
+  EXPECT_THAT(complaint("", {"reynolds=60"}), HasSubstr("Did you mean \"fluid.reynolds\"?"));
   EXPECT_THAT(complaint("", {"density"}), HasSubstr("KEY=VALUE"));
 }
 
