@@ -7,6 +7,7 @@
 #include <ranges>
 
 #include "engine/base/error.hpp"
+#include "engine/base/space.hpp"
 #include "engine/physics/inputs.hpp"
 
 namespace wakelab {
@@ -63,9 +64,8 @@ void set_key(std::string_view setting, Variant& variant) {
 int Variant::steps_in_a_pass(int left, int most) const {
   most = std::min({left, most, steps});
   if (traversal == Traversal::tiles || traversal == Traversal::patches) return most;
-  const std::vector<int> lengths = pass_lengths();
-  if (lengths.size() == 3 && left % steps != 0) most = std::min(most, steps - 1);
-  return *std::ranges::find_if(lengths, [&](int length) { return length <= most; });
+  const int even = ceil_div(left, ceil_div(left, most));
+  return has_passes_of(even) ? even : 1;
 }
 
 std::span<const VariantKey> variant_keys() { return keys; }

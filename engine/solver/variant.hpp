@@ -41,13 +41,12 @@ struct Variant {
 
   /// Whether a patch holds the cells around its boundary nodes too.
   [[nodiscard]] bool fills_patches() const { return steps > 1 || traversal == Traversal::patches; }
-  /// A GPU has a bulk kernel for each. If a pass does not divide the steps between two controls,
-  /// some shorter ones make up the rest.
-  [[nodiscard]] std::vector<int> pass_lengths() const {
-    std::vector lengths{steps};
-    if (!std::has_single_bit(static_cast<unsigned>(steps))) lengths.push_back(steps - 1);
-    if (steps > 1) lengths.push_back(1);
-    return lengths;
+  /// Whether a GPU has a bulk kernel for passes of this length. The steps between two controls, or
+  /// two moves of the free bodies, are a power of two, which the shorter passes make up.
+  [[nodiscard]] bool has_passes_of(int length) const {
+    return length == 1 ||
+           (length <= steps &&
+            length >= static_cast<int>(std::bit_floor(static_cast<unsigned>(steps))));
   }
   /// Of the next pass, when this many are left, and none may be longer than `most`.
   [[nodiscard]] int steps_in_a_pass(int left, int most) const;

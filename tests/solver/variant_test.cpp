@@ -29,6 +29,19 @@ TEST(Variants, the_default_and_the_candidates_fit_a_small_gpu_and_survive_their_
   }
 }
 
+TEST(Variants, passes_of_six_steps_make_up_a_control_or_a_free_bodys_interval_without_single_ones) {
+  const Variant six{.traversal = Traversal::wavefront, .steps = 6};
+  const auto passes = [&](int left) {
+    std::vector<int> lengths;
+    for (; left > 0; left -= lengths.back()) lengths.push_back(six.steps_in_a_pass(left, left));
+    return lengths;
+  };
+  EXPECT_EQ(passes(32), (std::vector{6, 6, 5, 5, 5, 5}));
+  EXPECT_EQ(passes(8), (std::vector{4, 4}));
+  EXPECT_EQ(passes(4), std::vector{4});
+  EXPECT_EQ(passes(3), (std::vector{1, 1, 1}));
+}
+
 TEST(Variants, a_name_as_people_type_it_is_read) {
   const Workload work = large(model_gpu(), {});
   const Variant variant = parse_variant(work, " Wavefront , steps = 8");

@@ -43,10 +43,10 @@ Program::Program(Workload work, const Variant& variant) : Kernels(std::move(work
   const Stopwatch watch;
   const Build patch_build(work_.device, patch_part(work_, variant, false));
   std::vector<std::pair<Variant, Build>> bulk_builds;
-  for (const int steps : variant.pass_lengths()) {
+  for (int steps = variant.steps; steps > 0; --steps) {
     Variant shape = variant;
     shape.steps = steps;
-    if (variant.traversal != Traversal::patches)
+    if (variant.traversal != Traversal::patches && variant.has_passes_of(steps))
       bulk_builds.emplace_back(shape, Build(work_.device, bulk_part(work_, shape)));
   }
   const Build fields_build(work_.device, fields_part(work_));
