@@ -200,11 +200,12 @@ void BlockSolver::await_steps() {
 /// Each probe cell is read by one part and is all zero bits in the others, so a sum gathers them.
 void BlockSolver::end(Readings& readings) {
   await_ghosts();
-  sums_.assign(steps_ * boundary_->accumulator_count(), {});
+  if (solvers_.empty()) sums_.assign(steps_ * boundary_->accumulator_count(), {});
   readings.probe_cells.assign(steps_ * probe_cells_, {});
   for (size_t s = 0; s < solvers_.size(); ++s) {
     solvers_[s]->end(of_part_);
-    add_words(words_of(sums_), words_of(of_part_.accumulators));
+    s == 0 ? sums_.swap(of_part_.accumulators)
+           : add_words(words_of(sums_), words_of(of_part_.accumulators));
     auto next = of_part_.probe_cells.begin();
     for (size_t step = 0; step < steps_; ++step) {
       for (const size_t n : probed_by_[s]) readings.probe_cells[step * probe_cells_ + n] = *next++;

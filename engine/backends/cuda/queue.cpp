@@ -143,10 +143,10 @@ void Stream::start(std::span<const gpu::Launch> launches) {
   constexpr size_t max_lists = 128;
   context_.select();
   if (launches.size() < 3) return launch_each(launches);
-  std::string key;
-  for (const gpu::Launch& one : launches) key += one.bytes();
+  key_.clear();
+  for (const gpu::Launch& one : launches) key_ += one.bytes();
   if (lists_.size() > max_lists) lists_.clear();
-  List& list = lists_[key];
+  List& list = lists_[key_];
   if (!list.graph && ++list.starts > patience) list.graph = graph_of(launches);
   if (!list.graph) return launch_each(launches);
   check(api().launch_graph(list.graph.get(), get()), "launch a graph");

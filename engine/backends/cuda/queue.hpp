@@ -54,6 +54,7 @@ class Stream final : public gpu::Queue {
   Context context_;
   std::shared_ptr<void> stream_;
   std::map<std::string, List> lists_;
+  std::string key_;  // of the last, kept for its memory
 };
 
 }  // namespace wakelab::cuda

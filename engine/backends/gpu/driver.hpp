@@ -1,10 +1,13 @@
 // The little that the GPU solver needs of CUDA or OpenCL. Whatever fails throws RunError.
 #pragma once
 
+#include <array>
 #include <cstring>
 #include <memory>
+#include <numeric>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "engine/solver/conveyor.hpp"
@@ -47,13 +50,17 @@ class Launch {
   /// The arguments must have exactly the types of the kernel's parameters.
   template <class... Arguments>
   Launch(const Kernel& kernel, int64_t blocks, const Arguments&... arguments)
-      : kernel_(&kernel), blocks_(blocks) {
-    bytes_.reserve(2 * sizeof(int64_t) + (sizeof(Arguments) + ...));
-    ends_.reserve(sizeof...(Arguments) + 1);
-    append(kernel.handle.get());
+      : kernel_(&kernel),
+        blocks_(blocks),
+        ends_(ends_of<Arguments...>),
+        bytes_(ends_.back(), '\0') {
+    char* next = bytes_.data();
+    const auto append = [&](const auto& value) {
+      std::memcpy(std::exchange(next, next + sizeof(value)), &value, sizeof(value));
+    };
+    append(reinterpret_cast<uintptr_t>(kernel.handle.get()));
     append(blocks);
-    ends_.push_back(bytes_.size());
-    ((append(arguments), ends_.push_back(bytes_.size())), ...);
+    (append(arguments), ...);
   }
 
   [[nodiscard]] const Kernel& kernel() const { return *kernel_; }
@@ -69,15 +76,19 @@ class Launch {
   QueueLanes lanes;
 
  private:
-  template <class T>
-  void append(const T& value) {
-    bytes_.append(reinterpret_cast<const char*>(&value), reinterpret_cast<const char*>(&value + 1));
-  }
+  /// In its bytes, of the kernel and the blocks together, and then of each argument. A small grid
+  /// waits for the host to make its launches, so this is not worked out each time.
+  template <class... Arguments>
+  static constexpr auto ends_of = [] {
+    std::array ends{sizeof(uintptr_t) + sizeof(int64_t), sizeof(Arguments)...};
+    std::partial_sum(ends.begin(), ends.end(), ends.begin());
+    return ends;
+  }();
 
   const Kernel* kernel_;
   int64_t blocks_;
+  std::span<const size_t> ends_;
   std::string bytes_;
-  std::vector<size_t> ends_;
 };
 
 /// Work on one device, done in order. One thread at a time may use it.
