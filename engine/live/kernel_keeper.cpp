@@ -28,7 +28,7 @@ bool KernelKeeper::work() {
   if (worked) trials_ = tuner_->trials();
   if (worked && tuner_->done()) {
     stop_tuning();
-    if (!was_chosen_ && !trials_.empty()) start_build(trials_.front().build.variant);
+    if (!was_chosen_ && !trials_.empty()) start_build(best_for(simulation_.spec(), trials_));
   }
   const bool is_built = is_ready(build_);
   if (is_built) {

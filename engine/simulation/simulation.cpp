@@ -31,7 +31,7 @@ Simulation::Simulation(const Case& spec, const Device& device,
   const Footprint flow(spec, blocks_of(*setup_, control_.regions));
   check_memory(device, flow);
   // The ranks must all take the leader's steps, on as many devices.
-  std::pair plan(variant ? *variant : chosen_variant(work), device.count_here());
+  std::pair plan(variant ? *variant : chosen_variant(spec, work), device.count_here());
   device.ranks().broadcast(std::as_writable_bytes(std::span(&plan, 1)));
   const Variant& chosen = plan.first;
   if (device.ranks().any(plan.second != device.count_here()))

@@ -80,10 +80,19 @@ std::optional<Variant> forced_variant(const Workload& work) {
   }
 }
 
-Variant chosen_variant(const Workload& work) {
+Variant best_for(const Case& spec, const Trials& trials) {
+  const bool has_free =
+      std::ranges::any_of(spec.bodies, [](const Body& body) { return body.free.is_on(); });
+  const auto best = std::ranges::find_if(trials, [&](const Trial& trial) {
+    return !has_free || std::has_single_bit(static_cast<unsigned>(trial.build.variant.steps));
+  });
+  return (best == trials.end() ? trials.front() : *best).build.variant;
+}
+
+Variant chosen_variant(const Case& spec, const Workload& work) {
   if (const auto forced = forced_variant(work)) return *forced;
   const Trials trials = recall_trials(work);
-  return trials.empty() ? work.backend().default_variant(work) : trials.front().build.variant;
+  return trials.empty() ? work.backend().default_variant(work) : best_for(spec, trials);
 }
 
 }  // namespace wakelab

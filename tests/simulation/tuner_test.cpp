@@ -25,7 +25,7 @@ TEST(Tuner, times_every_candidate_and_the_fastest_is_chosen_for_its_size_class) 
   EXPECT_GE(1.03 * trials[0].mlups, trials[1].mlups);
   EXPECT_GT(trials.back().mlups, 0);
 
-  EXPECT_EQ(chosen_variant({work.device, {}, {90, 50, 1}}), trials.front().build.variant);
+  EXPECT_EQ(chosen_variant(Case(), {work.device, {}, {90, 50, 1}}), trials.front().build.variant);
   EXPECT_EQ(recall_trials(work).back().mlups, trials.back().mlups);
   EXPECT_TRUE(recall_trials({work.device, {}, {300, 200, 1}}).empty());
   EXPECT_TRUE(recall_trials({work.device, {.collision = Collision::bgk}, work.size}).empty());
@@ -93,6 +93,12 @@ TEST(Resolution, auto_follows_the_kept_rates) {
     keep_rate({device, {}, {2 * cells, cells, 1}}, 84 / 0.7);
   EXPECT_EQ(with_resolution(scene, device).domain.cells, 128);
   EXPECT_EQ(with_resolution(small_tunnel(), device).domain.cells, 24);
+}
+
+TEST(Tuner, gives_free_bodies_the_fastest_variant_whose_passes_fit_their_interval) {
+  const Trials trials{{{{.steps = 6}}, 100}, {{{.steps = 4}}, 90}, {{{.steps = 2}}, 60}};
+  EXPECT_EQ(best_for(small_tunnel(), trials).steps, 6);
+  EXPECT_EQ(best_for(small_tunnel({"body.post.free.along=['y']"}), trials).steps, 4);
 }
 
 TEST(Tuner, keeps_its_leader_until_another_is_clearly_faster) {
