@@ -104,6 +104,9 @@ TEST_P(Gpu, agrees_with_the_cpu_on_a_rotor_in_a_duct_between_pressures) {
   duct.hollow = true;
   scene.bodies.insert(scene.bodies.begin() + 2, duct);
   scene.bodies[3].spin = 2;
+  // The free ball's usual place is inside the duct's wall. Contact would push it out along normals
+  // that are differences of distances, and those magnify each rounding ten thousand times.
+  if (GetParam().has_heat) scene.bodies.back().at.y = 0.72;
   if (!is_flat) scene.bodies[0].axis = scene.bodies[3].axis = {1, 0.3, 0.2};
   expect_agreement(scene, *device_, is_brief());
 }
